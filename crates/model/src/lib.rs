@@ -1,0 +1,18 @@
+//! The vocabulary that every other crate shares. Nothing here does I/O.
+
+pub mod activity;
+mod fact;
+mod id;
+pub mod limits;
+pub mod reference;
+mod relation;
+pub mod rules;
+mod status;
+pub mod text;
+mod time;
+
+pub use fact::{Claim, Details, Evidence, Fact, FactId, Grade, Object, Problem, Revision, detail};
+pub use id::{Id, Kind};
+pub use relation::Relation;
+pub use status::Status;
+pub use time::{Interval, Time, TimeError, When};

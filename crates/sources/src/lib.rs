@@ -1,0 +1,19 @@
+//! Readers. Each takes one version of one file, and gives claims and problems. None knows the store or git.
+
+pub mod dates;
+pub mod decode;
+mod dispatch;
+pub mod exports;
+mod file;
+pub mod people;
+pub mod prose;
+mod reading;
+mod settings;
+pub mod structured;
+pub mod written;
+pub mod yaml;
+
+pub use dispatch::{passed_over, read, wants};
+pub use file::{Content, File, NoSurroundings, Surroundings};
+pub use reading::{History, Reading};
+pub use settings::{DateOrder, Settings};

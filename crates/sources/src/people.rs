@@ -1,0 +1,1 @@
+//! People as sources write them.

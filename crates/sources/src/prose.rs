@@ -1,0 +1,1 @@
+//! Links and keys in prose.

@@ -1,0 +1,112 @@
+//! What a reader gives back.
+
+use std::collections::HashSet;
+
+use wherefore_model::{Claim, Evidence, Id, Problem, Relation, Time, detail, reference::Reference};
+
+/// What a file's past versions mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum History {
+    /// Each version says what held while it stood: catalogues, rules, tables, records, documents.
+    #[default]
+    Replayed,
+    /// The last version says it all, with its own dates: postmortems, exports.
+    LastVersion,
+}
+
+/// The claims and problems of one version of one file.
+#[derive(Default)]
+pub struct Reading<'a> {
+    pub claims: Vec<Claim>,
+    pub problems: Vec<Problem>,
+    /// The date that the file gives itself. Undated claims of its first version start then, if that is
+    /// before its first commit.
+    pub date: Option<Time>,
+    pub history: History,
+    /// Why the file was passed over on purpose: "a template", "a private channel".
+    pub skipped: Option<String>,
+    /// Set when the file could not be read at all, so that what it said before is kept and not taken as deleted.
+    pub unreadable: bool,
+    named: HashSet<(Id, String)>,
+    overflow: Option<&'a mut dyn FnMut(Vec<Claim>)>,
+}
+
+impl<'a> Reading<'a> {
+    const CLAIMS_PER_PART: usize = 20_000;
+
+    /// A reading that hands its claims to `overflow` in parts, when a reader calls [`Reading::checkpoint`].
+    pub fn streaming(overflow: &'a mut dyn FnMut(Vec<Claim>)) -> Reading<'a> {
+        Reading { overflow: Some(overflow), ..Reading::default() }
+    }
+
+    /// Readers of large files call this between rows, so that memory stays flat. Set `date` before the first call.
+    pub fn checkpoint(&mut self) {
+        if let Some(overflow) = self.overflow.as_mut().filter(|_| self.claims.len() >= Reading::CLAIMS_PER_PART) {
+            overflow(std::mem::take(&mut self.claims));
+        }
+    }
+
+    pub fn push(&mut self, claim: Claim) -> &mut Claim {
+        debug_assert!(claim.is_well_formed(), "{claim:?}");
+        self.claims.push_mut(claim)
+    }
+
+    pub fn link(&mut self, from: &Id, relation: Relation, to: &Id, evidence: Evidence) -> &mut Claim {
+        self.push(Claim::link(from, relation, to, evidence))
+    }
+
+    pub fn value(&mut self, from: &Id, relation: Relation, value: impl Into<String>, evidence: Evidence) -> &mut Claim {
+        self.push(Claim::value(from, relation, value, evidence))
+    }
+
+    /// This file defines the entity.
+    pub fn define(&mut self, id: &Id, name: &str, evidence: Evidence) -> &mut Claim {
+        self.named.insert((id.clone(), name.into()));
+        self.value(id, Relation::Defined, name, evidence)
+    }
+
+    /// Another name of an entity that this file defines.
+    pub fn alias(&mut self, id: &Id, name: &str, evidence: Evidence) -> &mut Claim {
+        self.value(id, Relation::Named, name, evidence).with(detail::AS, "alias")
+    }
+
+    /// This file refers to the entity by this name, so that questions find it even if nothing defines it.
+    /// Said once a file, however often it is called.
+    pub fn refer(&mut self, id: &Id, name: &str, evidence: &Evidence) {
+        if self.named.insert((id.clone(), name.into())) {
+            self.value(id, Relation::Named, name, evidence.clone());
+        }
+    }
+
+    /// The node to point a fact at, for a link that sync must resolve.
+    pub fn reference(&mut self, source: &str, reference: &Reference, evidence: &Evidence) -> Id {
+        let (node, packed) = (reference.node(source), reference.pack());
+        if self.named.insert((node.clone(), packed.clone())) {
+            self.value(&node, Relation::Reference, packed, evidence.clone());
+        }
+        node
+    }
+
+    pub fn attribute(&mut self, id: &Id, name: &str, value: impl Into<String>, evidence: Evidence) -> &mut Claim {
+        self.value(id, Relation::Attribute, value, evidence)
+            .with(detail::NAME, wherefore_model::text::words(name).join("_"))
+    }
+
+    /// Two ids are one thing, by a hard key.
+    pub fn same(&mut self, one: &Id, other: &Id, reason: &str, evidence: Evidence) {
+        if one != other {
+            self.link(one, Relation::SameAs, other, evidence).with(detail::REASON, reason);
+        }
+    }
+
+    /// Sync adds the path.
+    pub fn problem(&mut self, line: Option<u32>, cause: impl Into<String>) {
+        self.problems.push(Problem { path: String::new(), line, cause: cause.into() });
+    }
+
+    /// The file as a whole can't be read.
+    pub fn fail(&mut self, line: Option<u32>, cause: impl Into<String>) {
+        self.problem(line, cause);
+        self.unreadable = true;
+    }
+}

@@ -1,0 +1,26 @@
+//! What `wherefore.toml` can tell the readers. None of it is needed.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use wherefore_model::limits::Limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+/// A change to any of it makes the next sync read every file again.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Settings {
+    pub limits: Limits,
+    /// `date_order`: how to read `03/04/2025` where nothing else settles it.
+    pub date_order: Option<DateOrder>,
+    /// `slack_private`: read private channels and direct messages too.
+    pub slack_private: bool,
+    /// This program, to read PDFs in a child process (`PROGRAM read-pdf`), since the library can crash or hang.
+    #[serde(skip)]
+    pub program: Option<PathBuf>,
+}

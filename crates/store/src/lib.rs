@@ -1,0 +1,9 @@
+//! Where facts are kept, and the one view through which they are read.
+
+mod contract;
+mod error;
+
+pub use contract::{
+    Direction, Note, Query, Record, RevisionInfo, Rewrite, Row, Rows, Select, Store, Workspace, Writer,
+};
+pub use error::{Error, Result};
