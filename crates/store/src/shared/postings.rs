@@ -1,0 +1,96 @@
+//! Lists of the rows under a term. A writer gathers them in memory, and stores each as one packed entry.
+
+use std::{
+    collections::HashMap,
+    hash::{BuildHasherDefault, Hasher},
+};
+
+use wherefore_model::Fact;
+
+use super::{
+    codec::{Bytes, put_number},
+    terms::{self, Term},
+};
+
+/// Rows are numbered as they are written, and a number is never used again.
+pub type RowNumber = i64;
+
+/// Ascending rows: the first, then the steps to the others.
+pub struct Postings {
+    pub first: RowNumber,
+    pub steps: Vec<u8>,
+    last: RowNumber,
+}
+
+/// Adds a packed list's rows to `rows`; `None` if it is damaged.
+pub fn unpack(first: RowNumber, steps: &[u8], rows: &mut Vec<RowNumber>) -> Option<()> {
+    let (mut steps, mut row) = (Bytes(steps), first);
+    rows.push(row);
+    while !steps.0.is_empty() {
+        row = row.checked_add_unsigned(steps.number()?)?;
+        rows.push(row);
+    }
+    Some(())
+}
+
+/// The rows in all of some ascending lists.
+pub fn intersect(mut lists: Vec<&[RowNumber]>) -> Vec<RowNumber> {
+    lists.sort_by_key(|list| list.len());
+    let Some((shortest, others)) = lists.split_first() else { return Vec::new() };
+    shortest.iter().copied().filter(|row| others.iter().all(|list| list.binary_search(row).is_ok())).collect()
+}
+
+/// Terms are hashes already, and only need spreading over all 64 bits.
+#[derive(Default)]
+struct Spread(u64);
+
+impl Hasher for Spread {
+    fn finish(&self) -> u64 {
+        self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
+    }
+
+    fn write_i64(&mut self, term: i64) {
+        self.0 = term as u64;
+    }
+}
+
+/// Entries that are not stored yet.
+#[derive(Default)]
+pub struct Pending {
+    lists: HashMap<Term, Postings, BuildHasherDefault<Spread>>,
+    entries: usize,
+}
+
+impl Pending {
+    /// Rows must come in ascending order.
+    pub fn add(&mut self, row: RowNumber, fact: &Fact) {
+        terms::of(fact, |term| {
+            let list = self.lists.entry(term).or_insert(Postings { first: row, steps: Vec::new(), last: row });
+            if row > list.last {
+                put_number(&mut list.steps, (row - list.last) as u64);
+                list.last = row;
+            }
+            self.entries += 1;
+        });
+    }
+
+    pub fn rows_under(&self, term: Term, rows: &mut Vec<RowNumber>) {
+        self.lists.get(&term).and_then(|list| unpack(list.first, &list.steps, rows));
+    }
+
+    /// Whether it holds as much memory as it should: about 50 MB.
+    pub fn is_full(&self) -> bool {
+        self.lists.len() >= 800_000 || self.entries >= 20_000_000
+    }
+
+    /// Everything, in the order of its terms.
+    pub fn take(&mut self) -> Vec<(Term, Postings)> {
+        let mut lists: Vec<_> = std::mem::take(self).lists.into_iter().collect();
+        lists.sort_unstable_by_key(|(term, _)| *term);
+        lists
+    }
+}

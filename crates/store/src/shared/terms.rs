@@ -1,0 +1,163 @@
+//! The one index of both stores. A fact is filed under a few hashed terms, and a select is a few terms to look up.
+//!
+//! A term holds the relation or the kind too, so a read touches only rows that it wants.
+
+use std::collections::HashSet;
+
+use wherefore_model::{Fact, Id, Kind, Relation};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::postings::{RowNumber, intersect};
+use crate::{Direction, Result, Select};
+
+/// 52 bits, which an index that holds numbers as floats still tells apart.
+pub type Term = i64;
+
+fn term(family: u8, scope: &str, text: &str) -> Term {
+    (xxh3_64_with_seed(text.as_bytes(), xxh3_64_with_seed(scope.as_bytes(), family.into())) >> 12) as Term
+}
+
+fn out_of(id: &Id, relation: Relation) -> Term {
+    term(b'o', relation.as_str(), id.as_str())
+}
+
+fn into(id: &Id, relation: Relation) -> Term {
+    term(b'i', relation.as_str(), id.as_str())
+}
+
+fn of_kind(kind: Kind, relation: Relation) -> Term {
+    term(b'r', relation.as_str(), kind.as_str())
+}
+
+fn key(key: &str) -> Term {
+    term(b'k', "", key)
+}
+
+fn token(kind: Kind, token: &str) -> Term {
+    term(b't', kind.as_str(), token)
+}
+
+fn unit(source: &str, unit: &str) -> Term {
+    term(b'u', source, unit)
+}
+
+fn source(source: &str) -> Term {
+    term(b's', "", source)
+}
+
+/// Every term that a fact is filed under.
+pub fn of(fact: &Fact, mut each: impl FnMut(Term)) {
+    let (kind, relation) = (fact.from.kind(), fact.relation);
+    each(out_of(&fact.from, relation));
+    fact.to().into_iter().for_each(|to| each(into(to, relation)));
+    each(of_kind(kind, relation));
+    each(unit(&fact.source, &fact.unit));
+    each(source(&fact.source));
+    fact.keys().iter().for_each(|text| each(key(text)));
+    fact.tokens().iter().for_each(|text| each(token(kind, text)));
+}
+
+/// The rows that are under every term of any group.
+pub struct Lookup {
+    /// Groups of `group` terms each.
+    terms: Vec<Term>,
+    group: usize,
+}
+
+impl Lookup {
+    pub fn new(select: Select<'_>) -> Lookup {
+        let or_all = |kinds: &[Kind]| if kinds.is_empty() { Kind::ALL.to_vec() } else { kinds.to_vec() };
+        let mut terms = Vec::new();
+        let mut group = 1;
+        match select {
+            Select::Around { ids, direction, relations } => {
+                for (id, &relation) in ids.iter().flat_map(|id| relations.iter().map(move |relation| (id, relation))) {
+                    terms.extend((direction != Direction::In).then(|| out_of(id, relation)));
+                    terms.extend((direction != Direction::Out).then(|| into(id, relation)));
+                }
+            }
+            Select::Scan { relations, kinds } => {
+                for kind in or_all(kinds) {
+                    terms.extend(relations.iter().map(|&relation| of_kind(kind, relation)));
+                }
+            }
+            Select::Keys(keys) => terms.extend(keys.iter().map(|text| key(text))),
+            Select::Tokens { all, kinds } => {
+                group = all.len().max(1);
+                for kind in or_all(kinds) {
+                    terms.extend(all.iter().map(|text| token(kind, text)));
+                }
+            }
+            Select::Units { source, units } => terms.extend(units.iter().map(|text| unit(source, text))),
+            Select::Source(text) => terms.push(source(text)),
+        }
+        Lookup { terms, group }
+    }
+
+    /// Finds the rows of these facts, and few others.
+    pub fn holding(facts: &[Fact]) -> Lookup {
+        let pair = |fact: &Fact| [out_of(&fact.from, fact.relation), unit(&fact.source, &fact.unit)];
+        let pairs: HashSet<[Term; 2]> = facts.iter().map(pair).collect();
+        Lookup { terms: pairs.into_iter().flatten().collect(), group: 2 }
+    }
+
+    /// Each term once, in order.
+    pub fn terms(&self) -> Vec<Term> {
+        let mut terms = self.terms.clone();
+        terms.sort_unstable();
+        terms.dedup();
+        terms
+    }
+
+    /// The rows, in order. `filed` adds the rows under a term to a list, and is called once a term.
+    pub fn rows(&self, mut filed: impl FnMut(Term, &mut Vec<RowNumber>) -> Result<()>) -> Result<Vec<RowNumber>> {
+        let mut rows = Vec::new();
+        let terms = self.terms();
+        if self.group == 1 {
+            terms.into_iter().try_for_each(|term| filed(term, &mut rows))?;
+        } else {
+            let mut lists = vec![Vec::new(); terms.len()];
+            for (term, list) in terms.iter().zip(&mut lists) {
+                filed(*term, list)?;
+                list.sort_unstable();
+            }
+            for group in self.terms.chunks(self.group) {
+                rows.extend(intersect(group.iter().map(|term| &*lists[terms.partition_point(|t| t < term)]).collect()));
+            }
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        Ok(rows)
+    }
+}
+
+/// Drops facts that only shared a hash with what was asked for, and puts the rest in order.
+pub fn verified(select: Select<'_>, mut facts: Vec<Fact>) -> Vec<Fact> {
+    let is_of = |fact: &Fact, kinds: &[Kind]| kinds.is_empty() || kinds.contains(&fact.from.kind());
+    match select {
+        Select::Around { ids, direction, relations } => {
+            let ids: HashSet<&Id> = ids.iter().collect();
+            facts.retain(|fact| {
+                relations.contains(&fact.relation)
+                    && ((direction != Direction::In && ids.contains(&fact.from))
+                        || (direction != Direction::Out && fact.to().is_some_and(|to| ids.contains(to))))
+            });
+        }
+        Select::Scan { relations, kinds } => {
+            facts.retain(|fact| relations.contains(&fact.relation) && is_of(fact, kinds));
+        }
+        Select::Keys(keys) => {
+            let keys: HashSet<&String> = keys.iter().collect();
+            facts.retain(|fact| fact.keys().iter().any(|key| keys.contains(key)));
+        }
+        // Analysing every hit again would cost more than the search, to catch one query in billions.
+        Select::Tokens { kinds, .. } => facts.retain(|fact| is_of(fact, kinds)),
+        Select::Units { source, units } => {
+            let units: HashSet<&str> = units.iter().map(String::as_str).collect();
+            facts.retain(|fact| *fact.source == *source && units.contains(&*fact.unit));
+        }
+        Select::Source(source) => facts.retain(|fact| *fact.source == *source),
+    }
+    facts.sort_by_cached_key(|fact| fact.id);
+    facts
+}
