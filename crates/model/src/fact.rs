@@ -53,7 +53,7 @@ pub mod detail {
     pub const NAME: &str = "name";
     /// `STATUS`: the source's own word.
     pub const STATED: &str = "stated";
-    /// `STATUS`: when the commit that wrote this status landed. Sync adds it.
+    /// `STATUS`, `SUPERSEDES`: when the commit that wrote it landed. Sync adds it.
     pub const COMMITTED: &str = "committed";
     /// `SUPERSEDES`, `AMENDS`: which record says so, `new` or `old`.
     pub const SAID_BY: &str = "said_by";
@@ -76,6 +76,8 @@ pub mod detail {
     pub const FILES: &str = "files";
     /// `CHANGE_LOG`: packed [`crate::activity::Change`]s.
     pub const CHANGES: &str = "changes";
+    /// `NAMED`, from git: how much the name is used, as a power of two.
+    pub const USES: &str = "uses";
     /// `SAME_AS`: why, in a few words.
     pub const REASON: &str = "reason";
 }

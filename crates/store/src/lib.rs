@@ -5,9 +5,14 @@ mod contract;
 mod error;
 mod shared;
 mod sqlite;
+mod view;
 
 pub use connect::connect;
 pub use contract::{
     Direction, Note, Query, Record, RevisionInfo, Rewrite, Row, Rows, Select, Store, Workspace, Writer,
 };
 pub use error::{Error, Result};
+pub use view::{
+    ChangeLog, ENTERED, Edge, Entity, LINKED, Naming, Presence, SOURCES, Scope, SourceInfo, SourceKind, Standing,
+    Succession, View,
+};

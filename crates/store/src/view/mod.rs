@@ -1,0 +1,311 @@
+//! The one way to read a workspace: as of a time, as known at a revision, from the sources that the caller may see.
+//!
+//! The view also resolves `SAME_AS` and joins what several sources say, so everything that leaves it has
+//! canonical ids. Each method makes a few store calls however many ids it is given: pass whole frontiers.
+
+mod activity;
+mod edge;
+mod entity;
+mod identity;
+mod source;
+mod standing;
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    rc::Rc,
+};
+
+pub use activity::ChangeLog;
+pub use edge::Edge;
+pub use entity::{Entity, Presence};
+use identity::Cluster;
+pub use source::{ENTERED, LINKED, SOURCES, SourceInfo, SourceKind};
+pub use standing::{Standing, Succession};
+use wherefore_model::{Fact, Id, Kind, Relation, Revision, Time, When};
+
+use crate::{Direction, Query, Record, Result, Rows, Select, Workspace};
+
+/// What a view shows.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub revision: Revision,
+    pub when: When,
+    /// The clock, which `when` may lie before.
+    pub now: Time,
+    /// The keys of the sources that the caller may see; `None` is all.
+    pub sources: Option<BTreeSet<String>>,
+}
+
+impl Scope {
+    /// Everything, as it is now.
+    pub fn present(revision: Revision, now: Time) -> Scope {
+        Scope { revision, when: When::At(now), now, sources: None }
+    }
+}
+
+/// Cheap to clone; clones share what has been fetched. Make one for each question.
+#[derive(Clone)]
+pub struct View<'a> {
+    shared: Rc<Shared<'a>>,
+    when: When,
+}
+
+struct Shared<'a> {
+    rows: &'a dyn Rows,
+    workspace: Option<&'a dyn Workspace>,
+    scope: Scope,
+    clusters: RefCell<HashMap<Id, Rc<Cluster>>>,
+    sources: RefCell<Option<Rc<[SourceInfo]>>>,
+    queries: RefCell<Option<Vec<Query>>>,
+}
+
+/// An entity that has one of the keys that were looked up.
+#[derive(Clone, Debug)]
+pub struct Naming {
+    pub key: String,
+    pub entity: Entity,
+    /// The `DEFINED`, `NAMED` or `NUMBERED` fact that has the key.
+    pub by: Rc<Fact>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(workspace: &'a dyn Workspace, scope: Scope) -> View<'a> {
+        View::build(workspace, Some(workspace), scope)
+    }
+
+    /// A view of a revision that is still being written. It can't tell when revisions were made.
+    pub fn over(rows: &'a dyn Rows, scope: Scope) -> View<'a> {
+        View::build(rows, None, scope)
+    }
+
+    fn build(rows: &'a dyn Rows, workspace: Option<&'a dyn Workspace>, scope: Scope) -> View<'a> {
+        let when = scope.when;
+        let (clusters, sources, queries) = Default::default();
+        View { shared: Rc::new(Shared { rows, workspace, scope, clusters, sources, queries }), when }
+    }
+
+    /// The same revision and sources, at another time.
+    pub fn at(&self, when: When) -> View<'a> {
+        View { shared: self.shared.clone(), when }
+    }
+
+    /// All that had begun by this view's moment, ended or not. Tell the two apart with [`View::holds`].
+    pub fn history(&self) -> View<'a> {
+        self.at(When::UpTo(self.moment()))
+    }
+
+    pub fn when(&self) -> When {
+        self.when
+    }
+
+    /// The last moment in view: "today" for ages and recency.
+    pub fn moment(&self) -> Time {
+        self.when.moment()
+    }
+
+    pub fn now(&self) -> Time {
+        self.shared.scope.now
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.shared.scope.revision
+    }
+
+    pub fn workspace(&self) -> Option<&'a dyn Workspace> {
+        self.shared.workspace
+    }
+
+    /// Whether the view is about the past, where a fact with an unknown start needs a caveat.
+    pub fn is_past(&self) -> bool {
+        matches!(self.when, When::During(_)) || self.moment() < self.now()
+    }
+
+    /// Whether some sources are hidden from the caller.
+    pub fn is_limited(&self) -> bool {
+        self.shared.scope.sources.is_some()
+    }
+
+    /// Whether an edge, perhaps from [`View::history`], is one that this view shows.
+    pub fn holds(&self, edge: &Edge) -> bool {
+        self.when.admits(edge.valid)
+    }
+
+    /// Facts that start at any of `ids`: links and values alike.
+    pub fn outgoing(&self, ids: &[Id], relations: &[Relation]) -> Result<Vec<Edge>> {
+        self.around(ids, Direction::Out, relations)
+    }
+
+    /// Facts that lead to any of `ids`.
+    pub fn incoming(&self, ids: &[Id], relations: &[Relation]) -> Result<Vec<Edge>> {
+        self.around(ids, Direction::In, relations)
+    }
+
+    /// Edges are ordered by `from`, relation, object and start, on every store.
+    pub fn around(&self, ids: &[Id], direction: Direction, relations: &[Relation]) -> Result<Vec<Edge>> {
+        let edges = self.around_at_any_time(ids, direction, relations)?;
+        let subjects: HashSet<Id> = ids.iter().map(|id| self.cluster(id).id.clone()).collect();
+        self.in_view(edges, &subjects)
+    }
+
+    /// Every fact of some relations that starts at some kinds (none: any). It costs as much as there are.
+    pub fn scan(&self, relations: &[Relation], kinds: &[Kind]) -> Result<Vec<Edge>> {
+        let edges = self.joined(self.select(Select::Scan { relations, kinds })?)?;
+        self.in_view(of_kinds(edges, kinds), &HashSet::new())
+    }
+
+    /// Titles, messages (`DEFINED`) and passages (`SAYS`) that hold all of `tokens`, which come from `text::tokens`.
+    pub fn matching(&self, tokens: &[String], kinds: &[Kind]) -> Result<Vec<Edge>> {
+        let edges = self.joined(self.select(Select::Tokens { all: tokens, kinds })?)?;
+        self.in_view(of_kinds(edges, kinds), &HashSet::new())
+    }
+
+    /// The entities of a kind that a source defines, in order of id. Under a period, events are those that began in it.
+    pub fn all(&self, kind: Kind) -> Result<Vec<Entity>> {
+        let ids: BTreeSet<Id> = self.scan(&[Relation::Defined], &[kind])?.into_iter().map(|edge| edge.from).collect();
+        Ok(ids.iter().map(|id| self.describe(id)).collect())
+    }
+
+    /// One entity for each id, in order. An id that nothing names gives one that is [`Presence::Unknown`].
+    pub fn entities(&self, ids: &[Id]) -> Result<Vec<Entity>> {
+        self.resolve(ids)?;
+        Ok(ids.iter().map(|id| self.describe(id)).collect())
+    }
+
+    /// Costs no store call for an id that has come out of this view, such as either end of an edge.
+    pub fn entity(&self, id: &Id) -> Result<Entity> {
+        self.resolve([id])?;
+        Ok(self.describe(id))
+    }
+
+    /// The entities that have, or ever had, any of these keys (see `text::key` and its neighbours).
+    pub fn named(&self, keys: &[String]) -> Result<Vec<Naming>> {
+        let wanted: HashSet<&str> = keys.iter().map(String::as_str).collect();
+        let mut facts = self.select(Select::Keys(keys))?;
+        facts.retain(|fact| matches!(fact.relation, Relation::Defined | Relation::Named | Relation::Numbered));
+        self.resolve(facts.iter().map(|fact| &fact.from))?;
+        let mut found = BTreeMap::new();
+        for fact in facts {
+            for key in fact.keys().into_iter().filter(|key| wanted.contains(key.as_str())) {
+                let place = (key.clone(), self.cluster(&fact.from).id.clone(), fact.relation);
+                found.entry(place).or_insert_with(|| Naming {
+                    key,
+                    entity: self.describe(&fact.from),
+                    by: fact.clone(),
+                });
+            }
+        }
+        Ok(found.into_values().collect())
+    }
+
+    /// Every name that entities of some kinds ever had, for near misses and completion. It is a scan, and its ids
+    /// are not canonical: pass the few that you pick to [`View::entities`].
+    pub fn names(&self, kinds: &[Kind]) -> Result<Vec<(String, Id)>> {
+        let facts = self.select(Select::Scan { relations: &[Relation::Defined, Relation::Named], kinds })?;
+        let names: BTreeSet<_> = facts.iter().map(|fact| (fact.text().to_owned(), fact.from.clone())).collect();
+        Ok(names.into_iter().collect())
+    }
+
+    /// A table's records, unfiltered: whoever reads them answers for what they show.
+    pub fn records(&self, table: &str, keys: Option<&[String]>) -> Result<Vec<Record>> {
+        self.shared.rows.records(self.revision(), table, keys)
+    }
+
+    /// When each of some revisions was made.
+    pub fn revision_times(&self, revisions: impl IntoIterator<Item = Revision>) -> Result<BTreeMap<Revision, Time>> {
+        let numbers: Vec<Revision> = revisions.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
+        let mut times: BTreeMap<_, _> = numbers.iter().map(|number| (*number, self.now())).collect();
+        if let Some(workspace) = self.shared.workspace.filter(|_| !numbers.is_empty()) {
+            times.extend(workspace.revisions(Some(&numbers))?.into_iter().map(|info| (info.number, info.at)));
+        }
+        Ok(times)
+    }
+
+    /// Starts to keep the store's queries, for [`View::take_queries`].
+    pub fn log_queries(&self) {
+        self.shared.queries.borrow_mut().get_or_insert_default();
+    }
+
+    pub fn take_queries(&self) -> Vec<Query> {
+        self.shared.queries.borrow_mut().as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn may_see(&self, source: &str) -> bool {
+        let allowed = &self.shared.scope.sources;
+        source == ENTERED || source == LINKED || allowed.as_ref().is_none_or(|allowed| allowed.contains(source))
+    }
+
+    /// The only call to the store for facts. A fact shows only if all that it quotes may be seen.
+    fn select(&self, select: Select<'_>) -> Result<Vec<Rc<Fact>>> {
+        let facts = self.shared.rows.select(self.revision(), select, self.shared.queries.borrow_mut().as_mut())?;
+        let visible = |fact: &Fact| self.may_see(&fact.source) && fact.evidence.iter().all(|e| self.may_see(&e.source));
+        Ok(facts.into_iter().filter(visible).map(Rc::new).collect())
+    }
+
+    fn around_at_any_time(&self, ids: &[Id], direction: Direction, relations: &[Relation]) -> Result<Vec<Edge>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.resolve(ids)?;
+        let members: BTreeSet<Id> = ids.iter().flat_map(|id| self.cluster(id).members.clone()).collect();
+        let ids: Vec<Id> = members.into_iter().collect();
+        self.joined(self.select(Select::Around { ids: &ids, direction, relations })?)
+    }
+
+    fn joined(&self, mut facts: Vec<Rc<Fact>>) -> Result<Vec<Edge>> {
+        self.resolve(facts.iter().flat_map(|fact| [Some(&fact.from), fact.to()]).flatten())?;
+        facts.retain(|fact| {
+            [Some(&fact.from), fact.to()].into_iter().flatten().all(|end| !self.cluster(end).outdates(fact))
+        });
+        Ok(edge::join(facts, |id| self.cluster(id).id.clone()))
+    }
+
+    /// The valid-time filter. `subjects` were asked about by name, so a period doesn't rule them out as events.
+    fn in_view(&self, edges: Vec<Edge>, subjects: &HashSet<Id>) -> Result<Vec<Edge>> {
+        let began_in_view = |id: &Id| {
+            let began = || self.cluster(id).began();
+            !id.kind().is_event() || subjects.contains(id) || began().is_none_or(|began| self.when.admits_event(began))
+        };
+        let mut edges: Vec<Edge> = edges.into_iter().filter_map(|edge| edge.narrowed(self.when)).collect();
+        if matches!(self.when, When::During(_)) {
+            edges.retain(|edge| began_in_view(&edge.from) && edge.to().is_none_or(began_in_view));
+            edges.retain(|edge| !edge.is_counted() || !self.touches(edge).is_empty());
+        }
+        self.without_undated_guesses(edges)
+    }
+
+    /// An owner, team or manager with no known start isn't assumed for a day on which a dated one, since ended, held.
+    fn without_undated_guesses(&self, mut edges: Vec<Edge>) -> Result<Vec<Edge>> {
+        let When::At(moment) = self.when else { return Ok(edges) };
+        if moment >= self.now() {
+            return Ok(edges);
+        }
+        let single = [
+            (Relation::Owns, Direction::In),
+            (Relation::MemberOf, Direction::Out),
+            (Relation::ReportsTo, Direction::Out),
+        ];
+        for (relation, side) in single {
+            let holder = |edge: &Edge| edge.to().filter(|_| side == Direction::In).unwrap_or(&edge.from).clone();
+            let undated = |edge: &Edge| edge.relation == relation && edge.valid.start().is_none();
+            let holders: Vec<Id> = edges.iter().filter(|edge| undated(edge)).map(holder).collect();
+            let mut rivals = self.around_at_any_time(&holders, side, &[relation])?;
+            rivals.retain(|rival| {
+                rival.valid.start().is_some() && rival.valid.end().is_some() && rival.valid.contains(moment)
+            });
+            let settled: HashSet<Id> = rivals.iter().map(holder).collect();
+            edges.retain(|edge| !undated(edge) || !settled.contains(&holder(edge)));
+        }
+        Ok(edges)
+    }
+
+    fn describe(&self, id: &Id) -> Entity {
+        Entity::of(self.cluster(id), self.when)
+    }
+}
+
+/// A join can change an entity's kind, as when a ticket's key turns out to be an incident's.
+fn of_kinds(mut edges: Vec<Edge>, kinds: &[Kind]) -> Vec<Edge> {
+    edges.retain(|edge| kinds.is_empty() || kinds.contains(&edge.from.kind()));
+    edges
+}

@@ -1,0 +1,110 @@
+//! The registered sources, which sync writes and answers cite.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use serde::{Deserialize, Serialize};
+use wherefore_model::{Kind, Problem, Time};
+
+use super::View;
+use crate::{Error, Record, Result};
+
+/// The table of [`SourceInfo`] records, by key.
+pub const SOURCES: &str = "sources";
+/// The source of what people entered. Such a fact also quotes the sources that it rests on, and is hidden with them.
+pub const ENTERED: &str = "@entered";
+/// The source of what sync derives from several sources. Its evidence is always theirs.
+pub const LINKED: &str = "@linked";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceKind {
+    /// A repository, or a folder or file in one, read with its history.
+    Git,
+    /// A folder or file, read from disk.
+    Files,
+    /// Files kept in the store itself.
+    Uploads,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceInfo {
+    /// Its first name, which ids and facts hold for ever.
+    pub key: String,
+    pub name: String,
+    pub kind: SourceKind,
+    /// The folder or file that evidence is relative to.
+    pub location: String,
+    /// The git URL or `github:` name that it is fetched from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remote: Option<String>,
+    /// Its address on the web, such as `https://github.com/owner/name`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub web: Option<String>,
+    /// Where `location` lies in its repository, with a closing slash; empty at the root.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub prefix: String,
+    /// A repository's first commit, by which a moved checkout is known again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root_commit: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// The last sync that read it.
+    pub synced_at: Time,
+    /// The date of its latest commit or event: how old an export is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub newest: Option<Time>,
+    /// How many entities it defines today.
+    #[serde(default)]
+    pub counts: BTreeMap<Kind, usize>,
+    #[serde(default)]
+    pub commits: usize,
+    /// How many problems its files have; the table `problems` holds them.
+    #[serde(default)]
+    pub problems: usize,
+    /// Why the last attempt to read it failed. Its facts are those of `synced_at`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl SourceInfo {
+    /// The table of each source's problems, by key: a JSON list of [`Problem`].
+    pub const PROBLEMS: &str = "problems";
+
+    pub fn from_record(record: &Record) -> Result<SourceInfo> {
+        serde_json::from_str(&record.value)
+            .map_err(|error| Error::Damaged(format!("the record of source {:?} can't be read: {error}", record.key)))
+    }
+
+    /// The web address of a commit, or of a line of a file at that commit.
+    pub fn url(&self, commit: &str, path: Option<&str>, line: Option<u32>) -> Option<String> {
+        let web = self.web.as_deref()?;
+        let Some(path) = path else { return Some(format!("{web}/commit/{commit}")) };
+        let escape = |byte: u8| match byte {
+            b'/' | b'-' | b'_' | b'.' | b'~' => char::from(byte).to_string(),
+            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+            _ => format!("%{byte:02X}"),
+        };
+        let path: String = self.prefix.bytes().chain(path.bytes()).map(escape).collect();
+        Some(format!("{web}/blob/{commit}/{path}{}", line.map(|line| format!("#L{line}")).unwrap_or_default()))
+    }
+}
+
+impl View<'_> {
+    /// The sources that the caller may see, in order of key.
+    pub fn sources(&self) -> Result<Rc<[SourceInfo]>> {
+        if let Some(sources) = self.shared.sources.borrow().as_ref() {
+            return Ok(sources.clone());
+        }
+        let records = self.records(SOURCES, None)?;
+        let visible = records.iter().filter(|record| self.may_see(&record.key));
+        let sources: Rc<[SourceInfo]> = visible.map(SourceInfo::from_record).collect::<Result<_>>()?;
+        Ok(self.shared.sources.borrow_mut().insert(sources).clone())
+    }
+
+    /// What the last sync of a source could not read.
+    pub fn problems(&self, source: &str) -> Result<Vec<Problem>> {
+        let records = self.records(SourceInfo::PROBLEMS, Some(&[source.to_owned()]))?;
+        let visible = records.first().filter(|_| self.may_see(source));
+        Ok(visible.and_then(|record| serde_json::from_str(&record.value).ok()).unwrap_or_default())
+    }
+}
