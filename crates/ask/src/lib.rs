@@ -1,1 +1,10 @@
+//! From a question, or a tool's name and arguments, to a worded and cited answer.
 
+mod answer;
+mod session;
+pub mod understand;
+pub mod wording;
+
+pub use answer::{Answer, Basis, BasisSource, Draft, Explanation, Step, StepQuery};
+pub use session::{Options, Session};
+pub use wherefore_tools::{Error, Result};

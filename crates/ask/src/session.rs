@@ -1,0 +1,121 @@
+//! Who asks, of which workspace, and about when.
+
+use std::{collections::BTreeSet, time::Instant};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use wherefore_model::{Revision, Time, When, limits::Limits};
+use wherefore_store::{Scope, View, Workspace};
+use wherefore_tools::Outcome;
+
+use crate::{Answer, Draft, Error, Result, Step, understand};
+
+/// What a question and a tool call both take.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Options {
+    /// What was true then: a date (meaning the end of that day) or a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<String>,
+    /// What the workspace knew then: a date, a time, or a revision such as `r12`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_at: Option<String>,
+    /// Results for each role: 200 by default, 0 for all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<usize>,
+    /// Results to skip in each role.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<usize>,
+    /// Adds the plan, its steps and the store's queries to the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explain: Option<bool>,
+}
+
+impl Options {
+    pub const DEFAULT_LIMIT: usize = 200;
+}
+
+/// A caller and a workspace. Asking never writes.
+#[derive(Clone)]
+pub struct Session<'a> {
+    pub workspace: &'a dyn Workspace,
+    pub now: Time,
+    /// The keys of the sources that the caller may see; `None` is all.
+    pub sources: Option<BTreeSet<String>>,
+    pub limits: Limits,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(workspace: &'a dyn Workspace, now: Time) -> Session<'a> {
+        Session { workspace, now, sources: None, limits: Limits::default() }
+    }
+
+    /// Answers a question. `context` is that of the answer which it follows; `on_step` hears of each step as it ends.
+    pub fn ask(
+        &self,
+        question: &str,
+        context: Option<&str>,
+        options: &Options,
+        on_step: &mut dyn FnMut(&Step),
+    ) -> Result<Answer> {
+        let view = self.view(options)?;
+        let draft = match view.revision() {
+            0 => self.before_the_first_sync()?,
+            _ => understand::answer(&view, question, context, &self.limits, on_step)?,
+        };
+        Answer::assemble(&view, Draft { question: Some(question.into()), ..draft }, options)
+    }
+
+    /// Runs one tool.
+    pub fn tool(&self, name: &str, args: Map<String, Value>, options: &Options) -> Result<Answer> {
+        let (tool, view, started) = (wherefore_tools::tool(name)?, self.view(options)?, Instant::now());
+        if view.revision() == 0 {
+            return Answer::assemble(&view, self.before_the_first_sync()?, options);
+        }
+        let findings = tool.run(&view, args.clone())?;
+        let steps = vec![Step::ran(&view, name, args, &findings, started)];
+        let context = understand::context_of(&findings);
+        Answer::assemble(&view, Draft { findings, steps, context, ..Draft::default() }, options)
+    }
+
+    /// The view that some options ask for. Before the first sync it is of revision 0, and empty.
+    pub fn view(&self, options: &Options) -> Result<View<'a>> {
+        let (revision, known_at) = self.revision(options.known_at.as_deref())?;
+        let as_of = options.as_of.as_deref().map(|date| read_time("as_of", date)).transpose()?;
+        // What was known then is about then, unless the caller says otherwise.
+        let when = When::At(as_of.unwrap_or(known_at.map_or(self.now, |then| then.min(self.now))));
+        let view = View::new(self.workspace, Scope { revision, when, now: self.now, sources: self.sources.clone() });
+        if options.explain == Some(true) {
+            view.log_queries();
+        }
+        Ok(view)
+    }
+
+    fn revision(&self, known_at: Option<&str>) -> Result<(Revision, Option<Time>)> {
+        let Some(known_at) = known_at.map(str::trim) else {
+            return Ok((self.workspace.head()?.map_or(0, |head| head.number), None));
+        };
+        let Some(number) = known_at.strip_prefix(['r', 'R']).and_then(|number| number.parse::<Revision>().ok()) else {
+            let time = read_time("known_at", known_at)?;
+            return Ok((self.workspace.revision_at(time)?.map_or(0, |info| info.number), Some(time)));
+        };
+        let last = self.workspace.head()?.map_or(0, |head| head.number);
+        let found = if number <= last { self.workspace.revisions(Some(&[number]))?.pop() } else { None };
+        let info = found.ok_or_else(|| {
+            Error::BadArguments(format!("there is no revision r{number}; they run from r1 to r{last}"))
+        })?;
+        Ok((number, Some(info.at)))
+    }
+
+    fn before_the_first_sync(&self) -> Result<Draft> {
+        let refusal = match self.workspace.revisions(Some(&[1]))?.first() {
+            Some(first) => format!("Nothing was known then: this workspace was first synced at {}.", first.at),
+            None => "Nothing is recorded yet: this workspace has never been synced.".into(),
+        };
+        Ok(Draft::refusal(Outcome::NotRecorded, refusal))
+    }
+}
+
+fn read_time(option: &str, text: &str) -> Result<Time> {
+    Time::parse_as_of(text).map_err(|error| Error::BadArguments(format!("{option}: {error}")))
+}

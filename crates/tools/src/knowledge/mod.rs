@@ -1,0 +1,5 @@
+//! Tools about what is written down: decisions, documents, incidents, tickets and messages.
+
+use crate::Tool;
+
+pub(crate) const TOOLS: &[Tool] = &[];

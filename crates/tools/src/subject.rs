@@ -1,0 +1,1 @@
+//! From a name or id to an entity.
