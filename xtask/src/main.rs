@@ -1,1 +1,33 @@
-fn main() {}
+//! `cargo xtask TASK`: the project's chores. Each task is a module with one `run`.
+
+mod falkordb;
+mod test;
+
+use std::{env, process::ExitCode};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// A name with its arguments, what it does, and the function.
+type Task = (&'static str, &'static str, fn(&[String]) -> Result);
+
+const TASKS: &[Task] = &[
+    ("test [ARGS]", "Installs FalkorDB under target/ and runs every test; ARGS go to cargo test", test::run),
+    ("falkordb [PORT]", "Starts a FalkorDB to try, until Enter is pressed", falkordb::run),
+];
+
+fn main() -> ExitCode {
+    let args: Vec<String> = env::args().skip(1).collect();
+    let asked = args.first().map(String::as_str);
+    let Some((_, _, run)) = TASKS.iter().find(|(usage, ..)| usage.split(' ').next() == asked) else {
+        eprintln!("Usage: cargo xtask TASK\n");
+        TASKS.iter().for_each(|(usage, about, _)| eprintln!("  {usage:20} {about}"));
+        return ExitCode::from(2);
+    };
+    match run(&args[1..]) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
