@@ -1,12 +1,166 @@
 //! What other systems export: Slack, Jira, GitHub and PagerDuty.
 
-use crate::{File, Reading};
+mod event;
+mod github;
+mod jira;
+mod json;
+mod objects;
+mod pagerduty;
+mod slack;
 
-pub fn wants(_path: &str) -> bool {
-    false
+use std::{
+    io::{self, BufRead, Read},
+    sync::LazyLock,
+};
+
+use regex::bytes::Regex;
+use serde_json::Value;
+use wherefore_model::limits;
+
+use self::objects::{Found, Objects};
+use crate::{File, History, Reading, decode};
+
+/// How much of a file is looked at to recognise it. `gh` writes a body, of up to 64 KiB, before the number.
+const HEAD_BYTES: u64 = 96 << 10;
+
+/// How many objects may go unrecognised at the start of an export.
+const STRANGERS: usize = 3;
+
+enum Format {
+    Json,
+    Table,
+}
+
+fn format(path: &str) -> Option<Format> {
+    match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "json" | "jsonl" | "ndjson" => Some(Format::Json),
+        "csv" | "tsv" => Some(Format::Table),
+        _ => None,
+    }
+}
+
+pub fn wants(path: &str) -> bool {
+    format(path).is_some()
 }
 
 /// Returns whether the file was one of these.
-pub fn read(_file: &File<'_>, _out: &mut Reading<'_>) -> bool {
+pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
+    let recognised = match format(file.path) {
+        Some(Format::Json) => slack::read(file, out) || read_objects(file, out),
+        Some(Format::Table) => jira::csv::read(file, out),
+        None => false,
+    };
+    if recognised {
+        out.history = History::LastVersion;
+    }
+    recognised
+}
+
+/// The file as UTF-8.
+fn open<'a>(file: &File<'a>) -> io::Result<Box<dyn BufRead + 'a>> {
+    Ok(Box::new(decode::stream(file.stream()?)))
+}
+
+fn head(file: &File<'_>) -> Vec<u8> {
+    let mut head = Vec::new();
+    // A file that can't be opened is reported by the reader that is tried last.
+    let _ = open(file).and_then(|text| text.take(HEAD_BYTES).read_to_end(&mut head));
+    head
+}
+
+/// Whether the file may be read. If not, it says why.
+fn within_limit(file: &File<'_>, out: &mut Reading<'_>) -> bool {
+    let limit = file.settings.limits.export_bytes;
+    if file.size() > limit {
+        out.fail(None, limits::exceeded("the export", "export_bytes", format_args!("{limit} bytes")));
+    }
+    file.size() <= limit
+}
+
+/// Hands each object of a JSON file to `take` until it returns false, and reports what is damaged.
+fn each_object(file: &File<'_>, out: &mut Reading<'_>, mut take: impl FnMut(&mut Reading<'_>, &Value, u32) -> bool) {
+    let mut objects = match open(file) {
+        Ok(text) => Objects::new(text, &file.settings.limits),
+        Err(error) => return out.fail(None, format!("can't be opened: {error}")),
+    };
+    loop {
+        match objects.next() {
+            Found::Object(object, line) if take(out, &object, line) => out.checkpoint(),
+            Found::Object(..) | Found::End => return,
+            Found::Damaged(line, cause) => out.problem(Some(line), cause),
+            Found::Broken(line, cause) => return out.fail(Some(line), cause),
+        }
+    }
+}
+
+/// The objects that Jira's, GitHub's and PagerDuty's APIs give.
+#[derive(Clone, Copy)]
+enum Shape {
+    Jira,
+    GitHub(github::Shape),
+    PagerDuty,
+}
+
+impl Shape {
+    fn of(object: &Value) -> Option<Shape> {
+        if jira::json::is_issue(object) {
+            Some(Shape::Jira)
+        } else if pagerduty::incident_in(object).is_some() {
+            Some(Shape::PagerDuty)
+        } else {
+            github::Shape::of(object).map(Shape::GitHub)
+        }
+    }
+}
+
+fn holds_api_objects(file: &File<'_>) -> bool {
+    static HINT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#""(?:fields|number|html_url|incident_number|issue_url)"\s*:"#).expect("the pattern is valid")
+    });
+    static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"/rest/(?:api|agile)/[\w.]+/issue/|"(?:incident_number|issue_url|repository_url)"\s*:"#)
+            .expect("the pattern is valid")
+    });
+    let head = head(file);
+    let Some(text) = HINT.is_match(&head).then(|| open(file).ok()).flatten() else {
+        return false;
+    };
+    let mut objects = Objects::new(text, &file.settings.limits);
+    for _ in 0..STRANGERS {
+        match objects.next() {
+            Found::Object(object, _) if Shape::of(&object).is_some() => return true,
+            Found::Object(..) => {}
+            Found::End => return false,
+            // An export that is damaged from its first object on is still ours to report.
+            Found::Damaged(..) | Found::Broken(..) => return SIGNATURE.is_match(&head),
+        }
+    }
     false
+}
+
+fn read_objects(file: &File<'_>, out: &mut Reading<'_>) -> bool {
+    if !holds_api_objects(file) {
+        return false;
+    }
+    if !within_limit(file, out) {
+        return true;
+    }
+    out.history = History::LastVersion;
+    let (mut tracker, mut unread) = (jira::Tracker::default(), event::Unread::default());
+    each_object(file, out, |out, object, line| {
+        let read = match Shape::of(object) {
+            Some(Shape::Jira) => jira::json::issue(object).map(|issue| tracker.add(file, out, &issue)),
+            Some(Shape::GitHub(shape)) => github::read(file, out, shape, object),
+            Some(Shape::PagerDuty) => pagerduty::read(file, out, object),
+            None if object.as_object().is_some_and(|fields| fields.is_empty()) => Ok(()),
+            None => Err("this object is not a Jira, GitHub or PagerDuty object that can be read".into()),
+        };
+        if let Err(cause) = read {
+            unread.note(out, line, cause);
+        }
+        true
+    });
+    tracker.finish(out);
+    unread.finish(out);
+    true
 }

@@ -4,4 +4,7 @@ mod support;
 
 mod dates;
 mod decode;
+mod exports;
+mod people;
+mod prose;
 mod yaml;

@@ -1,0 +1,104 @@
+//! GitHub's objects, as its REST API and `gh --json` give them.
+
+mod issue;
+mod links;
+mod organisation;
+
+use serde_json::Value;
+use wherefore_model::{Evidence, Id, Kind};
+
+use super::{event::Event, json::Fields};
+use crate::{File, Reading, people};
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    /// An issue or a pull request.
+    Issue,
+    /// On an issue, on a pull request, or on a line of one.
+    Comment,
+    Review,
+    Repository,
+    Team,
+}
+
+impl Shape {
+    pub fn of(object: &Value) -> Option<Shape> {
+        let has_place = || Place::of(object).is_some();
+        if object.has("number") && object.has("title") {
+            let is_from_gh = object.has("createdAt") && object.has("author.login");
+            (has_place() || is_from_gh).then_some(Shape::Issue)
+        } else if object.has("pull_request_url") && object.has("state") {
+            has_place().then_some(Shape::Review)
+        } else if object.has("issue_url|pull_request_url") && object.has("id") {
+            has_place().then_some(Shape::Comment)
+        } else if object.has("full_name") && object.has("html_url") && object.has("archived") {
+            Some(Shape::Repository)
+        } else {
+            (object.has("slug") && object.has("members_url")).then_some(Shape::Team)
+        }
+    }
+}
+
+pub fn read(file: &File<'_>, out: &mut Reading<'_>, shape: Shape, object: &Value) -> Result<(), String> {
+    let place = || Place::of(object).ok_or("nothing says which repository this is in; add `url` to `gh --json`");
+    match shape {
+        Shape::Issue => issue::read(file, out, &place()?, object)?,
+        Shape::Comment => issue::comment(file, out, &place()?, object),
+        Shape::Review => issue::review(file, out, &place()?, object),
+        Shape::Repository => organisation::repository(out, object),
+        Shape::Team => organisation::team(out, object),
+    }
+    Ok(())
+}
+
+/// The issue or pull request that an object is, or is on.
+pub struct Place {
+    /// `owner/name`.
+    repository: String,
+    number: u64,
+    is_pull: bool,
+}
+
+impl Place {
+    fn of(object: &Value) -> Option<Place> {
+        let mut urls = ["html_url", "pull_request_url", "issue_url", "url"].into_iter().filter_map(|f| object.text(f));
+        let mut place = urls.find_map(|url| {
+            let parts: Vec<&str> = url.split(['#', '?']).next()?.trim_end_matches('/').split('/').collect();
+            let [_, _, _, .., owner, name, kind @ ("issues" | "pull" | "pulls"), number] = parts[..] else {
+                return None;
+            };
+            Some(Place {
+                repository: format!("{owner}/{name}"),
+                number: number.parse().ok()?,
+                is_pull: kind != "issues",
+            })
+        })?;
+        place.is_pull |= object.has("pull_request|pull_request_url");
+        Some(place)
+    }
+
+    fn key(&self) -> String {
+        format!("{}#{}", self.repository, self.number)
+    }
+
+    fn id(&self) -> Id {
+        Id::keyed(if self.is_pull { Kind::PullRequest } else { Kind::Ticket }, &self.key())
+    }
+}
+
+/// `None` for bots and deleted accounts.
+fn person(out: &mut Reading<'_>, user: &Value, evidence: &Evidence) -> Option<Id> {
+    let login = user.text("login").filter(|login| *login != "ghost" && !people::is_bot(login))?;
+    if user.text("type") == Some("Bot") || user.is_true("is_bot") {
+        return None;
+    }
+    let id = Id::person_by_handle(login);
+    out.refer(&id, user.text("name").unwrap_or(id.slug()), evidence);
+    Some(id)
+}
+
+/// The person in one of an event's fields, with the evidence.
+fn person_in(out: &mut Reading<'_>, event: &Event, user: &Value, field: &str) -> Option<(Id, Evidence)> {
+    let evidence = event.evidence(&format!("{field}: {}", user.text("login")?), field);
+    Some((person(out, user, &evidence)?, evidence))
+}

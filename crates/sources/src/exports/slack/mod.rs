@@ -1,0 +1,181 @@
+//! Slack exports: `users.json`, `channels.json`, a folder a channel and a file a day.
+
+mod markup;
+mod workspace;
+
+use serde_json::Value;
+use wherefore_model::{Evidence, Grade, Id, Relation, Time, detail, text};
+
+use self::workspace::{Channel, Workspace};
+use super::{each_object, event::Event, head, json::Fields, within_limit};
+use crate::{File, History, Reading, prose};
+
+const QUOTE_BYTES: usize = 120;
+
+/// Returns whether the file is part of a Slack export.
+pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
+    let has = |head: &[u8], key: &str| memchr::memmem::find(head, key.as_bytes()).is_some();
+    if workspace::USER_LISTS.contains(&file.name()) {
+        let head = head(file);
+        let is_slack = has(&head, "\"real_name\"") || (has(&head, "\"profile\"") && has(&head, "\"deleted\""));
+        if is_slack && within_limit(file, out) {
+            out.history = History::LastVersion;
+            each_object(file, out, |out, user, _| {
+                define_user(out, user);
+                true
+            });
+        }
+        return is_slack;
+    }
+    let Some(day) = day_of(file.name()) else { return false };
+    let (root, folder) = file.folder().rsplit_once('/').unwrap_or(("", file.folder()));
+    let limits = &file.settings.limits;
+    let workspace = file.shared(&format!("slack:{root}"), |around| Workspace::load(around, root, limits));
+    let listed = workspace.channel(folder);
+    if listed.is_none() {
+        let head = head(file);
+        if !(has(&head, "\"ts\"") && has(&head, "\"message\"")) {
+            return false;
+        }
+    }
+    let unlisted = Channel::unlisted(if folder.is_empty() { file.source } else { folder });
+    let channel = listed.unwrap_or(&unlisted);
+    if let Some(cause) = &workspace.damage {
+        out.fail(None, cause);
+    } else if channel.private && !file.settings.slack_private {
+        out.skipped = Some("a private Slack conversation; `slack_private = true` reads it".into());
+    } else if listed.is_none() && workspace.lists_channels() && !file.settings.slack_private {
+        out.skipped = Some("not among the public channels of channels.json; `slack_private = true` reads it".into());
+    } else if within_limit(file, out) {
+        out.history = History::LastVersion;
+        let mut day = Day { file, workspace: &workspace, channel, day, count: 0 };
+        each_object(file, out, |out, message, _| {
+            day.message(out, message);
+            true
+        });
+    }
+    true
+}
+
+fn day_of(name: &str) -> Option<Time> {
+    name.strip_suffix(".json").filter(|stem| stem.len() == 10)?.parse().ok()
+}
+
+fn account(user: &str) -> Id {
+    Id::person_by_account("slack", user)
+}
+
+fn define_user(out: &mut Reading<'_>, user: &Value) {
+    let Some((key, name)) = user.text("id").zip(workspace::name_of(user)).filter(|_| !workspace::is_bot(user)) else {
+        return;
+    };
+    let (id, evidence) = (account(key), |quote: &str, rule| Evidence::at_locator(format!("user {key}"), quote, rule));
+    out.define(&id, name, evidence(name, "slack.user"));
+    if let Some(address) = user.text("profile.email") {
+        let reason = "the address in a Slack profile";
+        out.same(&id, &Id::person_by_address(address), reason, evidence(address, "slack.email"));
+    }
+    if let Some(title) = user.text("profile.title") {
+        out.attribute(&id, "slack_title", title, evidence(title, "slack.title"));
+    }
+    if user.is_true("deleted") {
+        out.value(&id, Relation::Left, "left", evidence("deleted: true", "slack.deactivated"));
+    }
+}
+
+/// Joins, topics, pins, tombstones and the records of edits.
+fn is_housekeeping(message: &Value) -> bool {
+    const STARTS: &[&str] = &[
+        "channel_",
+        "group_",
+        "bot_add",
+        "bot_remove",
+        "bot_enable",
+        "bot_disable",
+        "reminder_",
+        "joiner_",
+        "app_conv",
+    ];
+    message.text("type").is_some_and(|kind| kind != "message")
+        || !message.has("ts|text")
+        || message.text("subtype").is_some_and(|subtype| {
+            STARTS.iter().any(|start| subtype.starts_with(start))
+                || matches!(
+                    subtype,
+                    "tombstone" | "message_changed" | "message_deleted" | "pinned_item" | "unpinned_item"
+                )
+        })
+}
+
+/// A `ts` as Slack writes it, with six decimals, even if a tool has made a number of it.
+fn stamp(message: &Value, field: &str) -> Option<(String, Time)> {
+    let written = message.scalar(field)?;
+    let (seconds, fraction) = written.split_once('.').unwrap_or((&written, ""));
+    let time = seconds.parse().ok().map(Time).and_then(Time::known)?;
+    Some((format!("{seconds}.{fraction:0<6}"), time))
+}
+
+struct Day<'a> {
+    file: &'a File<'a>,
+    workspace: &'a Workspace,
+    channel: &'a Channel,
+    day: Time,
+    count: usize,
+}
+
+impl Day<'_> {
+    fn message(&mut self, out: &mut Reading<'_>, message: &Value) {
+        self.count += 1;
+        if is_housekeeping(message) {
+            return;
+        }
+        let stamped = stamp(message, "ts");
+        let url = stamped.as_ref().filter(|_| self.channel.id != self.channel.name);
+        let url = url.map(|(ts, _)| format!("https://slack.com/archives/{}/p{}", self.channel.id, ts.replace('.', "")));
+        let (ts, at) = stamped.unwrap_or_else(|| (format!("{}-{}", self.day.date(), self.count), self.day));
+        let event = Event {
+            id: prose::message_id(&self.channel.id, &ts),
+            locator: format!("#{} {ts}", self.channel.name),
+            url: None,
+            at: Some(at),
+            system: "slack",
+        };
+        let (text, mentioned) = markup::decode(&markup::text_of(message), self.workspace);
+        let quote = text::excerpt(&text, QUOTE_BYTES);
+
+        let evidence = event.evidence(&quote, "message").with_url(url);
+        let defined = out.value(&event.id, Relation::Defined, text.as_str(), evidence);
+        defined.during(event.at, None).with(detail::CHANNEL, self.channel.name.as_str());
+        if let Some((_, edited)) = stamp(message, "edited.ts") {
+            defined.with(detail::UPDATED, edited.to_string());
+        }
+        let evidence = event.evidence(&quote, "author");
+        let author = message.text("user|comment.user").filter(|_| message.text("subtype") != Some("bot_message"));
+        let profile = message.text("user_profile.real_name|user_profile.name");
+        if let Some(author) = author.and_then(|user| self.person(out, user, profile, &evidence)) {
+            event.authored_by(out, &author, evidence);
+        }
+        if let Some((thread, _)) = stamp(message, "thread_ts").filter(|(thread, _)| *thread != ts) {
+            let start = prose::message_id(&self.channel.id, &thread);
+            event.link(out, Relation::RepliesTo, &start, event.evidence(&quote, "thread"));
+        }
+        for (user, label) in &mentioned {
+            let evidence = event.evidence(&quote, "mention");
+            if let Some(person) = self.person(out, user, label.as_deref(), &evidence) {
+                event.link(out, Relation::Mentions, &person, evidence).graded(Grade::Mentioned);
+            }
+        }
+        event.mentions(self.file, out, &text);
+    }
+
+    /// `None` for a bot. Guests from other workspaces are in no list, and are named where they write.
+    fn person(&self, out: &mut Reading<'_>, user: &str, name: Option<&str>, evidence: &Evidence) -> Option<Id> {
+        match (self.workspace.user(user), name) {
+            (Some(known), _) if known.is_bot => return None,
+            (None, _) if user == "USLACKBOT" || user.starts_with('B') => return None,
+            (None, Some(name)) => out.refer(&account(user), name, evidence),
+            _ => {}
+        }
+        Some(account(user))
+    }
+}

@@ -1,0 +1,116 @@
+//! The lists of users and channels that an export's day files refer to.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+use wherefore_model::{limits::Limits, text};
+
+use crate::{
+    Surroundings, decode,
+    exports::{
+        json::Fields,
+        objects::{Found, Objects},
+    },
+};
+
+pub const USER_LISTS: &[&str] = &["users.json", "org_users.json"];
+const PUBLIC_LIST: &str = "channels.json";
+const PRIVATE_LISTS: &[&str] = &["groups.json", "mpims.json", "dms.json"];
+
+pub struct User {
+    pub name: String,
+    pub is_bot: bool,
+}
+
+pub struct Channel {
+    pub id: String,
+    pub name: String,
+    pub private: bool,
+}
+
+impl Channel {
+    /// A folder that no list names. Direct messages can still be told by how their folders are called.
+    pub fn unlisted(folder: &str) -> Channel {
+        let is_direct = folder.len() >= 9
+            && folder.starts_with('D')
+            && folder.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        Channel { id: folder.into(), name: folder.into(), private: is_direct || folder.starts_with("mpdm-") }
+    }
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    users: HashMap<String, User>,
+    channels: Vec<Channel>,
+    /// By id and by name.
+    places: HashMap<String, usize>,
+    /// Without its channels, an export's messages can't be named, nor public ones told from private.
+    pub damage: Option<String>,
+}
+
+pub fn name_of(user: &Value) -> Option<&str> {
+    ["profile.real_name", "real_name", "profile.display_name", "name"].iter().find_map(|field| user.text(field))
+}
+
+pub fn is_bot(user: &Value) -> bool {
+    user.is_true("is_bot") || user.is_true("is_workflow_bot") || user.text("id") == Some("USLACKBOT")
+}
+
+impl Workspace {
+    pub fn load(around: &dyn Surroundings, root: &str, limits: &Limits) -> Workspace {
+        // Gives whether the list is whole.
+        let each = |list: &str, take: &mut dyn FnMut(&Value)| {
+            let path = if root.is_empty() { list.into() } else { format!("{root}/{list}") };
+            let Some(bytes) = around.read(&path) else { return true };
+            let text = decode::text(&bytes);
+            let mut objects = Objects::new(text.as_bytes(), limits);
+            loop {
+                match objects.next() {
+                    Found::Object(object, _) => take(&object),
+                    Found::Damaged(..) | Found::Broken(..) => return false,
+                    Found::End => return true,
+                }
+            }
+        };
+        let mut workspace = Workspace::default();
+        for list in USER_LISTS {
+            each(list, &mut |user| {
+                if let Some((id, name)) = user.text("id").zip(name_of(user)) {
+                    workspace.users.insert(id.into(), User { name: name.into(), is_bot: is_bot(user) });
+                }
+            });
+        }
+        if !each(PUBLIC_LIST, &mut |channel| workspace.add(channel, channel.is_true("is_private"))) {
+            workspace.damage = Some(format!("the export's {PUBLIC_LIST} is not valid JSON; export it again"));
+        }
+        for list in PRIVATE_LISTS {
+            each(list, &mut |channel| workspace.add(channel, true));
+        }
+        workspace
+    }
+
+    fn add(&mut self, channel: &Value, private: bool) {
+        let is_slack = |id: &&str| id.starts_with(['C', 'G', 'D']) && !id.contains(char::is_lowercase);
+        let Some(id) = channel.text("id").filter(is_slack) else { return };
+        let name = channel.text("name").unwrap_or(id);
+        self.places.extend([(id.into(), self.channels.len()), (name.into(), self.channels.len())]);
+        self.channels.push(Channel { id: id.into(), name: name.into(), private });
+    }
+
+    pub fn user(&self, id: &str) -> Option<&User> {
+        self.users.get(id)
+    }
+
+    /// By id, or by the name of its folder, whose accents a file system may have stored another way.
+    pub fn channel(&self, place: &str) -> Option<&Channel> {
+        let respelled = || {
+            let key = (!place.is_ascii()).then(|| text::key(place))?;
+            self.channels.iter().find(|channel| !channel.name.is_ascii() && text::key(&channel.name) == key)
+        };
+        self.places.get(place).map(|index| &self.channels[*index]).or_else(respelled)
+    }
+
+    pub fn lists_channels(&self) -> bool {
+        !self.channels.is_empty()
+    }
+}

@@ -1,0 +1,5 @@
+mod github;
+mod jira;
+mod json;
+mod pagerduty;
+mod slack;
