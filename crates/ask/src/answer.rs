@@ -211,7 +211,8 @@ impl Basis {
 
 /// The facts that a finding still cites once it is paged.
 fn take_cited(view: &View, finding: &mut Finding) -> BTreeMap<FactId, Cited> {
-    let on_paths: BTreeSet<FactId> = finding.results.iter().flat_map(|item| item.path.iter().copied()).collect();
+    let on_paths: BTreeSet<FactId> =
+        finding.results.iter().flat_map(|item| item.path.iter().chain(&item.support).copied()).collect();
     let mut facts = std::mem::take(&mut finding.facts);
     let undated = |id: &FactId| facts.get(id).is_some_and(|fact| fact.valid_from.is_none());
     if view.is_past() && on_paths.iter().chain(&finding.support).any(undated) {

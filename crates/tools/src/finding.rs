@@ -77,6 +77,10 @@ pub struct Item {
     /// Facts in order from the subject to the entity; neighbours share an entity. Never empty.
     #[schemars(with = "Vec<String>")]
     pub path: Vec<FactId>,
+    /// The facts behind its details.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
+    pub support: Vec<FactId>,
 }
 
 impl Item {
@@ -198,7 +202,7 @@ pub struct Finding {
     pub subjects: Vec<EntityRef>,
     pub results: Vec<Item>,
     pub values: Map<String, Value>,
-    /// The facts behind `values` and behind results' details.
+    /// The facts behind `values`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<String>")]
     pub support: Vec<FactId>,
@@ -233,7 +237,16 @@ impl Finding {
         path: impl IntoIterator<Item = &'e Edge>,
     ) -> &mut Item {
         let path = path.into_iter().map(|edge| self.cite(view, edge)).collect();
-        self.results.push_mut(Item { role: role.into(), entity: entity.into(), details: Map::new(), path })
+        let (details, support) = Default::default();
+        self.results.push_mut(Item { role: role.into(), entity: entity.into(), details, path, support })
+    }
+
+    /// Cites facts that stand behind the details of the result last added. They are paged with it.
+    pub fn back<'e>(&mut self, view: &View, edges: impl IntoIterator<Item = &'e Edge>) {
+        let ids: Vec<FactId> = edges.into_iter().map(|edge| self.cite(view, edge)).collect();
+        if let Some(item) = self.results.last_mut() {
+            item.support.extend(ids);
+        }
     }
 
     /// Cites a fact that stands behind a value or a detail.
