@@ -11,7 +11,69 @@ pub fn wants(path: &str, settings: &Settings) -> bool {
 
 /// Why a file that a reader could want is left unopened, if it is.
 pub fn passed_over(path: &str) -> Option<&'static str> {
-    is_vendored(path).then_some("vendored code")
+    if is_vendored(path) {
+        return Some("vendored code");
+    }
+    let path = path.to_ascii_lowercase();
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let folders: Vec<&str> = folder.split('/').collect();
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_prose = written::wants(name) && ending != "yaml";
+    [
+        (is_secret(stem, ending), "a secret"),
+        (is_fixture(&folders, ending), "a test fixture"),
+        (is_template(&folders, stem, is_prose), "a template"),
+        (is_prose && is_licence(&folders, stem), "a licence"),
+        (ending == "html" && folders.iter().any(|folder| is_generated(folder)), "generated"),
+    ]
+    .into_iter()
+    .find_map(|(applies, why)| applies.then_some(why))
+}
+
+fn is_secret(stem: &str, ending: &str) -> bool {
+    const NAMES: &[&str] = &["secret", "secrets", "credentials", "password", "passwords", "token", "tokens"];
+    stem.starts_with(".env")
+        || matches!(ending, "env" | "pem" | "key")
+        || (NAMES.contains(&stem) && matches!(ending, "txt" | "json" | "yaml" | "yml" | "csv"))
+}
+
+#[rustfmt::skip]
+fn is_fixture(folders: &[&str], ending: &str) -> bool {
+    let is_tests = |folder: &str| matches!(folder, "test" | "tests" | "__tests__");
+    folders.iter().any(|folder| matches!(*folder,
+        "testdata" | "test-data" | "test_data" | "fixtures" | "__fixtures__" | "test-fixtures" | "test_fixtures"
+        | "testfixtures" | "__snapshots__" | "__mocks__"))
+        || folders.windows(2).any(|pair| {
+            is_tests(pair[0]) && matches!(pair[1], "data" | "resources" | "fixture" | "snapshots" | "golden" | "samples")
+        })
+        || (matches!(ending, "txt" | "html") && folders.iter().any(|folder| is_tests(folder)))
+}
+
+/// A folder called `templates` may be a service, so only the prose directly in it is passed over.
+fn is_template(folders: &[&str], stem: &str, is_prose: bool) -> bool {
+    let is_form = |name: &str| {
+        matches!(name, "issue_template" | "pull_request_template" | "issue_templates" | "merge_request_templates")
+    };
+    let in_templates = matches!(folders.last(), Some(&("template" | "templates" | "_templates" | "archetypes")));
+    is_form(stem)
+        || folders.iter().any(|folder| is_form(folder) || *folder == "skeleton" || folder.contains("{{"))
+        || (is_prose && in_templates && stem != "readme")
+}
+
+fn is_licence(folders: &[&str], stem: &str) -> bool {
+    let stem = stem.replace("licence", "license").replace(['_', '.'], "-");
+    let names_one =
+        |rest: &str| ["mit", "apache", "bsd", "gpl", "lgpl", "mpl", "cc"].iter().any(|id| rest.starts_with(id));
+    matches!(stem.as_str(), "license" | "licenses" | "unlicense" | "copying" | "copyright" | "notice" | "patents")
+        || matches!(stem.as_str(), "third-party-notices" | "third-party-licenses" | "thirdpartynotices")
+        || stem.strip_prefix("license-").is_some_and(names_one)
+        || (folders.last() == Some(&"licenses") && names_one(&stem))
+}
+
+#[rustfmt::skip]
+fn is_generated(folder: &str) -> bool {
+    matches!(folder,
+        "_site" | "_build" | "build" | "dist" | "target" | "coverage" | "htmlcov" | "javadoc" | "apidocs" | "doxygen")
 }
 
 /// Reads a file with the first reader that recognises it. A file that none does gives nothing.

@@ -46,7 +46,9 @@ impl<'a> Reading<'a> {
         }
     }
 
-    pub fn push(&mut self, claim: Claim) -> &mut Claim {
+    /// Every claim comes through here, so that no reader can store a secret.
+    pub fn push(&mut self, mut claim: Claim) -> &mut Claim {
+        crate::secrets::scrub(&mut claim);
         debug_assert!(claim.is_well_formed(), "{claim:?}");
         self.claims.push_mut(claim)
     }

@@ -1,12 +1,137 @@
 //! What people write as prose: decision records, postmortems and documents.
+//!
+//! Every format becomes a [`Page`] of blocks. One field reader finds its fields in any layout, `genre` says what
+//! it is, and `record`, `postmortem` or `document` makes the claims.
 
-use crate::{File, Reading};
+mod convert;
+mod dating;
+mod document;
+mod fields;
+mod genre;
+mod inline;
+mod lineage;
+mod links;
+mod markup;
+mod naming;
+mod page;
+mod parties;
+mod passages;
+mod postmortem;
+mod record;
+mod status;
+mod subject;
 
-pub fn wants(_path: &str) -> bool {
-    false
+use std::borrow::Cow;
+
+use wherefore_model::limits;
+
+pub use self::convert::pdf_text;
+use self::{
+    genre::Genre,
+    page::{Markup, Page},
+    subject::Subject,
+};
+use crate::{File, Reading, decode};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Lines(Markup),
+    Html,
+    Docx,
+    Pptx,
+    Pdf,
+}
+
+#[rustfmt::skip]
+const ENDINGS: &[(&str, Format)] = {
+    use {Format::*, Markup::*};
+    &[
+        (".html.md.erb", Lines(Markdown)), (".md.erb", Lines(Markdown)), (".html.md", Lines(Markdown)),
+        (".md", Lines(Markdown)), (".markdown", Lines(Markdown)), (".mdx", Lines(Markdown)), (".qmd", Lines(Markdown)),
+        (".rst", Lines(Rst)), (".adoc", Lines(Asciidoc)), (".asciidoc", Lines(Asciidoc)), (".txt", Lines(Plain)),
+        (".html", Html), (".htm", Html), (".docx", Docx), (".pptx", Pptx), (".pdf", Pdf),
+    ]
+};
+
+/// A file's name without the ending of a document, and the format that the ending stands for.
+fn split_ending(name: &str) -> Option<(&str, Format)> {
+    ENDINGS.iter().find_map(|(ending, format)| {
+        let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some((stem, *format))
+    })
+}
+
+fn format_of(path: &str) -> Option<Format> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    match split_ending(name) {
+        // Office keeps a lock file, and macOS its attributes, under the document's name.
+        _ if name.starts_with("~$") || name.starts_with("._") => None,
+        Some((stem, Format::Lines(Markup::Plain))) if genre::is_for_programs(stem) => None,
+        Some((_, format)) => Some(format),
+        None if name == "README" => Some(Format::Lines(Markup::Plain)),
+        None => genre::is_metadata(path).then_some(Format::Lines(Markup::Metadata)),
+    }
+}
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the pattern is valid")
+}
+
+pub fn wants(path: &str) -> bool {
+    format_of(path).is_some()
 }
 
 /// Returns whether the file was one of these.
-pub fn read(_file: &File<'_>, _out: &mut Reading<'_>) -> bool {
-    false
+pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
+    let Some(format) = format_of(file.path) else { return false };
+    let limit = file.settings.limits.document_bytes;
+    if file.size() > limit {
+        out.fail(None, limits::exceeded("this document", "document_bytes", format!("{limit} bytes")));
+        return true;
+    }
+    let outcome = file.bytes().map_err(|error| error.to_string()).and_then(|bytes| read_as(format, &bytes, file, out));
+    if let Err(cause) = outcome {
+        out.fail(None, cause);
+    }
+    true
+}
+
+fn read_as(format: Format, bytes: &[u8], file: &File<'_>, out: &mut Reading<'_>) -> Result<(), String> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        out.skipped = Some("kept in Git LFS".into());
+        return Ok(());
+    }
+    let limits = &file.settings.limits;
+    let (text, markup): (Cow<'_, str>, _) = match format {
+        Format::Lines(markup) => (decode::text(bytes), markup),
+        Format::Html => {
+            let html = decode::text(bytes);
+            if convert::is_application(&html) {
+                out.skipped = Some("part of a program".into());
+                return Ok(());
+            }
+            (convert::html(&html, limits)?.into(), Markup::Markdown)
+        }
+        Format::Docx => (convert::docx(bytes, limits)?.into(), Markup::Markdown),
+        Format::Pptx => (convert::pptx(bytes, limits)?.into(), Markup::Markdown),
+        Format::Pdf => (convert::pdf(bytes, file.settings)?.into(), Markup::Plain),
+    };
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        return Err("this is not text: it holds NUL bytes".into());
+    }
+    let page = match format {
+        Format::Lines(_) => Page::new(&text, markup),
+        Format::Pdf => Page::converted(&text, markup, Some("page")),
+        Format::Pptx => Page::converted(&text, markup, Some("slide")),
+        Format::Html | Format::Docx => Page::converted(&text, markup, None),
+    };
+    let subject = Subject::new(file, &page);
+    match genre::of(&subject, format) {
+        Genre::Record => record::read(&subject, out),
+        Genre::BodyOf(metadata) => record::read_body(&subject, metadata, out),
+        Genre::Postmortem => postmortem::read(&subject, out),
+        Genre::Document => document::read(&subject, out),
+        Genre::PassedOver(why) => out.skipped = Some(why.into()),
+    }
+    Ok(())
 }

@@ -1,0 +1,80 @@
+//! What is plainly a secret, and so is never stored.
+
+use std::{ops::Range, sync::LazyLock};
+
+use regex::Regex;
+use wherefore_model::{Claim, Object, Relation};
+
+/// Known by their shape alone.
+const SHAPES: &[&str] = &[
+    r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|\z)",
+    r"A[KS]IA[0-9A-Z]{16}",
+    r"gh[pousr]_[A-Za-z0-9]{30,}",
+    r"(?:github_pat_|glpat-|sk-ant-|sk-proj-|[sr]k_live_|pypi-AgE)[A-Za-z0-9_-]{20,}",
+    r"xox[abeprs]-[0-9][A-Za-z0-9-]{10,}",
+    r"npm_[A-Za-z0-9]{36}",
+    r"AIza[A-Za-z0-9_-]{35}",
+    r"eyJ[A-Za-z0-9_-]{10,}\.eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_-]{10,}",
+    r"hooks\.slack\.com/services/[A-Za-z0-9/]{20,}",
+];
+
+/// Known by what stands before them. The group is the value, which may still be a stand-in.
+const SETTINGS: &[&str] = &[
+    r#"(?:SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_PWD|_KEY|APIKEY)(?:_BASE)?=["']?([^\s"'`]{4,})"#,
+    r#"(?:[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Pp]assword|PASSWORD|(?:api|access|secret)_?[Kk]ey|_KEY)["']? ?[:=] ?["']?([A-Za-z0-9+/_=!@#%^&~-]{8,})"#,
+    r"://[A-Za-z0-9_.%-]*:([^\s/@:]{3,})@",
+    r"Bearer ([A-Za-z0-9._~+/=-]{20,})",
+];
+
+const MASK: &str = "[secret]";
+
+static PATTERN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&[SHAPES, SETTINGS].concat().join("|")).expect("the pattern is valid"));
+
+/// Where the secrets in `text` are, in order.
+pub fn find(text: &str) -> Vec<Range<usize>> {
+    if !PATTERN.is_match(text) {
+        return Vec::new();
+    }
+    let secret = |found: regex::Captures<'_>| {
+        let Some((group, value)) = (1..found.len()).find_map(|group| Some((group, found.get(group)?))) else {
+            return Some(found.get(0)?.range());
+        };
+        // After a word that prose also uses, only something that isn't a word counts.
+        let is_a_word = group == 2 && !value.as_str().contains(|c: char| c.is_ascii_digit());
+        (!is_a_word && !is_stand_in(value.as_str())).then(|| value.range())
+    };
+    PATTERN.captures_iter(text).filter_map(secret).collect()
+}
+
+fn is_stand_in(value: &str) -> bool {
+    let value = value.to_ascii_lowercase();
+    value.starts_with(['$', '<', '{', '[', '(', '%', '*', '.'])
+        || ["your", "xxx", "redacted", "changeme"].iter().any(|word| value.contains(word))
+        || matches!(value.as_str(), "password" | "pass" | "secret" | "token" | "true" | "false")
+}
+
+/// Takes the secrets out of a claim. A quote is cut short, so that what is left of it stays verbatim.
+pub(crate) fn scrub(claim: &mut Claim) {
+    let is_packed = matches!(claim.relation, Relation::Rules | Relation::Contains | Relation::ChangeLog);
+    if is_packed || claim.relation == Relation::WorkedOn {
+        return;
+    }
+    if let Object::Value(value) = &mut claim.object {
+        mask(value);
+    }
+    claim.details.values_mut().for_each(mask);
+    for evidence in &mut claim.evidence {
+        if let Some(secret) = find(&evidence.quote).first() {
+            // The first characters of a token say only what kind it is.
+            let keep = if secret.start == 0 { 3 } else { secret.start };
+            evidence.quote.truncate(keep);
+        }
+    }
+}
+
+fn mask(text: &mut String) {
+    for secret in find(text).into_iter().rev() {
+        text.replace_range(secret, MASK);
+    }
+}

@@ -1,0 +1,103 @@
+//! HTML, with what Confluence and Notion add to their exports.
+
+use std::sync::LazyLock;
+
+use htmd::{
+    Element, HtmlToMarkdown,
+    element_handler::{HandlerResult, Handlers},
+};
+use regex::Regex;
+use wherefore_model::limits::{Limits, exceeded};
+
+use crate::written::{inline, pattern};
+
+/// Whether a page is a program's template or shell, or a generated reference, and not something to read.
+pub fn is_application(html: &str) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r#"\{%-? *(?:extends|block|include|if|for) |\{\{-? *(?:define|template|range|end|partial|#if|#each)|<%[=@]|<\?php|\*ng(?:If|For)=| v-(?:if|for)=| th:text=|<div id="(?:root|app)"></div>|<app-root|content="(?:rustdoc|Doxygen|javadoc)"#,
+        )
+    });
+    !html.contains("id=\"main-content\"") && !html.contains("class=\"page-body\"") && SIGNS.is_match(html)
+}
+
+pub fn html(html: &str, limits: &Limits) -> Result<String, String> {
+    if depth(html) > limits.nesting {
+        return Err(exceeded("the depth of nesting", "nesting", limits.nesting));
+    }
+    let converter = HtmlToMarkdown::builder()
+        .skip_tags(vec![
+            "head", "script", "style", "nav", "footer", "noscript", "svg", "img", "form", "button", "iframe",
+            "colgroup",
+        ])
+        .add_handler(vec!["table", "thead", "tbody", "tfoot", "tr", "td", "th"], table_part)
+        .add_handler(vec!["div"], division)
+        .build();
+    let body = converter.convert(html).map_err(|error| format!("this HTML can't be read: {error}"))?;
+    Ok(format!("{}{body}", head(html, &body)))
+}
+
+/// The converter recurses, so a page that would overflow its stack is refused first.
+fn depth(html: &str) -> usize {
+    const SELF_CLOSING: &str =
+        "a area base br col dd dt embed hr img input li link meta option p param path source td th tr track wbr";
+    let (mut open, mut deepest) = (Vec::new(), 0);
+    for tag in html.split('<').skip(1) {
+        let bare = tag.trim_start_matches('/');
+        let name = &bare[..bare.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(bare.len())];
+        let is_tag = name.starts_with(|c: char| c.is_ascii_alphabetic()) && tag.contains('>');
+        if !is_tag || SELF_CLOSING.split(' ').any(|known| known.eq_ignore_ascii_case(name)) {
+            continue;
+        }
+        if bare.len() == tag.len() {
+            open.push(name);
+            deepest = deepest.max(open.len());
+        } else if let Some(at) = open.iter().rev().take(32).position(|outer| outer.eq_ignore_ascii_case(name)) {
+            open.truncate(open.len() - at - 1);
+        }
+    }
+    deepest
+}
+
+/// The library drops the rows of a table that has no header, which is how wikis write fields.
+fn table_part(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult> {
+    let content = handlers.walk_children_content(element.node, element.context);
+    Some(HandlerResult::from(match element.tag {
+        "td" | "th" => super::cell(&content),
+        "tr" => format!("\n| {}\n", content.split_whitespace().collect::<Vec<_>>().join(" ")),
+        "table" => super::table(&content),
+        _ => content,
+    }))
+}
+
+/// Leaves out what Confluence puts around a page; `head` takes the title and the byline from it.
+fn division(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult> {
+    let mut names = ["id", "class"].into_iter().filter_map(|name| element.node.attr(name));
+    let is_frame =
+        names.any(|name| matches!(&*name, "main-header" | "footer" | "page-metadata" | "breadcrumb-section"));
+    if is_frame { None } else { handlers.fallback(element) }
+}
+
+/// The title, if the body doesn't open with one, and the byline as fields.
+fn head(html: &str, body: &str) -> String {
+    static TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)<title[^>]*>([^<]+)</title>"));
+    static BYLINE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r#"(?s)class="page-metadata">\s*Created by\s*<span class=.author.>([^<]+)</span>(,\s*last (?:modified|updated))?.{0,200}?\son ([^<]+)<"#,
+        )
+    });
+    let is_confluence = html.contains("id=\"title-heading\"");
+    let mut head = String::new();
+    if let Some(title) =
+        TITLE.captures(html).filter(|_| is_confluence || !body.lines().take(12).any(|line| line.starts_with("# ")))
+    {
+        let title = inline::plain(&title[1]);
+        let without_space = title.split_once(" : ").filter(|_| is_confluence).map_or(title.as_str(), |(_, page)| page);
+        head = format!("# {without_space}\n\n");
+    }
+    if let Some(byline) = BYLINE.captures(html) {
+        let when = if byline.get(2).is_some() { "Last modified" } else { "Created" };
+        head += &format!("Created by: {}\n{when}: {}\n\n", byline[1].trim(), byline[3].trim());
+    }
+    head
+}
