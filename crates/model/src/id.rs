@@ -130,6 +130,11 @@ impl Id {
         Id::new(Kind::Person, &format!("{system}/{}", account.trim().to_lowercase().replace(':', "-")))
     }
 
+    /// Takes back whatever [`Id::new`] made, an empty slug too, so that a store can read all that it was given.
+    pub fn stored(text: &str) -> Option<Id> {
+        text.parse().ok().or_else(|| Some(Id::new(Kind::parse(text.strip_suffix(':')?)?, "")))
+    }
+
     pub fn kind(&self) -> Kind {
         self.kind
     }
@@ -186,7 +191,8 @@ impl Serialize for Id {
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Id, D::Error> {
-        Cow::<str>::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        let text = Cow::<str>::deserialize(deserializer)?;
+        Id::stored(&text).map_or_else(|| text.parse().map_err(serde::de::Error::custom), Ok)
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod connect;
 mod contract;
+mod dump;
 mod error;
+mod falkor;
 mod shared;
 mod sqlite;
 mod view;
@@ -11,6 +13,7 @@ pub use connect::connect;
 pub use contract::{
     Direction, Note, Query, Record, RevisionInfo, Rewrite, Row, Rows, Select, Store, Workspace, Writer,
 };
+pub use dump::{Counts, export, import};
 pub use error::{Error, Result};
 pub use view::{
     ChangeLog, ENTERED, Edge, Entity, LINKED, Naming, Presence, SOURCES, Scope, SourceInfo, SourceKind, Standing,

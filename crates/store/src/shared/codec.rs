@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wherefore_model::{Claim, Evidence, Fact, FactId, Grade, Interval, Object, Relation, Revision, Time};
+use wherefore_model::{Claim, Evidence, Fact, FactId, Grade, Id, Interval, Object, Relation, Revision, Time};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 // What a piece of evidence has, or shares with its fact.
@@ -114,9 +114,14 @@ impl<'a> Bytes<'a> {
         None
     }
 
-    fn text(&mut self) -> Option<&'a str> {
+    /// A length, then that many bytes.
+    pub fn counted(&mut self) -> Option<&'a [u8]> {
         let length = usize::try_from(self.number()?).ok()?;
-        str::from_utf8(self.0.split_off(..length)?).ok()
+        self.0.split_off(..length)
+    }
+
+    fn text(&mut self) -> Option<&'a str> {
+        str::from_utf8(self.counted()?).ok()
     }
 
     fn text_if(&mut self, flag: u64) -> Option<Option<String>> {
@@ -162,10 +167,10 @@ impl Decoder {
         let mut bytes = Bytes(body);
         let (flags, first_recorded) = (bytes.number()?, bytes.number()?);
         let (source, unit) = (share(&mut self.source, bytes.text()?), share(&mut self.unit, bytes.text()?));
-        let (from, relation, object) = (parse_id(bytes.text()?)?, Relation::parse(bytes.text()?)?, bytes.text()?);
+        let (from, relation, object) = (Id::stored(bytes.text()?)?, Relation::parse(bytes.text()?)?, bytes.text()?);
         let (object, value) = match flags & LINK {
             0 => (Object::Value(object.into()), object),
-            _ => (Object::Entity(parse_id(object)?), ""),
+            _ => (Object::Entity(Id::stored(object)?), ""),
         };
         let valid = Interval::new(bytes.time_if(flags & START)?, bytes.time_if(flags & END)?);
         let details =
@@ -179,14 +184,6 @@ impl Decoder {
         let claim = Claim { from, relation, object, valid, grade, details, evidence };
         Some(Fact { id, source, unit, claim, recorded, first_recorded, retracted: None })
     }
-}
-
-/// Unlike `parse`, this takes back whatever `Id::new` made, an empty slug too.
-fn parse_id(text: &str) -> Option<wherefore_model::Id> {
-    text.parse().ok().or_else(|| {
-        let kind = wherefore_model::Kind::parse(text.strip_suffix(':')?)?;
-        Some(wherefore_model::Id::new(kind, ""))
-    })
 }
 
 fn share(last: &mut Arc<str>, text: &str) -> Arc<str> {

@@ -22,6 +22,15 @@ pub struct Postings {
     last: RowNumber,
 }
 
+impl Postings {
+    /// `rows` ascend, and are not none.
+    pub fn pack(rows: &[RowNumber]) -> Postings {
+        let mut steps = Vec::new();
+        rows.windows(2).for_each(|pair| put_number(&mut steps, (pair[1] - pair[0]) as u64));
+        Postings { first: rows[0], steps, last: rows[rows.len() - 1] }
+    }
+}
+
 /// Adds a packed list's rows to `rows`; `None` if it is damaged.
 pub fn unpack(first: RowNumber, steps: &[u8], rows: &mut Vec<RowNumber>) -> Option<()> {
     let (mut steps, mut row) = (Bytes(steps), first);

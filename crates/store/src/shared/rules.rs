@@ -13,6 +13,9 @@ pub fn check_name(name: &str) -> Result<()> {
         format!("is longer than {LONGEST_NAME} bytes")
     } else if name.contains(char::is_control) {
         "holds a control character".into()
+    } else if name.contains(['{', '}']) {
+        // On a cluster, braces would choose the graph's node, and part it from the keys that FalkorDB keeps beside it.
+        "holds a brace".into()
     } else if name.trim() != name {
         "starts or ends with a space".into()
     } else {

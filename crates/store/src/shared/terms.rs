@@ -10,47 +10,60 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::postings::{RowNumber, intersect};
 use crate::{Direction, Result, Select};
 
-/// 52 bits, which an index that holds numbers as floats still tells apart.
+/// 47 bits that name a shelf, such as an entity, and 16 for a slot on it, such as a relation and direction.
+/// A shelf's terms lie together, so that one fetch serves all that is asked about an entity.
 pub type Term = i64;
 
-fn term(family: u8, scope: &str, text: &str) -> Term {
-    (xxh3_64_with_seed(text.as_bytes(), xxh3_64_with_seed(scope.as_bytes(), family.into())) >> 12) as Term
+pub const SLOT_BITS: u32 = 16;
+
+fn shelf(family: u8, scope: &str, text: &str) -> Term {
+    let hash = xxh3_64_with_seed(text.as_bytes(), xxh3_64_with_seed(scope.as_bytes(), family.into()));
+    (hash >> (SLOT_BITS + 1) << SLOT_BITS) as Term
 }
 
-fn out_of(id: &Id, relation: Relation) -> Term {
-    term(b'o', relation.as_str(), id.as_str())
+fn slot(family: u8, name: &str) -> Term {
+    (xxh3_64_with_seed(name.as_bytes(), family.into()) >> (64 - SLOT_BITS)) as Term
 }
 
-fn into(id: &Id, relation: Relation) -> Term {
-    term(b'i', relation.as_str(), id.as_str())
+fn entity(id: &Id) -> Term {
+    shelf(b'e', "", id.as_str())
 }
 
-fn of_kind(kind: Kind, relation: Relation) -> Term {
-    term(b'r', relation.as_str(), kind.as_str())
+fn outward(relation: Relation) -> Term {
+    slot(b'o', relation.as_str())
+}
+
+fn inward(relation: Relation) -> Term {
+    slot(b'i', relation.as_str())
+}
+
+fn of_kind(kind: Kind, relation: Relation, to_message: bool) -> Term {
+    shelf(b'r' + u8::from(to_message), relation.as_str(), kind.as_str())
 }
 
 fn key(key: &str) -> Term {
-    term(b'k', "", key)
+    shelf(b'k', "", key)
 }
 
 fn token(kind: Kind, token: &str) -> Term {
-    term(b't', kind.as_str(), token)
+    // Messages' lists are long, so they have a shelf of their own.
+    shelf(b't', if kind == Kind::Message { "message" } else { "" }, token) | slot(b't', kind.as_str())
 }
 
 fn unit(source: &str, unit: &str) -> Term {
-    term(b'u', source, unit)
+    shelf(b'u', source, unit)
 }
 
 fn source(source: &str) -> Term {
-    term(b's', "", source)
+    shelf(b'a', "", source)
 }
 
 /// Every term that a fact is filed under.
 pub fn of(fact: &Fact, mut each: impl FnMut(Term)) {
     let (kind, relation) = (fact.from.kind(), fact.relation);
-    each(out_of(&fact.from, relation));
-    fact.to().into_iter().for_each(|to| each(into(to, relation)));
-    each(of_kind(kind, relation));
+    each(entity(&fact.from) | outward(relation));
+    fact.to().into_iter().for_each(|to| each(entity(to) | inward(relation)));
+    each(of_kind(kind, relation, fact.to().is_some_and(|to| to.kind() == Kind::Message)));
     each(unit(&fact.source, &fact.unit));
     each(source(&fact.source));
     fact.keys().iter().for_each(|text| each(key(text)));
@@ -71,14 +84,16 @@ impl Lookup {
         let mut group = 1;
         match select {
             Select::Around { ids, direction, relations } => {
-                for (id, &relation) in ids.iter().flat_map(|id| relations.iter().map(move |relation| (id, relation))) {
-                    terms.extend((direction != Direction::In).then(|| out_of(id, relation)));
-                    terms.extend((direction != Direction::Out).then(|| into(id, relation)));
+                let mut slots = Vec::new();
+                for &relation in relations {
+                    slots.extend((direction != Direction::In).then(|| outward(relation)));
+                    slots.extend((direction != Direction::Out).then(|| inward(relation)));
                 }
+                terms.extend(ids.iter().map(entity).flat_map(|shelf| slots.iter().map(move |slot| shelf | slot)));
             }
             Select::Scan { relations, kinds } => {
                 for kind in or_all(kinds) {
-                    terms.extend(relations.iter().map(|&relation| of_kind(kind, relation)));
+                    terms.extend(relations.iter().flat_map(|&r| [of_kind(kind, r, false), of_kind(kind, r, true)]));
                 }
             }
             Select::Keys(keys) => terms.extend(keys.iter().map(|text| key(text))),
@@ -96,9 +111,16 @@ impl Lookup {
 
     /// Finds the rows of these facts, and few others.
     pub fn holding(facts: &[Fact]) -> Lookup {
-        let pair = |fact: &Fact| [out_of(&fact.from, fact.relation), unit(&fact.source, &fact.unit)];
+        let pair = |fact: &Fact| [entity(&fact.from) | outward(fact.relation), unit(&fact.source, &fact.unit)];
         let pairs: HashSet<[Term; 2]> = facts.iter().map(pair).collect();
         Lookup { terms: pairs.into_iter().flatten().collect(), group: 2 }
+    }
+
+    /// Every fact of some relations that has a message at neither end.
+    pub fn without_messages(relations: &[Relation]) -> Lookup {
+        let kinds = Kind::ALL.iter().filter(|kind| **kind != Kind::Message);
+        let terms = kinds.flat_map(|&kind| relations.iter().map(move |&relation| of_kind(kind, relation, false)));
+        Lookup { terms: terms.collect(), group: 1 }
     }
 
     /// Each term once, in order.
@@ -150,7 +172,7 @@ pub fn verified(select: Select<'_>, mut facts: Vec<Fact>) -> Vec<Fact> {
             let keys: HashSet<&String> = keys.iter().collect();
             facts.retain(|fact| fact.keys().iter().any(|key| keys.contains(key)));
         }
-        // Analysing every hit again would cost more than the search, to catch one query in billions.
+        // Analysing every hit again would cost more than the search, to catch one query in a hundred million.
         Select::Tokens { kinds, .. } => facts.retain(|fact| is_of(fact, kinds)),
         Select::Units { source, units } => {
             let units: HashSet<&str> = units.iter().map(String::as_str).collect();
@@ -160,4 +182,17 @@ pub fn verified(select: Select<'_>, mut facts: Vec<Fact>) -> Vec<Fact> {
     }
     facts.sort_by_cached_key(|fact| fact.id);
     facts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_read_touches_the_rows_of_another_relation_or_kind() {
+        let relations: HashSet<Term> = Relation::ALL.iter().flat_map(|&r| [outward(r), inward(r)]).collect();
+        assert_eq!(relations.len(), 2 * Relation::ALL.len());
+        let kinds: HashSet<Term> = Kind::ALL.iter().map(|&kind| token(kind, "word")).collect();
+        assert_eq!(kinds.len(), Kind::ALL.len());
+    }
 }

@@ -11,7 +11,7 @@ use crate::{
     shared::{
         codec::Decoder,
         postings::{Pending, RowNumber, unpack},
-        terms::{Lookup, Term, verified},
+        terms::{Lookup, verified},
     },
 };
 
@@ -63,15 +63,16 @@ impl Tables<'_> {
         Ok(self.revisions("ORDER BY number DESC LIMIT 1", [])?.pop())
     }
 
-    pub fn rows_under(self, term: Term, rows: &mut Vec<RowNumber>) -> Result<()> {
-        let lists = self.query(POSTINGS, [term], |row| Ok(unpack(row.get(0)?, row.get_ref(1)?.as_blob()?, rows)))?;
-        if lists.contains(&None) { Err(self.file.damaged("an entry of its index can't be read")) } else { Ok(()) }
-    }
-
     pub fn find(self, lookup: &Lookup, pending: &Pending) -> Result<Vec<RowNumber>> {
+        let explain = |error| self.file.explain(error);
+        let mut statement = self.connection.prepare_cached(POSTINGS).map_err(explain)?;
         lookup.rows(|term, rows| {
             pending.rows_under(term, rows);
-            self.rows_under(term, rows)
+            let lists = statement.query_map([term], |row| Ok(unpack(row.get(0)?, row.get_ref(1)?.as_blob()?, rows)));
+            for list in lists.map_err(explain)? {
+                list.map_err(explain)?.ok_or_else(|| self.file.damaged("an entry of its index can't be read"))?;
+            }
+            Ok(())
         })
     }
 

@@ -11,7 +11,7 @@ use wherefore_model::{Fact, FactId, Id, Kind, Relation, Time, detail};
 use super::View;
 use crate::{Direction, Result, Select};
 
-const IDENTIFYING: &[Relation] = &[
+pub(crate) const IDENTIFYING: &[Relation] = &[
     Relation::SameAs,
     Relation::DistinctFrom,
     Relation::Defined,

@@ -20,6 +20,7 @@ pub use activity::ChangeLog;
 pub use edge::Edge;
 pub use entity::{Entity, Presence};
 use identity::Cluster;
+pub(crate) use identity::IDENTIFYING;
 pub use source::{ENTERED, LINKED, SOURCES, SourceInfo, SourceKind};
 pub use standing::{Standing, Succession};
 use wherefore_model::{Fact, Id, Kind, Relation, Revision, Time, When};
