@@ -9,7 +9,7 @@ use crate::Result;
 
 /// Edges by one of their ends.
 #[derive(Default)]
-pub(super) struct Grouped(BTreeMap<Id, Vec<Edge>>);
+pub(crate) struct Grouped(BTreeMap<Id, Vec<Edge>>);
 
 impl Grouped {
     pub fn by_start(edges: impl IntoIterator<Item = Edge>) -> Grouped {
@@ -55,16 +55,16 @@ impl Grouped {
 }
 
 /// The view at its last moment. What is known of one event doesn't depend on the period that picked it.
-pub(super) fn at_end<'a>(view: &View<'a>) -> View<'a> {
+pub(crate) fn at_end<'a>(view: &View<'a>) -> View<'a> {
     view.at(When::At(view.moment()))
 }
 
-pub(super) fn distinct<'a>(ids: impl IntoIterator<Item = &'a Id>) -> Vec<Id> {
+pub(crate) fn distinct<'a>(ids: impl IntoIterator<Item = &'a Id>) -> Vec<Id> {
     ids.into_iter().collect::<BTreeSet<_>>().into_iter().cloned().collect()
 }
 
 /// The standing of some records, and of everything that has replaced them, however long the chain.
-pub(super) struct Chains(BTreeMap<Id, Standing>);
+pub(crate) struct Chains(BTreeMap<Id, Standing>);
 
 impl Chains {
     pub fn of(view: &View, ids: &[Id]) -> Result<Chains> {

@@ -1,7 +1,7 @@
 //! Tools about what is written down: decisions, documents, incidents, tickets and messages.
 
 mod about;
-mod graph;
+pub(crate) mod graph;
 mod staleness;
 
 pub(crate) use about::{decisions_about, incidents_of};
