@@ -1,0 +1,116 @@
+//! `changes`: what began or ended in a period, everywhere or in and under one subject.
+
+mod activity;
+mod events;
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use events::Event;
+use wherefore_model::{Id, Interval, Kind, Relation, Time, When};
+use wherefore_store::{Direction, Edge, Entity, View};
+
+use super::{
+    about::{decisions_about, incidents_of, leading_to, parts},
+    graph::distinct,
+};
+use crate::{Error, Finding, Outcome, Result, args::Changes, subject};
+
+const USUAL_DAYS: i64 = 30;
+const LINKS: &[Relation] = &[Relation::Owns, Relation::DependsOn, Relation::MemberOf, Relation::ReportsTo];
+const VALUES: &[Relation] = &[Relation::Defined, Relation::Left, Relation::Status];
+const KINDS: &[Kind] =
+    &[Kind::Service, Kind::Project, Kind::Team, Kind::Person, Kind::Decision, Kind::Document, Kind::Incident];
+
+/// The entities whose changes count for a subject, each with the way to it.
+type Scope = BTreeMap<Id, Vec<Edge>>;
+
+pub(super) fn run(view: &View, args: &Changes) -> Result<Vec<Finding>> {
+    let period = period(view, args)?;
+    let view = &view.at(When::During(period));
+    let history = view.history();
+    let Some(names) = &args.subject else {
+        let mut facts = history.scan(LINKS, &[])?;
+        facts.extend(history.scan(VALUES, KINDS)?);
+        facts.extend(history.scan(&[Relation::Attribute], &[Kind::Service])?);
+        return Ok(vec![report(view, period, events::among(view, period, &facts)?, &Scope::new())?]);
+    };
+    subject::each_ever(view, names, &[], |entity| {
+        let scope = scope(view, entity)?;
+        let ids: Vec<Id> = scope.keys().cloned().collect();
+        let mut facts = history.around(&ids, Direction::Both, LINKS)?;
+        facts.extend(history.outgoing(&ids, VALUES)?);
+        facts.extend(
+            history.outgoing(&distinct(ids.iter().filter(|id| id.kind() == Kind::Service)), &[Relation::Attribute])?,
+        );
+        let mut found = events::among(view, period, &facts)?;
+        // A team changes when it gains or loses a member or a service, and a service when something comes to need it.
+        let is_subjects = |edge: &Edge| edge.from == entity.id || edge.to() == Some(&entity.id);
+        found.retain(|event| scope.contains_key(&event.entity) || event.edges.iter().any(is_subjects));
+        for event in found.iter_mut().filter(|event| !scope.contains_key(&event.entity)) {
+            event.edges.sort_by_key(|edge| !is_subjects(edge));
+        }
+        found.extend(activity::of(view, period, entity, &ids)?);
+        report(view, period, found, &scope)
+    })
+}
+
+fn period(view: &View, args: &Changes) -> Result<Interval> {
+    let bad = |name: &str, error| Error::BadArguments(format!("changes: {name}: {error}"));
+    let last = args.to.as_deref().map(Time::parse_as_of).transpose().map_err(|error| bad("to", error))?;
+    let last = last.map_or(view.moment(), |last| last.min(view.moment()));
+    let from = match (&args.from, view.when()) {
+        (Some(from), _) => from.parse::<Time>().map_err(|error| bad("from", error))?,
+        (None, When::During(period)) => period.from,
+        (None, _) => last.plus_days(-USUAL_DAYS),
+    };
+    if from > last {
+        return Err(Error::BadArguments(format!("changes: the period would start ({from}) after it ends ({last})")));
+    }
+    Ok(Interval { from, to: Time(last.0 + 1) })
+}
+
+/// The subject, its parts, all that it depends on, and its own decisions, documents and incidents.
+fn scope(view: &View, subject: &Entity) -> Result<Scope> {
+    let (ids, mut scope) = (std::slice::from_ref(&subject.id), Scope::new());
+    let parts = parts(view, ids)?;
+    for part in &parts {
+        scope.entry(part.id.clone()).or_insert_with(|| part.path.clone());
+    }
+    let mut frontier: Vec<Id> = if subject.kind() == Kind::Team { Vec::new() } else { scope.keys().cloned().collect() };
+    while !frontier.is_empty() {
+        for edge in view.outgoing(&std::mem::take(&mut frontier), &[Relation::DependsOn])? {
+            let needed = edge.other(&edge.from).clone();
+            if !scope.contains_key(&needed) {
+                scope.insert(needed.clone(), scope[&edge.from].iter().cloned().chain([edge]).collect());
+                frontier.push(needed);
+            }
+        }
+    }
+    let decisions = decisions_about(view, ids)?.into_iter().map(|one| (one.decision.id, one.path));
+    let incidents = incidents_of(view, ids)?.into_iter().map(|one| (one.incident.id, one.path));
+    let documents = leading_to(view, &parts, &[Relation::Documents], Kind::Document)?;
+    for (id, path) in decisions.chain(incidents).chain(documents.into_iter().map(|(_, one, path)| (one.id, path))) {
+        scope.entry(id).or_insert(path);
+    }
+    Ok(scope)
+}
+
+fn report(view: &View, period: Interval, mut found: Vec<Event>, scope: &Scope) -> Result<Finding> {
+    let mut finding = Finding { status: Outcome::Answered, ..Finding::default() };
+    finding.args.insert("from".into(), period.from.to_string().into());
+    finding.args.insert("to".into(), view.moment().to_string().into());
+    // Commits are many, and must not push a change of owner off the page.
+    found.sort_by_key(|event| (event.what == "commit", Reverse(event.at)));
+    for Event { entity, what, at, edges, details } in found {
+        let way = scope.get(&entity).map_or(&[][..], Vec::as_slice);
+        let depth = way.iter().filter(|edge| edge.relation == Relation::DependsOn).count();
+        let item = finding.add(view, "changed", &view.entity(&entity)?, way.iter().chain(edges.first()));
+        item.with("what", what).with("at", at.to_string()).with("depth", Some(depth).filter(|depth| *depth > 0));
+        item.details.extend(details);
+        finding.back(view, edges.iter().skip(1));
+    }
+    if view.sources()?.iter().all(|source| source.commits == 0) {
+        finding.caveat("no source has git history, so only changes that a source dates itself can be seen");
+    }
+    Ok(finding)
+}

@@ -1,0 +1,204 @@
+//! `decisions`: what was decided about a service, project or topic.
+
+use std::collections::BTreeSet;
+
+use wherefore_model::{Id, Kind, Relation, Status};
+use wherefore_store::{Edge, Entity, Presence, Standing, View};
+
+use super::{
+    about::{decisions_about, in_force},
+    graph::{Grouped, distinct},
+    hits,
+    prose::{Stance, Terms},
+    rationale::Reasons,
+    report::{self, add_record},
+    staleness::stale_among,
+    topic::{OnTopic, decisions_on},
+};
+use crate::{Finding, Outcome, Result, args::Topic, subject};
+
+const MOST_PASSING: usize = 4;
+const TALK: &[Kind] = &[Kind::PullRequest, Kind::Ticket, Kind::Message, Kind::Document];
+
+/// A decision, and how it came to be an answer.
+pub(super) struct Found {
+    pub decision: Entity,
+    pub path: Vec<Edge>,
+    pub standing: Standing,
+    pub stance: Option<Stance>,
+}
+
+pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
+    let terms = args.topic.as_deref().map(|topic| Terms::asked("topic", topic)).transpose()?;
+    let on_topic = terms.as_ref().map(|terms| decisions_on(view, terms)).transpose()?;
+    let focus = args.focus.as_deref();
+    let Some(names) = &args.subject else {
+        let (found, passing) = match on_topic {
+            Some(on_topic) => split(view, on_topic)?,
+            None => (everything(view)?, Vec::new()),
+        };
+        return Ok(vec![report(view, found, &passing, terms.as_ref(), focus)?]);
+    };
+    subject::each(view, names, &[], |entity| {
+        let mut found = of_subject(view, entity)?;
+        let (Some(on_topic), Some(terms)) = (&on_topic, &terms) else {
+            return by_name_too(view, entity, found, focus);
+        };
+        let rank = |one: &Found| on_topic.iter().position(|on| on.decides && on.decision.id == one.decision.id);
+        found.retain(|one| rank(one).is_some());
+        found.sort_by_key(rank);
+        found.iter_mut().for_each(|one| one.stance = rank(one).map(|place| on_topic[place].stance));
+        let both = Terms([terms.0.clone(), Terms::of(&entity.name).0].concat());
+        report(view, found, &[], Some(&both), focus)
+    })
+}
+
+/// The decisions in force that are about a topic or, if none is, those that were or may be.
+pub(super) fn best_on(view: &View, terms: &Terms) -> Result<Vec<Found>> {
+    let (mut found, _) = split(view, decisions_on(view, terms)?)?;
+    if found.iter().any(|one| in_force(view, &one.standing)) {
+        found.retain(|one| in_force(view, &one.standing));
+    }
+    Ok(found)
+}
+
+/// What only names a service is a lead. What chose it, as one chooses a database, comes first.
+fn by_name_too(view: &View, entity: &Entity, mut found: Vec<Found>, focus: Option<&str>) -> Result<Finding> {
+    let terms = Terms::of(&entity.name);
+    if !matches!(entity.kind(), Kind::Service | Kind::Repository | Kind::Project) || terms.count() == 0 {
+        return report(view, found, &[], None, focus);
+    }
+    let mut named = decisions_on(view, &terms)?;
+    for one in &mut found {
+        one.stance = named.iter().find(|on| on.decision.id == one.decision.id).map(|on| on.stance);
+        one.stance = one.stance.filter(|stance| matches!(stance, Stance::Chooses | Stance::GivesUp));
+    }
+    found.sort_by_key(|one| one.stance != Some(Stance::Chooses));
+    named.retain(|on| found.iter().all(|one| one.decision.id != on.decision.id));
+    named.retain(|on| super::mentions::names(on.edge.text(), &entity.name));
+    let is_distinctive = super::mentions::is_distinctive(&entity.name);
+    report(view, found, &named, is_distinctive.then_some(&terms), focus)
+}
+
+fn of_subject(view: &View, entity: &Entity) -> Result<Vec<Found>> {
+    let ids = std::slice::from_ref(&entity.id);
+    let about = decisions_about(view, ids)?.into_iter();
+    let mut found: Vec<Found> = about
+        .map(|one| Found { decision: one.decision, path: one.path, standing: one.standing, stance: None })
+        .collect();
+    let edges = match entity.kind() {
+        Kind::Person | Kind::Team => view.outgoing(ids, &[Relation::Decided, Relation::Owns])?,
+        Kind::Decision => entity.definition().into_iter().collect(),
+        Kind::Service | Kind::Repository | Kind::Project => Vec::new(),
+        _ => view.incoming(ids, &[Relation::BasedOn])?,
+    };
+    let mut seen: BTreeSet<Id> = found.iter().map(|one| one.decision.id.clone()).collect();
+    let mut linked = Vec::new();
+    for edge in edges {
+        let decision = view.entity(edge.other(&entity.id))?;
+        if decision.kind() == Kind::Decision
+            && decision.presence == Presence::Defined
+            && seen.insert(decision.id.clone())
+        {
+            linked.push((decision, edge, None));
+        }
+    }
+    linked.sort_by_key(|(decision, ..)| std::cmp::Reverse(decision.began()));
+    found.splice(0..0, with_standing(view, linked)?);
+    Ok(found)
+}
+
+fn everything(view: &View) -> Result<Vec<Found>> {
+    let mut all = view.all(Kind::Decision)?;
+    all.sort_by_key(|decision| std::cmp::Reverse(decision.began()));
+    with_standing(view, all.into_iter().filter_map(|one| Some((one.clone(), one.definition()?, None))).collect())
+}
+
+/// Those that decide something about the topic, and those that only name it.
+fn split(view: &View, on_topic: Vec<OnTopic>) -> Result<(Vec<Found>, Vec<OnTopic>)> {
+    let (deciding, passing): (Vec<_>, Vec<_>) = on_topic.into_iter().partition(|one| one.decides);
+    let deciding = deciding.into_iter().map(|one| (one.decision, one.edge, Some(one.stance))).collect();
+    Ok((with_standing(view, deciding)?, passing))
+}
+
+fn with_standing(view: &View, found: Vec<(Entity, Edge, Option<Stance>)>) -> Result<Vec<Found>> {
+    let standings = view.standing(&distinct(found.iter().map(|(decision, ..)| &decision.id)))?;
+    let complete = |(decision, edge, stance): (Entity, Edge, _)| Found {
+        standing: standings[&decision.id].clone(),
+        decision,
+        path: vec![edge],
+        stance,
+    };
+    Ok(found.into_iter().map(complete).collect())
+}
+
+fn role(view: &View, standing: &Standing) -> &'static str {
+    match standing.status {
+        _ if in_force(view, standing) => "decision",
+        Status::Proposed => "proposed",
+        Status::Rejected => "rejected",
+        _ => "former_decision",
+    }
+}
+
+fn report(
+    view: &View,
+    found: Vec<Found>,
+    passing: &[OnTopic],
+    terms: Option<&Terms>,
+    focus: Option<&str>,
+) -> Result<Finding> {
+    let ids = distinct(found.iter().map(|one| &one.decision.id));
+    let passages = Grouped::by_start(view.outgoing(&ids, &[Relation::Says])?);
+    let stale = stale_among(view, &ids)?;
+    let (mut finding, mut is_explained) = (Finding::default(), false);
+    for Found { decision, path, standing, stance } in &found {
+        let (on_topic, links): (Vec<&Edge>, Vec<&Edge>) = path.iter().partition(|edge| edge.relation == Relation::Says);
+        let reasons = Reasons::of(passages.all(&decision.id), on_topic.first().copied());
+        let role = role(view, standing);
+        if role == "decision" && *stance != Some(Stance::GivesUp) && !std::mem::replace(&mut is_explained, true) {
+            finding
+                .values
+                .extend(reasons.rationale.iter().map(|edge| ("rationale".into(), report::quote(edge).into())));
+        }
+        let stale = stale.iter().find(|stale| stale.decision.id == decision.id);
+        let path = links.into_iter().chain(reasons.edges());
+        add_record(&mut finding, view, role, decision, path, Some(standing));
+        let item = report::backed(&mut finding, view, stale.iter().flat_map(|stale| &stale.path));
+        reasons.describe(item);
+        item.with("stance", stance.and_then(stance_word))
+            .with("stale_basis", stale.map(|stale| stale.basis.id.as_str()))
+            .with("stale_reason", stale.map(|stale| stale.reason));
+    }
+    let is_answered = match focus.unwrap_or("decision") {
+        "rationale" => is_explained,
+        role => finding.has(role),
+    };
+    finding.status = if is_answered { Outcome::Answered } else { Outcome::NotRecorded };
+    if !is_explained {
+        add_passing(&mut finding, view, &passing[..passing.len().min(MOST_PASSING)])?;
+    }
+    if let Some(terms) = terms.filter(|_| !is_explained) {
+        hits::add_leads(&mut finding, view, terms, TALK)?;
+    }
+    Ok(finding)
+}
+
+fn stance_word(stance: Stance) -> Option<&'static str> {
+    match stance {
+        Stance::Chooses => Some("chooses"),
+        Stance::GivesUp => Some("gives_up"),
+        Stance::PassesOver => Some("passes_over"),
+        Stance::Rules | Stance::Names => None,
+    }
+}
+
+fn add_passing(finding: &mut Finding, view: &View, passing: &[OnTopic]) -> Result<()> {
+    let standings = view.standing(&distinct(passing.iter().map(|one| &one.decision.id)))?;
+    for OnTopic { decision, edge, stance, .. } in passing {
+        add_record(finding, view, "lead", decision, [edge], standings.get(&decision.id))
+            .with("quote", report::quote(edge))
+            .with("stance", stance_word(*stance));
+    }
+    Ok(())
+}

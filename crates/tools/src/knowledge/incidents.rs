@@ -1,0 +1,200 @@
+//! `incidents`: what went wrong with something; and of one incident, its reach, cause and resolver.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use wherefore_model::{Id, Kind, Relation};
+use wherefore_store::{Direction, Edge, Entity, Presence, View};
+
+use super::{
+    about::incidents_of,
+    graph::{Grouped, at_end, distinct},
+    hits,
+    prose::{self, Terms, Words},
+    report::{self, add_party, backed, has_role, settled},
+    why::set_date,
+};
+use crate::{Finding, Result, args::Topic, subject};
+
+const QUOTE_BYTES: usize = 420;
+const MOST_LEADS: usize = 3;
+/// A topic that is in more titles than this names a kind of incident, not one.
+const MOST_MEANT: usize = 3;
+const RELATIONS: &[Relation] = &[Relation::Affects, Relation::CausedBy, Relation::Says, Relation::Attribute];
+
+/// An incident and the way to it.
+type Reached = (Entity, Vec<Edge>);
+
+pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
+    let focus = args.focus.as_deref().unwrap_or("incident");
+    let terms = args.topic.as_deref().map(|topic| Terms::asked("topic", topic)).transpose()?;
+    let on_topic = terms.as_ref().map(|terms| on_topic(view, terms)).transpose()?;
+    let Some(names) = &args.subject else {
+        let (Some(terms), Some(found)) = (&terms, on_topic) else {
+            let all = view.all(Kind::Incident)?.into_iter().map(|incident| (incident, Vec::new())).collect();
+            return Ok(vec![of_several(view, latest_first(all), focus)?]);
+        };
+        let titled: Vec<&Reached> =
+            found.iter().filter(|(one, _)| terms.close(&Words::of(&one.name)).is_some()).collect();
+        if focus != "incident" && (1..=MOST_MEANT).contains(&titled.len()) {
+            return titled.into_iter().map(|(incident, _)| of_one(view, incident, focus)).collect();
+        }
+        return Ok(vec![of_several(view, found, focus)?]);
+    };
+    subject::each(view, names, &[], |entity| {
+        if entity.kind() == Kind::Incident {
+            return of_one(view, entity, focus);
+        }
+        let mut found = of_subject(view, entity, focus)?;
+        found.retain(|(one, _)| on_topic.as_ref().is_none_or(|on| on.iter().any(|(other, _)| other.id == one.id)));
+        let mut finding = of_several(view, found, focus)?;
+        if !finding.has("incident") && on_topic.is_none() && focus != "caused" {
+            hits::add_mentions(&mut finding, view, entity, &[Kind::Incident])?;
+        }
+        Ok(finding)
+    })
+}
+
+fn on_topic(view: &View, terms: &Terms) -> Result<Vec<Reached>> {
+    let close = hits::find(view, terms, &[Kind::Incident])?.into_iter().filter(hits::Hit::is_close);
+    Ok(close.map(|hit| (hit.entity, vec![hit.edge])).collect())
+}
+
+fn of_subject(view: &View, subject: &Entity, focus: &str) -> Result<Vec<Reached>> {
+    let ids = std::slice::from_ref(&subject.id);
+    let about = incidents_of(view, ids)?.into_iter().filter(|one| one.caused || focus != "caused");
+    let mut found: Vec<Reached> = about.map(|one| (one.incident, one.path)).collect();
+    if focus != "caused" {
+        let links = [Relation::Resolved, Relation::Owns, Relation::AssignedTo, Relation::BasedOn];
+        let linked = report::reached(view, &subject.id, view.around(ids, Direction::Both, &links)?, Kind::Incident)?;
+        let seen: BTreeSet<Id> = found.iter().map(|(incident, _)| incident.id.clone()).collect();
+        found.extend(linked.into_iter().filter(|(incident, _)| !seen.contains(&incident.id)));
+    }
+    Ok(latest_first(found))
+}
+
+fn latest_first(mut found: Vec<Reached>) -> Vec<Reached> {
+    found.sort_by_cached_key(|(incident, _)| Reverse(incident.began()));
+    found
+}
+
+/// All that is recorded of some incidents.
+struct Facts {
+    own: Grouped,
+    resolvers: Grouped,
+}
+
+impl Facts {
+    fn of(view: &View, ids: &[Id]) -> Result<Facts> {
+        let view = at_end(view);
+        let own = Grouped::by_start(view.outgoing(ids, RELATIONS)?);
+        Ok(Facts { own, resolvers: Grouped::by_end(view.incoming(ids, &[Relation::Resolved])?) })
+    }
+
+    /// The opening of what its report gives as the cause.
+    fn stated_cause(&self, id: &Id) -> Option<Edge> {
+        let passages = prose::in_order(self.own.all(id).iter().filter(|edge| has_role(edge, "cause")));
+        passages.into_iter().find_map(|passage| {
+            Some(prose::from_sentence(passage, prose::sentences(passage.text()).first()?, QUOTE_BYTES))
+        })
+    }
+
+    /// Sentences elsewhere in its report that speak of a cause, the most outright first.
+    fn possible_causes(&self, id: &Id) -> Vec<Edge> {
+        let passages = prose::in_order(self.own.all(id).iter().filter(|edge| has_role(edge, "possible_cause")));
+        let mut found = Vec::new();
+        for passage in passages {
+            let rate = |range: std::ops::Range<usize>| {
+                Some((prose::blames(&Words::of(&passage.text()[range.clone()]))?, range))
+            };
+            let best = prose::sentences(passage.text()).into_iter().filter_map(rate).min_by_key(|(rank, _)| *rank);
+            found.extend(best.map(|(rank, range)| (rank, prose::narrowed(passage, range))));
+        }
+        found.sort_by_key(|(rank, _)| *rank);
+        found.into_iter().take(MOST_LEADS).map(|(_, sentence)| sentence).collect()
+    }
+
+    fn add_incident(&self, finding: &mut Finding, view: &View, (incident, path): &Reached) -> Result<()> {
+        let id = &incident.id;
+        let definition = incident.definition().filter(|_| path.is_empty());
+        let causes: Vec<&Edge> = self.own.of(id, Relation::CausedBy).collect();
+        let (stated, resolvers) = (self.stated_cause(id).filter(|_| causes.is_empty()), self.resolvers.all(id));
+        let [severity, status] = ["severity", "status"].map(|name| self.own.attribute(id, name));
+        let caused_by: Vec<&str> = causes.iter().map(|edge| edge.other(id).as_str()).collect();
+        finding
+            .add(view, "incident", incident, path.iter().chain(&definition))
+            .with_date("date", incident.began())
+            .with("severity", severity.map(Edge::text))
+            .with("status", status.map(Edge::text))
+            .with("caused_by", Some(caused_by).filter(|ids| !ids.is_empty()))
+            .with("cause", stated.as_ref().map(report::quote))
+            .with("resolved_by", report::names(view, resolvers)?)
+            .with("quote", path.last().filter(|edge| edge.relation == Relation::Says).map(report::quote));
+        finding.back(view, causes.iter().copied().chain(&stated).chain(resolvers).chain(severity).chain(status));
+        if causes.is_empty() && stated.is_none() && incident.presence == Presence::Defined {
+            finding.gap(id, "cause");
+        }
+        Ok(())
+    }
+
+    /// Adds what an incident leads to, in one role.
+    fn add_role(&self, finding: &mut Finding, view: &View, role: &str, (incident, path): &Reached) -> Result<()> {
+        let edges: Vec<&Edge> = match role {
+            "affected" => self.own.of(&incident.id, Relation::Affects).collect(),
+            "cause" => self.own.of(&incident.id, Relation::CausedBy).collect(),
+            "resolver" => self.resolvers.all(&incident.id).iter().collect(),
+            _ => Vec::new(),
+        };
+        for edge in edges {
+            let (entity, path) = (view.entity(edge.other(&incident.id))?, path.iter().chain([edge]));
+            add_party(finding, view, role, &entity, path).with("incident", incident.id.as_str());
+        }
+        Ok(())
+    }
+}
+
+fn of_several(view: &View, found: Vec<Reached>, focus: &str) -> Result<Finding> {
+    let facts = Facts::of(view, &distinct(found.iter().map(|(incident, _)| &incident.id)))?;
+    let mut finding = Finding::default();
+    for one in &found {
+        facts.add_incident(&mut finding, view, one)?;
+    }
+    for one in &found {
+        facts.add_role(&mut finding, view, focus, one)?;
+    }
+    if let Some((latest, _)) = found.iter().filter(|_| focus == "date").max_by_key(|(incident, _)| incident.began()) {
+        set_date(&mut finding, view, latest, &[]);
+        finding.values.remove("date_inferred");
+    }
+    let is_quoted = focus == "cause" && finding.role("incident").any(|item| item.details.contains_key("cause"));
+    Ok(settled(finding, None, if focus == "caused" || is_quoted { "incident" } else { focus }))
+}
+
+fn of_one(view: &View, incident: &Entity, focus: &str) -> Result<Finding> {
+    let (ids, reached) = (std::slice::from_ref(&incident.id), (incident.clone(), Vec::new()));
+    let (facts, mut finding) = (Facts::of(view, ids)?, Finding::about(std::slice::from_ref(incident)));
+    if incident.definition().is_some() {
+        facts.add_incident(&mut finding, view, &reached)?;
+    }
+    for role in ["affected", "cause", "resolver"] {
+        facts.add_role(&mut finding, view, role, &reached)?;
+    }
+    if let Some(stated) = facts.stated_cause(&incident.id) {
+        finding.set("cause", report::quote(&stated));
+        finding.rest_on(view, &stated);
+    }
+    set_date(&mut finding, view, incident, &at_end(view).outgoing(ids, &[Relation::Dated])?);
+    if !finding.has("cause") && matches!(focus, "cause" | "incident") {
+        for sentence in facts.possible_causes(&incident.id) {
+            finding.add(view, "lead", incident, [&sentence]).with("quote", report::quote(&sentence));
+        }
+    }
+    for edge in view.incoming(ids, &[Relation::CausedBy])? {
+        let later = view.entity(&edge.from)?;
+        finding.add(view, "caused", &later, [&edge]);
+        backed(&mut finding, view, &later.definition()).with_date("date", later.began());
+    }
+    if matches!(focus, "cause" | "resolver" | "affected" | "date") && !finding.has(focus) {
+        finding.gap(&incident.id, focus);
+    }
+    Ok(settled(finding, None, focus))
+}

@@ -1,0 +1,153 @@
+//! `pull_requests`: those of an issue, service, person or topic; and what each closed, who made it, what undid it.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use wherefore_model::{Id, Kind, Relation, Time, detail};
+use wherefore_store::{Direction, Edge, Entity, View};
+
+use super::{
+    about::{leading_to, parts},
+    graph::{Grouped, at_end, distinct},
+    hits,
+    prose::Terms,
+    report::{self, add_party, backed, settled},
+};
+use crate::{Finding, Result, args::Topic, subject};
+
+/// Each role, with the relation that gives it and whether that leads out of the pull request.
+const ROLES: &[(&str, Relation, bool)] = &[
+    ("closes", Relation::Closes, true),
+    ("author", Relation::Authored, false),
+    ("reviewer", Relation::Reviewed, false),
+    ("reverted_by", Relation::Reverts, false),
+    ("reverts", Relation::Reverts, true),
+];
+
+/// A pull request and the way to it.
+type Reached = (Entity, Vec<Edge>);
+
+pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
+    let focus = args.focus.as_deref().unwrap_or("pull_request");
+    let search = |topic: &str| hits::find(view, &Terms::asked("topic", topic)?, &[Kind::PullRequest]);
+    let mut on_topic = args.topic.as_deref().map(search).transpose()?;
+    on_topic.iter_mut().for_each(|hits| hits.retain(hits::Hit::is_close));
+    let Some(names) = &args.subject else {
+        let found = match on_topic {
+            Some(hits) => hits.into_iter().map(|hit| (hit.entity, vec![hit.edge])).collect(),
+            None => latest_first(view.all(Kind::PullRequest)?.into_iter().map(|pull| (pull, Vec::new())).collect()),
+        };
+        return Ok(vec![settled(report(view, &found, |role| role == focus)?, None, focus)]);
+    };
+    subject::each(view, names, &[], |entity| {
+        let mut found = latest_first(of_subject(view, entity, focus)?);
+        found.retain(|(pull, _)| on_topic.as_ref().is_none_or(|hits| hits.iter().any(|hit| hit.entity.id == pull.id)));
+        // Of a person, `author` and `reviewer` say which of their pull requests are meant.
+        let focus = if entity.kind() == Kind::Person && matches!(focus, "author" | "reviewer") {
+            "pull_request"
+        } else {
+            focus
+        };
+        let is_one = matches!(entity.kind(), Kind::PullRequest | Kind::Ticket);
+        let mut finding = report(view, &found, |role| is_one || role == focus)?;
+        if found.is_empty() {
+            let mentions = view.incoming(std::slice::from_ref(&entity.id), &[Relation::Mentions])?;
+            let leads = latest_first(report::reached(view, &entity.id, mentions, Kind::PullRequest)?);
+            add_pulls(&mut finding, view, "lead", &leads)?;
+        }
+        Ok(settled(finding, None, focus))
+    })
+}
+
+fn of_subject(view: &View, subject: &Entity, focus: &str) -> Result<Vec<Reached>> {
+    let ids = std::slice::from_ref(&subject.id);
+    let links: &[Relation] = match subject.kind() {
+        Kind::PullRequest => return Ok(vec![(subject.clone(), Vec::new())]),
+        Kind::Ticket => &[Relation::Closes],
+        Kind::Person if focus == "reviewer" => &[Relation::Reviewed],
+        Kind::Person => &[Relation::Authored],
+        Kind::Service | Kind::Repository | Kind::Project | Kind::Team => {
+            return Ok(touching(view, ids)?.into_iter().map(|(_, pull, path)| (pull, path)).collect());
+        }
+        _ => &[Relation::BasedOn, Relation::CausedBy, Relation::Mentions],
+    };
+    report::reached(view, &subject.id, view.around(ids, Direction::Both, links)?, Kind::PullRequest)
+}
+
+/// The pull requests to some services or repositories. One to a shared repository counts for a service if it
+/// changed a file in the service's folder.
+pub(super) fn touching(view: &View, ids: &[Id]) -> Result<Vec<(Id, Entity, Vec<Edge>)>> {
+    let mut found = leading_to(view, &parts(view, ids)?, &[Relation::Affects], Kind::PullRequest)?;
+    let mut homes = view.outgoing(ids, &[Relation::CodeIn])?;
+    homes.retain(|home| home.detail(detail::FOLDER).is_some_and(|folder| !folder.is_empty()));
+    let mut links = view.incoming(&distinct(homes.iter().filter_map(Edge::to)), &[Relation::Affects])?;
+    links.retain(|link| link.from.kind() == Kind::PullRequest);
+    let attributes = at_end(view).outgoing(&distinct(links.iter().map(|link| &link.from)), &[Relation::Attribute])?;
+    let (attributes, links) = (Grouped::by_start(attributes), Grouped::by_end(links));
+    let mut seen: BTreeSet<(Id, Id)> = found.iter().map(|(about, pull, _)| (about.clone(), pull.id.clone())).collect();
+    for home in &homes {
+        let folder = format!("{}/", home.detail(detail::FOLDER).unwrap_or_default());
+        for link in links.all(home.other(&home.from)) {
+            let Some(files) = attributes.attribute(&link.from, "files") else { continue };
+            if files.text().lines().any(|file| file.starts_with(&folder))
+                && seen.insert((home.from.clone(), link.from.clone()))
+            {
+                found.push((
+                    home.from.clone(),
+                    view.entity(&link.from)?,
+                    vec![home.clone(), link.clone(), files.clone()],
+                ));
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn latest_first(mut found: Vec<Reached>) -> Vec<Reached> {
+    found.sort_by_cached_key(|(pull, _)| Reverse(pull.began()));
+    found
+}
+
+fn add_pulls(finding: &mut Finding, view: &View, role: &str, found: &[Reached]) -> Result<()> {
+    let (view, ids) = (&at_end(view), distinct(found.iter().map(|(pull, _)| &pull.id)));
+    let attributes = Grouped::by_start(view.outgoing(&ids, &[Relation::Attribute])?);
+    let links = Grouped::by_end(view.incoming(&ids, &[Relation::Authored, Relation::Reverts])?);
+    for (pull, path) in found {
+        let definition = pull.definition().filter(|_| path.is_empty());
+        let [status, merged] = ["status", "merged_at"].map(|name| attributes.attribute(&pull.id, name));
+        finding.add(view, role, pull, path.iter().chain(&definition));
+        backed(finding, view, status.into_iter().chain(merged).chain(links.all(&pull.id)))
+            .with_date("date", pull.began())
+            .with("status", status.map(Edge::text))
+            .with_date("merged_at", merged.and_then(|edge| edge.text().parse::<Time>().ok()))
+            .with("author", report::names(view, links.of(&pull.id, Relation::Authored))?.map(|names| names.join(", ")))
+            .with("reverted", links.of(&pull.id, Relation::Reverts).next().map(|_| true));
+    }
+    Ok(())
+}
+
+fn report(view: &View, found: &[Reached], is_wanted: impl Fn(&str) -> bool) -> Result<Finding> {
+    let mut finding = Finding::default();
+    add_pulls(&mut finding, view, "pull_request", found)?;
+    let roles: Vec<_> = ROLES.iter().filter(|(role, ..)| is_wanted(role)).collect();
+    if roles.is_empty() {
+        return Ok(finding);
+    }
+    let relations: Vec<Relation> =
+        roles.iter().map(|(_, relation, _)| *relation).collect::<BTreeSet<_>>().into_iter().collect();
+    let edges = at_end(view).around(&distinct(found.iter().map(|(pull, _)| &pull.id)), Direction::Both, &relations)?;
+    let (outgoing, incoming) = (Grouped::by_start(edges.clone()), Grouped::by_end(edges));
+    for (role, relation, leads_out) in roles {
+        let mut seen = BTreeSet::new();
+        for (pull, path) in found {
+            let edges = if *leads_out { &outgoing } else { &incoming }.of(&pull.id, *relation);
+            for edge in edges.filter(|edge| seen.insert(edge.other(&pull.id).clone())) {
+                let other = view.entity(edge.other(&pull.id))?;
+                add_party(&mut finding, view, role, &other, path.iter().chain([edge]))
+                    .with("pull_request", pull.id.as_str())
+                    .with("review", edge.detail(detail::ROLE).filter(|_| *relation == Relation::Reviewed))
+                    .with_date("date", edge.valid.start());
+            }
+        }
+    }
+    Ok(finding)
+}

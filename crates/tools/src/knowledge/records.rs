@@ -1,0 +1,66 @@
+//! The records that a question is about: those that it names, or the decisions on a service or topic.
+
+use wherefore_model::Kind;
+use wherefore_store::{Entity, View};
+
+use super::{
+    about::decisions_about,
+    decisions::best_on,
+    hits,
+    prose::{Terms, Words},
+    report::WRITTEN,
+};
+use crate::{Error, Finding, Result, args::Topic, subject};
+
+/// Each record costs store calls of its own, and a question about more is better put to `decisions`.
+const MOST_RECORDS: usize = 5;
+
+/// Runs a tool for each record, with a finding each.
+pub(super) fn each(view: &View, args: &Topic, run: impl Fn(&Entity) -> Result<Finding>) -> Result<Vec<Finding>> {
+    let several = |records: Vec<Entity>, about: &str| -> Result<Vec<Finding>> {
+        let mut findings: Vec<Finding> = records.iter().take(MOST_RECORDS).map(&run).collect::<Result<_>>()?;
+        if let Some(last) = findings.last_mut().filter(|_| records.len() > MOST_RECORDS) {
+            last.caveat(format!("these are the first {MOST_RECORDS} of {} records about {about}", records.len()));
+        }
+        Ok(findings)
+    };
+    let Some(names) = &args.subject else {
+        let topic = args.topic.as_deref().ok_or_else(|| Error::BadArguments("give a subject or a topic".into()))?;
+        let terms = Terms::asked("topic", topic)?;
+        let mut findings = several(on_topic(view, &terms)?, topic)?;
+        if findings.is_empty() {
+            hits::add_leads(findings.push_mut(Finding::default()), view, &terms, WRITTEN)?;
+        }
+        return Ok(findings);
+    };
+    let on_topic = args.topic.as_deref().map(|topic| best_on(view, &Terms::asked("topic", topic)?)).transpose()?;
+    let mut further = Vec::new();
+    let mut findings = subject::each(view, names, &[], |entity| {
+        if WRITTEN.contains(&entity.kind()) {
+            return run(entity);
+        }
+        let mut found = decisions_about(view, std::slice::from_ref(&entity.id))?;
+        found.retain(|one| match &on_topic {
+            Some(on_topic) => on_topic.iter().any(|on| on.decision.id == one.decision.id),
+            None => one.in_force && entity.kind() != Kind::Team,
+        });
+        let mut findings = several(found.into_iter().map(|one| one.decision).collect(), &entity.name)?.into_iter();
+        let first = findings.next().unwrap_or_default();
+        further.extend(findings);
+        Ok(first)
+    })?;
+    findings.append(&mut further);
+    Ok(findings)
+}
+
+/// The decisions on a topic; or the documents or incidents titled after it, unless a decision's title is too.
+fn on_topic(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
+    let decisions: Vec<Entity> = best_on(view, terms)?.into_iter().map(|one| one.decision).collect();
+    let is_titled = |entity: &Entity| terms.close(&Words::of(&entity.name)).is_some();
+    if decisions.iter().any(is_titled) {
+        return Ok(decisions.into_iter().filter(is_titled).collect());
+    }
+    let others = hits::find(view, terms, &[Kind::Document, Kind::Incident])?.into_iter().map(|hit| hit.entity);
+    let titled: Vec<Entity> = others.filter(is_titled).collect();
+    Ok(if titled.is_empty() { decisions } else { titled })
+}
