@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Map;
-use wherefore_model::{Id, Interval, Kind, Relation, Time, activity::Change};
+use wherefore_model::{Id, Interval, Kind, Relation, Time, activity::Change, detail};
 use wherefore_store::{Edge, Entity, View};
 
 use super::events::Event;
@@ -28,13 +28,23 @@ pub(super) fn of(view: &View, period: Interval, subject: &Entity, ids: &[Id]) ->
         return Ok(found);
     }
     let code = distinct(ids.iter().filter(|id| matches!(id.kind(), Kind::Service | Kind::Repository)));
-    let mut logs: Vec<_> = view.changes(&code)?.into_iter().collect();
+    let homes = view.outgoing(&code, &[Relation::CodeIn])?;
+    let mut places: Vec<(&Id, &Id, &str)> = code.iter().map(|id| (id, id, "")).collect();
+    places.extend(
+        homes.iter().map(|home| (&home.from, home.other(&home.from), home.detail(detail::FOLDER).unwrap_or_default())),
+    );
     // A commit is given once: for the subject if it touched that, else for a service rather than its repository.
-    logs.sort_by_key(|(id, _)| *id != subject.id);
-    let mut seen = BTreeSet::new();
-    for (id, log) in &logs {
-        for (place, change) in log.changes.iter().filter(|(_, change)| seen.insert(&change.touch.commit)) {
-            found.push(commit(view, change, commit_of(&log.edges[*place], change, id))?);
+    places.sort_by_key(|(id, ..)| (**id != subject.id, id.kind()));
+    let (logs, mut seen) =
+        (view.changes(&distinct(places.iter().map(|(_, repository, _)| *repository)))?, BTreeSet::new());
+    for (id, repository, folder) in places {
+        let Some(log) = logs.get(repository) else { continue };
+        let is_inside =
+            |path: &str| folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        for (place, change) in &log.changes {
+            if change.files.iter().any(|(_, path)| is_inside(path)) && seen.insert(&change.touch.commit) {
+                found.push(commit(view, change, commit_of(&log.edges[*place], change, id))?);
+            }
         }
     }
     found.extend(merges(view, period, &code)?);
