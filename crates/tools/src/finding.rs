@@ -284,6 +284,13 @@ impl Finding {
         self.values.contains_key(role_or_value) || self.role(role_or_value).next().is_some()
     }
 
+    /// Gives it its status: answered if it has what was asked for, which is `usual` unless a focus says otherwise.
+    pub fn concluded(mut self, focus: &Option<String>, usual: &str) -> Finding {
+        let is_there = self.has(focus.as_deref().unwrap_or(usual));
+        self.status = if is_there { Outcome::Answered } else { Outcome::NotRecorded };
+        self
+    }
+
     /// The role or value that was asked for, if not the tool's first.
     pub fn focus(&self) -> Option<&str> {
         self.args.get("focus")?.as_str()

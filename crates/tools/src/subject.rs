@@ -2,8 +2,10 @@
 
 mod exact;
 mod near;
+mod place;
 
 pub use near::{NameIndex, Near, near};
+pub use place::{Place, Target, each_target, places};
 use wherefore_model::{Id, Kind, text};
 use wherefore_store::{Entity, Presence, View};
 

@@ -23,7 +23,7 @@ mod topic;
 mod upkeep;
 mod why;
 
-pub(crate) use about::{decisions_about, incidents_of};
+pub(crate) use about::{decisions_about, in_force, incidents_of};
 pub(crate) use staleness::stale_decisions;
 
 use crate::{Tool, args, catalogue::declare};

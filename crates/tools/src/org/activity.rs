@@ -1,0 +1,205 @@
+//! Who has worked on what, and how lately.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+use wherefore_model::{
+    Fact, FactId, Id, Kind, Relation, Time,
+    activity::{Edit, Touch},
+    detail,
+};
+use wherefore_store::{Edge, Entity, View};
+
+use super::walk::{Reached, folder_of, ids_of, joined, so_far, with_parts};
+use crate::{
+    Finding, Item, Result,
+    knowledge::graph::Grouped,
+    subject::{Place, Target},
+};
+
+pub(super) const RECENT_DAYS: i64 = 90;
+pub(super) const YEAR: i64 = 365;
+const STALE_DAYS: i64 = 180;
+
+/// One person's work on one thing.
+#[derive(Clone, Debug)]
+pub(super) struct Work {
+    pub person: Entity,
+    /// From the thing to the person.
+    pub path: Vec<Edge>,
+    /// Oldest first. Empty where a source only states the work.
+    pub touches: Vec<Touch>,
+    pub departure: Option<Edge>,
+    /// A source states that the work is going on.
+    pub is_ongoing: bool,
+}
+
+impl Work {
+    pub fn of(view: &View, way: &[Edge], edge: &Edge) -> Result<Work> {
+        let person = view.entity(&edge.from)?;
+        Ok(Work {
+            path: joined(way, [edge]),
+            touches: view.touches(edge),
+            departure: person.departure(),
+            is_ongoing: !edge.is_counted() && edge.valid.contains(view.moment()),
+            person,
+        })
+    }
+
+    pub fn is_here(&self) -> bool {
+        self.departure.is_none()
+    }
+
+    pub fn last_active(&self) -> Option<Time> {
+        self.touches.last().map(|touch| touch.at)
+    }
+
+    /// The last commit that shows knowledge.
+    pub fn last_real(&self) -> Option<Time> {
+        self.touches.iter().rfind(|touch| !touch.light).map(|touch| touch.at)
+    }
+
+    /// Commits that show knowledge, in the last so many days.
+    pub fn within(&self, view: &View, days: i64) -> usize {
+        let since = view.moment().plus_days(-days).start_of_day();
+        self.touches.iter().filter(|touch| !touch.light && touch.at >= since).count()
+    }
+
+    /// Whether they are still here and worked on it in the last year.
+    pub fn is_keeper(&self, view: &View) -> bool {
+        self.is_here() && (self.is_ongoing || self.within(view, YEAR) > 0)
+    }
+
+    pub fn absorb(&mut self, other: &Work) {
+        self.touches.extend_from_slice(&other.touches);
+        self.touches.sort();
+        self.touches.dedup_by(|one, other| one.commit == other.commit);
+        self.is_ongoing |= other.is_ongoing;
+    }
+
+    /// Adds the person as a result, with their figures.
+    pub fn add_to<'f>(&self, finding: &'f mut Finding, view: &View, role: &str) -> &'f mut Item {
+        let left = self.departure.as_ref().map(|edge| (finding.cite(view, edge), edge.valid.start()));
+        let item = finding.add(view, role, &self.person, &self.path);
+        item.support.extend(left.map(|(fact, _)| fact));
+        self.describe(view, item).with("departed", left.is_some()).with_date("left", left.and_then(|(_, at)| at))
+    }
+
+    pub fn describe<'i>(&self, view: &View, item: &'i mut Item) -> &'i mut Item {
+        let is_stale = self.last_active().map(|at| view.moment().days_since(at) > STALE_DAYS);
+        item.with("commits", self.touches.len())
+            .with("recent_commits", self.within(view, RECENT_DAYS))
+            .with_date("last_active", self.last_active())
+            .with("stale", is_stale.unwrap_or(!self.is_ongoing))
+    }
+}
+
+/// Those still here who know it, best to ask first: by commits in the last 90 days, then by the latest.
+pub(super) fn best_to_ask<'w>(view: &View, crew: &'w [Work]) -> Vec<&'w Work> {
+    let knows = |work: &&Work| work.is_here() && (work.last_real().is_some() || work.touches.is_empty());
+    let mut found: Vec<&Work> = crew.iter().filter(knows).collect();
+    found.sort_by_cached_key(|work| Reverse((work.within(view, RECENT_DAYS), work.last_real(), work.is_ongoing)));
+    found
+}
+
+pub(super) fn keepers<'w>(view: &View, crew: &'w [Work]) -> Vec<&'w Work> {
+    best_to_ask(view, crew).into_iter().filter(|work| work.is_keeper(view)).collect()
+}
+
+/// Everyone who has worked on each of some things, most commits first. Things that nobody worked on are left out.
+pub(super) fn crews(view: &View, ids: &[Id]) -> Result<BTreeMap<Id, Vec<Work>>> {
+    let past = so_far(view);
+    let direct = Grouped::by_end(past.incoming(ids, &[Relation::WorkedOn])?);
+    // A catalogue in one source may name a repository that is another, and the commits are then that one's.
+    let uncounted: Vec<Id> = ids.iter().filter(|id| !direct.all(id).iter().any(Edge::is_counted)).cloned().collect();
+    let mut homes = view.outgoing(&uncounted, &[Relation::CodeIn])?;
+    homes.retain(|edge| folder_of(edge).is_empty());
+    let repositories: Vec<Id> = homes.iter().filter_map(Edge::to).cloned().collect();
+    let (there, homes) =
+        (Grouped::by_end(past.incoming(&repositories, &[Relation::WorkedOn])?), Grouped::by_start(homes));
+    let mut found = BTreeMap::new();
+    for id in ids {
+        let mut crew = direct.all(id).iter().map(|edge| Work::of(view, &[], edge)).collect::<Result<Vec<_>>>()?;
+        for home in homes.all(id) {
+            for edge in there.all(home.other(id)) {
+                crew.push(Work::of(view, std::slice::from_ref(home), edge)?);
+            }
+        }
+        if !crew.is_empty() {
+            found.insert(id.clone(), by_person(crew));
+        }
+    }
+    Ok(found)
+}
+
+/// Everyone who has worked on a subject or its parts, most commits first.
+pub(super) fn crew_of(view: &View, target: Target) -> Result<Vec<Work>> {
+    let subject = match target {
+        Target::Entity(entity) => entity,
+        Target::Place(place) => return crew_of_place(view, place),
+    };
+    let parts =
+        if subject.kind() == Kind::Repository { vec![Reached::start(subject)] } else { with_parts(view, subject)? };
+    let mut by_part = crews(view, &ids_of(&parts))?;
+    let mut crew = Vec::new();
+    for part in &parts {
+        let works = by_part.remove(&part.entity.id).into_iter().flatten();
+        crew.extend(works.map(|work| Work { path: joined(&part.path, &work.path), ..work }));
+    }
+    if subject.kind() == Kind::Project {
+        for edge in so_far(view).incoming(std::slice::from_ref(&subject.id), &[Relation::MemberOf])? {
+            crew.push(Work::of(view, &[], &edge)?);
+        }
+    }
+    Ok(by_person(crew))
+}
+
+/// Joins each person's entries, keeping the path of the one with most commits.
+pub(super) fn by_person(mut works: Vec<Work>) -> Vec<Work> {
+    works.sort_by_key(|work| Reverse(work.touches.len()));
+    let mut people: BTreeMap<Id, Work> = BTreeMap::new();
+    for work in works {
+        people.entry(work.person.id.clone()).and_modify(|first| first.absorb(&work)).or_insert(work);
+    }
+    let mut crew: Vec<Work> = people.into_values().collect();
+    crew.sort_by_key(|work| Reverse((work.touches.len(), work.last_active())));
+    crew
+}
+
+fn crew_of_place(view: &View, place: &Place) -> Result<Vec<Work>> {
+    let repository = std::slice::from_ref(&place.repository);
+    let log = view.changes(repository)?.remove(&place.repository).unwrap_or_default();
+    let (mut earlier_paths, mut commits) = (BTreeSet::new(), BTreeSet::new());
+    for (_, change) in log.changes.iter().rev() {
+        for (edit, path) in &change.files {
+            if place.covers(path) || earlier_paths.contains(path) {
+                commits.insert(change.touch.commit.as_str());
+                if let Edit::RenamedFrom(old) = edit {
+                    earlier_paths.insert(old);
+                }
+            }
+        }
+    }
+    let mut crew = Vec::new();
+    for edge in so_far(view).incoming(repository, &[Relation::WorkedOn])? {
+        if view.touches(&edge).iter().any(|touch| commits.contains(touch.commit.as_str())) {
+            crew.push(Work::of(view, &[], &narrowed(edge, place, &commits))?);
+        }
+    }
+    Ok(by_person(crew))
+}
+
+/// Work on a repository with only some of its commits, so that the evidence is of those.
+fn narrowed(mut edge: Edge, place: &Place, commits: &BTreeSet<&str>) -> Edge {
+    for part in &mut edge.parts {
+        let packed = part.detail(detail::COMMITS).unwrap_or_default();
+        let kept: Vec<Touch> = Touch::unpack(packed).filter(|touch| commits.contains(touch.commit.as_str())).collect();
+        let mut fact = Fact::clone(part);
+        fact.claim.with(detail::COMMITS, Touch::pack(&kept));
+        *part = Rc::new(fact);
+    }
+    Edge { id: FactId::from_bytes(format!("{}\0{}", edge.id, place.path).as_bytes()), ..edge }
+}

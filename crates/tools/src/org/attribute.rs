@@ -1,0 +1,161 @@
+//! `attribute`: one value of one entity, under whichever name its source gave it.
+
+use std::slice::from_ref;
+
+use wherefore_model::{Kind, Relation, Status, detail, text};
+use wherefore_store::{Edge, Entity, View};
+
+use super::walk::folder_of;
+use crate::{Error, Finding, Result, args::Attribute, subject};
+
+/// Names that sources use for one thing.
+const SYNONYMS: &[&[&str]] = &[
+    &["tier", "criticality", "service_tier"],
+    &["sla", "service_level_agreement", "service_level"],
+    &["slo", "service_level_objective"],
+    &["title", "job_title", "position", "role"],
+    &["email", "email_address", "mail", "address"],
+    &["handle", "github", "github_handle", "login", "username"],
+    &["status", "state", "lifecycle"],
+    &["description", "summary", "purpose"],
+    &["repository", "repo", "project_slug", "source_location"],
+    &["severity", "sev"],
+    &["start", "start_date", "joined", "hired"],
+    &["end", "end_date", "left"],
+    &["language", "programming_language"],
+    &["slack", "slack_channel", "channel"],
+];
+
+fn normal(name: &str) -> String {
+    text::words(name).iter().map(|word| text::stem(word)).collect()
+}
+
+/// A name, then its synonyms.
+fn spellings(name: &str) -> Vec<String> {
+    let name = normal(name);
+    let group = SYNONYMS.iter().find(|group| group.iter().any(|word| normal(word) == name));
+    [name].into_iter().chain(group.into_iter().flat_map(|group| group.iter().map(|word| normal(word)))).collect()
+}
+
+/// Picks out the attributes that go by a name, or failing that by the first synonym that any has.
+pub(super) struct Named(Vec<String>);
+
+impl Named {
+    pub fn new(name: &str) -> Named {
+        Named(spellings(name))
+    }
+
+    pub fn among<'e>(&self, attributes: &'e [Edge]) -> Vec<&'e Edge> {
+        let names: Vec<String> =
+            attributes.iter().map(|edge| normal(edge.detail(detail::NAME).unwrap_or_default())).collect();
+        let found = self.0.iter().find(|spelling| names.contains(spelling));
+        attributes.iter().zip(&names).filter(|(_, name)| Some(*name) == found).map(|(edge, _)| edge).collect()
+    }
+
+    fn is(&self, name: &str) -> bool {
+        self.0.contains(&normal(name))
+    }
+}
+
+pub(super) fn attribute(view: &View, args: &Attribute) -> Result<Vec<Finding>> {
+    if normal(&args.name).is_empty() {
+        return Err(Error::BadArguments("attribute: name is empty; give one such as sla or tier".into()));
+    }
+    let named = Named::new(&args.name);
+    subject::each(view, &args.subject, &[], |subject| {
+        let attributes = view.outgoing(from_ref(&subject.id), &[Relation::Attribute])?;
+        let is_record = matches!(subject.kind(), Kind::Decision | Kind::Document);
+        let mut found: Vec<(String, Edge)> =
+            named.among(&attributes).into_iter().map(|e| (e.text().into(), e.clone())).collect();
+        if found.is_empty() || (is_record && named.is("status")) {
+            found = intrinsic(view, subject, &named)?;
+        }
+        found.sort_by_key(|(_, edge)| edge.valid);
+        let mut finding = Finding::default();
+        found.iter().for_each(|(_, edge)| finding.rest_on(view, edge));
+        let mut values: Vec<&str> = found.iter().map(|(value, _)| value.as_str()).collect();
+        values.dedup();
+        match &found[..] {
+            [] => {
+                finding.gap(&subject.id, &text::words(&args.name).join("_"));
+                let mut known: Vec<&str> = attributes.iter().filter_map(|edge| edge.detail(detail::NAME)).collect();
+                known.sort_unstable();
+                known.dedup();
+                finding.set("recorded", known);
+            }
+            [(_, first), rest @ ..] => {
+                finding.set("value", values.join(", "));
+                if let Some(name) = first.detail(detail::NAME).filter(|name| normal(name) != named.0[0]) {
+                    finding.set("recorded_as", name);
+                }
+                let file = |edge: &Edge| edge.evidence().next().map(|e| (e.source.clone(), e.path.clone()));
+                let differs = |edge: &Edge| edge.relation == Relation::Attribute && file(edge) != file(first);
+                if rest.iter().any(|(_, edge)| edge.valid.intersect(first.valid).is_none()) {
+                    finding.caveat("it changed in that time; the values are in order");
+                } else if values.len() > 1 && rest.iter().any(|(_, edge)| differs(edge)) {
+                    finding.caveat("the sources give different values");
+                }
+            }
+        }
+        Ok(finding.concluded(&args.focus, "value"))
+    })
+}
+
+/// What the model keeps apart from attributes: titles, statuses, dates, addresses.
+fn intrinsic(view: &View, subject: &Entity, named: &Named) -> Result<Vec<(String, Edge)>> {
+    let (id, kind) = (from_ref(&subject.id), subject.kind());
+    let by_definition = |value: Option<String>| Ok(value.zip(subject.definition()).into_iter().collect());
+    let is_record = matches!(kind, Kind::Decision | Kind::Document);
+    match () {
+        () if named.is("status") && is_record => {
+            let standing = view.standing(id)?.remove(&subject.id).filter(|s| s.status != Status::Unknown);
+            let behind = |standing: wherefore_store::Standing| {
+                let edge = standing.successors.first().map(|next| next.edge.clone()).or(standing.stated);
+                Some((standing.status.to_string(), edge.or(subject.definition())?))
+            };
+            Ok(standing.and_then(behind).into_iter().collect())
+        }
+        () if kind == Kind::Person && (named.is("status") || named.is("end")) => {
+            let left = subject.departure();
+            let value = |left: &Edge| {
+                if named.is("end") { left.valid.start().map(|at| at.date()) } else { Some("left".into()) }
+            };
+            Ok(left.and_then(|left| Some((value(&left)?, left))).into_iter().collect())
+        }
+        () if kind == Kind::Person && (named.is("email") || named.is("handle")) => {
+            Ok(accounts(subject, named.is("email")))
+        }
+        () if named.is("name") || (named.0[0] == normal("title") && kind != Kind::Person) => {
+            by_definition(Some(subject.name.clone()))
+        }
+        () if named.is("type") || named.is("kind") => by_definition(subject.detail(detail::TYPE).map(Into::into)),
+        () if named.is("namespace") => by_definition(subject.detail(detail::NAMESPACE).map(Into::into)),
+        () if named.is("path") || named.is("file") => by_definition(subject.path().map(Into::into)),
+        () if named.is("number") => by_definition(subject.number().map(|(_, number)| number.into())),
+        () if named.is("date") || named.is("created") || (named.is("start") && kind.is_event()) => {
+            match view.outgoing(id, &[Relation::Dated])?.into_iter().next() {
+                Some(dated) => Ok(vec![(text::clip(dated.text(), "2026-01-01".len()).into(), dated)]),
+                None => by_definition(subject.began().filter(|_| is_record || kind.is_event()).map(|at| at.date())),
+            }
+        }
+        () if named.is("repository") || named.is("folder") => {
+            let place = |home: Edge| {
+                let repository = view.entity(home.other(&home.from))?.name;
+                Ok((format!("{repository}/{}", folder_of(&home)).trim_end_matches('/').into(), home))
+            };
+            view.outgoing(id, &[Relation::CodeIn])?.into_iter().map(place).collect()
+        }
+        () => Ok(Vec::new()),
+    }
+}
+
+/// A person's addresses or handles, each with a fact that names it.
+fn accounts(person: &Entity, addresses: bool) -> Vec<(String, Edge)> {
+    let joins = person.joins();
+    let fits = |slug: &str| slug.find('@').is_some_and(|at| (at > 0) == addresses);
+    let account = |id: &wherefore_model::Id| {
+        let join = joins.iter().find(|join| *id != person.id && (join.from == *id || join.to() == Some(id)));
+        Some((id.slug().trim_start_matches('@').to_owned(), join.cloned().or(person.definition())?))
+    };
+    person.ids().iter().filter(|id| fits(id.slug())).filter_map(account).collect()
+}

@@ -1,0 +1,255 @@
+//! `list`: the entities of a kind that pass some filters, and how many they are.
+
+use std::{cmp::Reverse, collections::BTreeMap, slice::from_ref};
+
+use serde_json::Value;
+use wherefore_model::{Id, Kind, Relation, Status, When, detail, text};
+use wherefore_store::{Direction, Edge, Entity, Standing, View};
+
+use super::facets::{self, Amounts};
+use crate::{
+    Error, Finding, Outcome, Result,
+    args::List,
+    knowledge::graph::at_end,
+    subject::{self, Subject},
+};
+
+/// Enough to show why an entity passed, however many facts do.
+const MOST_SUPPORT: usize = 3;
+
+struct Row {
+    entity: Entity,
+    details: Vec<(String, Value)>,
+    support: Vec<Edge>,
+}
+
+struct Rows(Vec<Row>);
+
+impl Rows {
+    fn ids(&self) -> Vec<Id> {
+        self.0.iter().map(|row| row.entity.id.clone()).collect()
+    }
+
+    fn keep_with(&mut self, mut amounts: Amounts, fits: impl Fn(&Edge) -> bool) {
+        self.0.retain_mut(|row| {
+            let before = row.support.len();
+            let facts = amounts.remove(&row.entity.id).into_iter().flat_map(|amount| amount.facts);
+            row.support.extend(facts.filter(&fits).take(MOST_SUPPORT));
+            row.support.len() > before
+        });
+    }
+}
+
+pub(super) fn list(view: &View, args: &List) -> Result<Vec<Finding>> {
+    if args.value.is_some() && args.attribute.is_none() {
+        return Err(Error::BadArguments("list: value needs attribute, as in attribute=tier value=1".into()));
+    }
+    let kind = args.kind.unwrap_or(match () {
+        () if args.author.is_some() || args.decider.is_some() => Kind::Decision,
+        () if args.assignee.is_some() => Kind::Ticket,
+        () => Kind::Service,
+    });
+    let mut finding = Finding::default();
+    finding.args.insert("kind".into(), kind.as_str().into());
+    let mut rows =
+        Rows(view.all(kind)?.into_iter().map(|entity| Row { entity, details: vec![], support: vec![] }).collect());
+    if let Some(wanted) = &args.r#type {
+        rows.0.retain(|row| is_of_type(&row.entity, wanted));
+    }
+    let all = rows.0.len();
+    let is_any_recorded = all > 0 || (args.r#type.is_none() && !at_end(view).all(kind)?.is_empty());
+    let parties: [(_, _, &[Relation]); 4] = [
+        ("owner", &args.owner, &[Relation::Owns]),
+        ("author", &args.author, &[Relation::Authored]),
+        ("decider", &args.decider, &[Relation::Decided]),
+        ("assignee", &args.assignee, &[Relation::Resolved, Relation::AssignedTo]),
+    ];
+    for (argument, name, relations) in parties {
+        let Some(name) = name else { continue };
+        let Subject { entity, correction } = match subject::find(view, name, &[Kind::Person, Kind::Team])? {
+            Ok(subject) => subject,
+            Err(refusal) => return Ok(vec![*refusal]),
+        };
+        keep_linked(view, &mut rows, &entity, relations)?;
+        finding.args.insert(argument.into(), entity.name.into());
+        finding.caveats.extend(correction);
+    }
+    keep_by_standing(view, &mut rows, kind, args.status.as_deref())?;
+    let is_answerable = keep_by_facets(view, &mut finding, &mut rows, args)?;
+    sort(view, &mut rows, kind, args.order.as_deref())?;
+
+    for Row { entity, details, support } in &rows.0 {
+        let item = finding.add(view, "match", entity, &entity.definition());
+        item.details.extend(details.iter().cloned());
+        item.with_date("date", entity.began().filter(|_| is_dated(kind)));
+        finding.back(view, support);
+    }
+    if is_any_recorded && is_answerable {
+        finding.status = Outcome::Answered;
+        finding.set("count", rows.0.len());
+    }
+    if (1..all).contains(&rows.0.len()) && !matches!(view.when(), When::During(_)) {
+        finding.set("out_of", all);
+    }
+    Ok(vec![finding])
+}
+
+fn is_dated(kind: Kind) -> bool {
+    kind.is_event() || matches!(kind, Kind::Decision | Kind::Document)
+}
+
+fn is_of_type(entity: &Entity, wanted: &str) -> bool {
+    let fits = |word: &str| text::stem(&text::key(word)) == text::stem(&text::key(wanted));
+    let series = entity.number().map_or("", |(series, _)| series);
+    fits(entity.detail(detail::TYPE).unwrap_or(entity.kind().as_str()))
+        || fits(series)
+        || series.split('-').any(fits)
+        || (entity.kind() == Kind::Decision && series.is_empty() && fits("adr"))
+}
+
+fn keep_linked(view: &View, rows: &mut Rows, party: &Entity, relations: &[Relation]) -> Result<()> {
+    let edges = view.around(from_ref(&party.id), Direction::Both, relations)?;
+    let mut by_thing: BTreeMap<Id, Edge> =
+        edges.into_iter().map(|edge| (edge.other(&party.id).clone(), edge)).collect();
+    rows.0.retain_mut(|row| by_thing.remove(&row.entity.id).map(|edge| row.support.push(edge)).is_some());
+    Ok(())
+}
+
+/// Filters by status. Under a period, records are those that came to that status in it, or were written in it.
+fn keep_by_standing(view: &View, rows: &mut Rows, kind: Kind, wanted: Option<&str>) -> Result<()> {
+    let word = wanted.map(text::key);
+    match (kind, word.as_deref()) {
+        (Kind::Decision | Kind::Document, _) => {
+            let mut standings = view.standing(&rows.ids())?;
+            rows.0.retain_mut(|row| {
+                let Some(standing) = standings.remove(&row.entity.id) else { return false };
+                let passes = has_status(view, &row.entity, &standing, word.as_deref());
+                row.details.push(("status".into(), standing.status.as_str().into()));
+                row.support.extend(standing.successors.into_iter().map(|next| next.edge).chain(standing.stated));
+                passes
+            });
+        }
+        (_, None) => {}
+        (Kind::Person, Some(word @ ("current" | "active" | "departed" | "left" | "former"))) => {
+            rows.0.retain_mut(|row| {
+                let left = row.entity.departure();
+                let in_view = left.as_ref().is_some_and(|left| view.when().admits_event(left.valid.from));
+                row.details.extend(
+                    left.as_ref().and_then(|left| left.valid.start()).map(|at| ("left".into(), at.date().into())),
+                );
+                let passes = if matches!(word, "current" | "active") { left.is_none() } else { in_view };
+                row.support.extend(left);
+                passes
+            })
+        }
+        (_, Some(word)) => {
+            let statuses = facets::attributes(&at_end(view), &rows.ids(), "status")?;
+            rows.keep_with(statuses, |edge| match word {
+                "open" => !is_closed(edge.text()),
+                "closed" => is_closed(edge.text()),
+                _ => text::key(edge.text()) == word,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Whether a ticket's, incident's or pull request's state says that nothing is left to do.
+pub(super) fn is_closed(state: &str) -> bool {
+    const ENDED: &[&str] = &[
+        "done",
+        "closed",
+        "resolved",
+        "merged",
+        "fixed",
+        "complete",
+        "completed",
+        "cancelled",
+        "canceled",
+        "wontdo",
+        "wontfix",
+        "duplicate",
+        "rejected",
+        "declined",
+        "released",
+    ];
+    ENDED.contains(&text::key(state).as_str())
+}
+
+fn has_status(view: &View, record: &Entity, standing: &Standing, word: Option<&str>) -> bool {
+    let is_period = matches!(view.when(), When::During(_));
+    let in_period = |at: Option<_>| !is_period || at.is_some_and(|at| view.when().admits_event(at));
+    let Some(word) = word else { return in_period(record.began()) };
+    match (word, Status::parse(word)) {
+        ("current" | "inforce", _) => crate::knowledge::in_force(view, standing),
+        (_, Some(Status::Accepted)) if is_period => in_period(standing.in_force_from),
+        (_, Some(status)) => standing.status == status && in_period(standing.since),
+        (_, None) => {
+            let stated = standing.stated.as_ref().and_then(|edge| edge.detail(detail::STATED));
+            stated.is_some_and(|stated| text::key(stated) == word) && in_period(standing.since)
+        }
+    }
+}
+
+/// Applies `has`, `lacks` and `attribute`. False if it asks for something that no entity records at all.
+fn keep_by_facets(view: &View, finding: &mut Finding, rows: &mut Rows, args: &List) -> Result<bool> {
+    let mut is_answerable = true;
+    if let Some(name) = &args.attribute {
+        let found = facets::attributes(view, &rows.ids(), name)?;
+        is_answerable &= !found.is_empty() || rows.0.is_empty();
+        // `1` is also written `tier-1` and `Tier 1`.
+        let bare = |value: &str| {
+            value
+                .trim()
+                .to_lowercase()
+                .trim_start_matches(&name.to_lowercase())
+                .trim_matches([' ', '-', '_', '%'])
+                .to_owned()
+        };
+        rows.keep_with(found, |edge| {
+            args.value.as_ref().is_none_or(|value| edge.text().split(',').any(|one| bare(one) == bare(value)))
+        });
+    }
+    if let Some(word) = &args.has {
+        let found = facets::amounts(view, &rows.ids(), word)?;
+        is_answerable &= !found.is_empty() || rows.0.is_empty();
+        rows.keep_with(found, |_| true);
+    }
+    if let Some(word) = &args.lacks {
+        let (found, all) = (facets::amounts(view, &rows.ids(), word)?, rows.0.len());
+        if found.is_empty() && all > 2 {
+            finding.caveat(format!(
+                "none of them has any {} recorded, so the sources may not cover it",
+                word.replace('_', " ")
+            ));
+        }
+        rows.0.retain(|row| !found.contains_key(&row.entity.id));
+        if word.starts_with("dependent") && !found.is_empty() {
+            super::reach::note_coverage(view, finding)?;
+        }
+    }
+    Ok(is_answerable)
+}
+
+fn sort(view: &View, rows: &mut Rows, kind: Kind, order: Option<&str>) -> Result<()> {
+    let number = |entity: &Entity| entity.number().and_then(|(_, number)| number.parse::<u64>().ok());
+    rows.0.sort_by_cached_key(|row| (number(&row.entity), row.entity.name.to_lowercase()));
+    let Some(order) = order.or(kind.is_event().then_some("date")) else { return Ok(()) };
+    let (word, sign) = order.strip_prefix('-').map_or((order, 1), |word| (word, -1));
+    if word == "date" {
+        rows.0.sort_by_key(|row| Reverse(row.entity.began().map(|at| sign * at.0)));
+        return Ok(());
+    }
+    let mut amounts = facets::amounts(view, &rows.ids(), word)?;
+    if amounts.values().flat_map(|amount| &amount.facts).any(|edge| edge.relation == Relation::Attribute) {
+        let known = "date, dependents, dependencies, incidents, decisions, commits, owned or members";
+        return Err(Error::BadArguments(format!("list: can't order by {word:?}; order by {known}")));
+    }
+    rows.0.sort_by_key(|row| Reverse(sign * amounts.get(&row.entity.id).map_or(0, |amount| amount.count as i64)));
+    for row in &mut rows.0 {
+        let amount = amounts.remove(&row.entity.id).unwrap_or_default();
+        row.details.push((word.into(), amount.count.into()));
+        row.support.extend(amount.facts.into_iter().take(MOST_SUPPORT));
+    }
+    Ok(())
+}
