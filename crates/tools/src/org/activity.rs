@@ -13,7 +13,7 @@ use wherefore_model::{
 };
 use wherefore_store::{Edge, Entity, View};
 
-use super::walk::{Reached, folder_of, ids_of, joined, so_far, with_parts};
+use super::walk::{Reached, counted, folder_of, ids_of, joined, so_far, with_parts};
 use crate::{
     Finding, Item, Result,
     knowledge::graph::Grouped,
@@ -71,6 +71,15 @@ impl Work {
     /// Whether they are still here and worked on it in the last year.
     pub fn is_keeper(&self, view: &View) -> bool {
         self.is_here() && (self.is_ongoing || self.within(view, YEAR) > 0)
+    }
+
+    /// Why they are worth asking, as it follows their name.
+    pub fn credentials(&self, view: &View) -> String {
+        match (self.within(view, RECENT_DAYS), self.last_real()) {
+            (0, Some(last)) => format!("last worked on it on {}", last.date()),
+            (0, None) => "is recorded as having worked on it".into(),
+            (commits, _) => format!("made {} in the last {RECENT_DAYS} days", counted(commits, "commit")),
+        }
     }
 
     pub fn absorb(&mut self, other: &Work) {

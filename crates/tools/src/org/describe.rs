@@ -7,6 +7,7 @@ use wherefore_model::{Kind, Relation, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
+    facets::gists,
     people::note_departure,
     walk::{exists, is_here},
 };
@@ -32,9 +33,7 @@ pub(super) fn describe(view: &View, args: &About) -> Result<Vec<Finding>> {
 fn add_values(view: &View, finding: &mut Finding, subject: &Entity) -> Result<()> {
     let id = from_ref(&subject.id);
     let is_record = matches!(subject.kind(), Kind::Decision | Kind::Document);
-    let relations = [Relation::Attribute, Relation::Says];
-    let (attributes, passages): (Vec<Edge>, Vec<Edge>) =
-        view.outgoing(id, &relations)?.into_iter().partition(|edge| edge.relation == Relation::Attribute);
+    let attributes = view.outgoing(id, &[Relation::Attribute])?;
     let mut values: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for edge in &attributes {
         values
@@ -47,12 +46,7 @@ fn add_values(view: &View, finding: &mut Finding, subject: &Entity) -> Result<()
         let joined = values.into_iter().map(|(name, values)| (name.to_owned(), Value::from(values.join(", "))));
         finding.set("attributes", joined.collect::<Map<_, _>>());
     }
-    // What it decided or what happened, else how it opens.
-    let rank = |edge: &&Edge| {
-        let is_gist = matches!(edge.detail(detail::ROLE), Some("decision" | "impact"));
-        (!is_gist, edge.evidence().next().and_then(|evidence| evidence.line))
-    };
-    if let Some(passage) = passages.iter().min_by_key(rank) {
+    if let Some(passage) = gists(view, id)?.get(&subject.id) {
         finding.set("summary", text::excerpt(passage.text(), LONGEST_VALUE));
         finding.rest_on(view, passage);
     }

@@ -2,16 +2,24 @@
 
 mod activity;
 mod attribute;
+mod bus_factor;
+mod departure;
 mod describe;
 mod experts;
 mod facets;
+mod hand_over;
+mod health;
 mod list;
 mod on_call;
+mod onboarding;
 mod owners;
 mod path;
 mod people;
 mod reach;
+mod replace;
+mod reviewers;
 mod rules;
+mod team_risk;
 mod walk;
 
 use crate::{Tool, args, catalogue::declare};
@@ -26,16 +34,28 @@ pub(crate) const TOOLS: &[Tool] = &[
         "Who has worked on a service, repository, project or file path. `recommended` is whom to ask today; `top_contributor` has most commits ever, and may have left."),
     declare!("work", args::About, experts::work, ["worked_on"],
         "What a person has worked on, with commits and when they were last active."),
+    declare!("reviewers", args::About, reviewers::reviewers, ["reviewer"],
+        "Who should review a change to a service or file path, and why: owners, recent experts, owners of direct dependents, resolvers of its incidents."),
     declare!("members", args::About, people::members, ["member", "former_member", "team", "former_team", "project", "subteam", "parent"],
         "Who is or was on a team or project; or, of a person, which teams they are or were on."),
     declare!("reporting", args::About, people::reporting, ["manager", "report", "above", "below"],
         "A person's manager and direct reports, and everyone above and below them; or who leads a team."),
     declare!("on_call", args::About, on_call::on_call, ["on_call", "on_rotation", "on_call_for", "next_shift"],
         "Who is on call for a team or service, and who else is on the rotation; or, of a person, their shifts."),
+    declare!("bus_factor", args::About, bus_factor::bus_factor, ["bus_factor", "key_person", "author"],
+        "How many people must leave before most of a service's, repository's or folder's files have no author, and who they are."),
+    declare!("departure", args::MaybeAbout, departure::departure, ["at_risk", "weakened", "decision", "hand_over", "stand_in", "orphaned"],
+        "What is at risk if a person leaves, and a hand-over list with stand-ins. With no subject, the services that hang on one person."),
+    declare!("team_risk", args::MaybeAbout, team_risk::team_risk, ["team"],
+        "Which teams are fragile: they own services that hang on one person or on nobody, or that rest on stale decisions."),
+    declare!("onboarding", args::About, onboarding::onboarding, ["contact", "decision", "reading", "risk"],
+        "How to get up to speed on a service, project or team: whom to meet, what was decided, what to read, what to watch for."),
     declare!("impact", args::Reach, reach::impact, ["dependent", "project", "to_review", "affected"],
         "What breaks if a service goes down: all that depends on it, nearest and most critical first, with owners and who is on call. Of a document or decision, what rests on it."),
     declare!("dependencies", args::Reach, reach::dependencies, ["dependency"],
         "What a service or project needs, or what a proposal requires: directly, unless `depth` says otherwise. For the other direction use `impact`."),
+    declare!("replace", args::Replace, replace::replace, ["dependent", "reviewer", "decision", "incident", "shared_dependency", "new_dependency"],
+        "A report on replacing one service with another: what could break, who should review it, why it is used, its incidents, what is unknown, and next steps. It gives no verdict."),
     declare!("attribute", args::Attribute, attribute::attribute, ["value"],
         "One recorded property of anything: an SLA, tier, status, title, email address."),
     declare!("describe", args::About, describe::describe, ["related", "attributes", "joins"],
@@ -44,4 +64,6 @@ pub(crate) const TOOLS: &[Tool] = &[
         "Lists, counts and ranks entities of a kind: services with no owner, superseded decisions, a period's incidents, a person's records."),
     declare!("path", args::Path, path::path, ["connected", "hops"],
         "How two entities are connected, by a shortest path along links in either direction."),
+    declare!("health", args::MaybeAbout, health::health, ["finding"],
+        "Where the organisation's knowledge is weak: services without owners, decisions without a basis, incidents without causes, dangling references and the like."),
 ];

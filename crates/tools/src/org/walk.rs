@@ -128,3 +128,8 @@ pub(super) fn listed<'e>(entities: impl IntoIterator<Item = &'e Entity>) -> Opti
     let last = names.pop()?;
     Some(if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) })
 }
+
+/// `1 commit`, `3 commits`.
+pub(super) fn counted(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}

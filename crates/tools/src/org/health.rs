@@ -1,0 +1,239 @@
+//! `health`: where the record is missing, out of date or at odds with itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use wherefore_model::{Id, Kind, Relation};
+use wherefore_store::{Edge, Entity, Presence, View};
+
+use super::{
+    activity::{YEAR, crews, keepers},
+    facets::amounts,
+    owners::owners_of,
+    people::{members_of, teams_of},
+    walk::{CODE, Reached, ids_of, listed, with_parts},
+};
+use crate::{
+    Finding, Outcome, Result,
+    args::MaybeAbout,
+    knowledge::{
+        decisions_about,
+        graph::{at_end, distinct},
+        incidents_of, stale_among,
+    },
+    subject,
+};
+
+/// The checks, most pressing first. Each is a value that counts its findings.
+const CHECKS: &[&str] = &[
+    "unowned",
+    "owner_left",
+    "owner_differs",
+    "stale_unremedied",
+    "incident_without_cause",
+    "dangling_reference",
+    "deciders_left",
+    "service_without_decision",
+    "decision_without_basis",
+    "document_without_author",
+];
+
+/// What is checked.
+#[derive(Default)]
+struct Stock {
+    services: Vec<Entity>,
+    decisions: Vec<Entity>,
+    documents: Vec<Entity>,
+    incidents: Vec<Entity>,
+}
+
+fn ids(entities: &[Entity]) -> Vec<Id> {
+    distinct(entities.iter().map(|entity| &entity.id))
+}
+
+pub(super) fn health(view: &View, args: &MaybeAbout) -> Result<Vec<Finding>> {
+    let view = &at_end(view);
+    let Some(names) = &args.subject else {
+        let [services, decisions, documents, incidents] =
+            [Kind::Service, Kind::Decision, Kind::Document, Kind::Incident].map(|kind| view.all(kind));
+        return Ok(vec![audit(
+            view,
+            Stock { services: services?, decisions: decisions?, documents: documents?, incidents: incidents? },
+        )?]);
+    };
+    subject::each(view, names, &[CODE, &[Kind::Team]].concat(), |subject| {
+        let parts = with_parts(view, subject)?;
+        let all = ids_of(&parts);
+        let decisions = decisions_about(view, &all)?;
+        let incidents = incidents_of(view, &all)?;
+        let documents = view.incoming(&all, &[Relation::Documents])?;
+        audit(
+            view,
+            Stock {
+                services: parts
+                    .into_iter()
+                    .map(|part| part.entity)
+                    .filter(|part| part.kind() == Kind::Service)
+                    .collect(),
+                decisions: view.entities(&distinct(decisions.iter().map(|about| &about.decision.id)))?,
+                documents: view.entities(&distinct(documents.iter().map(|edge| &edge.from)))?,
+                incidents: view.entities(&distinct(incidents.iter().map(|one| &one.incident.id)))?,
+            },
+        )
+    })
+}
+
+struct Audit<'a> {
+    view: &'a View<'a>,
+    finding: Finding,
+}
+
+fn audit(view: &View, mut stock: Stock) -> Result<Finding> {
+    let mut audit = Audit { view, finding: Finding::default() };
+    let is_empty =
+        [&stock.services, &stock.decisions, &stock.documents, &stock.incidents].iter().all(|all| all.is_empty());
+    if is_empty {
+        return Ok(audit.finding);
+    }
+    for records in [&mut stock.decisions, &mut stock.documents] {
+        let standings = view.standing(&ids(records))?;
+        records.retain(|record| standings[&record.id].status.in_force());
+    }
+    audit.check_owners(&stock.services)?;
+    audit.check_decisions(&stock.decisions)?;
+    audit.check_references(&stock)?;
+    audit.lacking("incident_without_cause", &stock.incidents, "cause")?;
+    audit.lacking("service_without_decision", &stock.services, "decision")?;
+    audit.lacking("decision_without_basis", &stock.decisions, "basis")?;
+    audit.lacking("document_without_author", &stock.documents, "author")?;
+
+    let mut finding = audit.finding;
+    let check_of = |item: &crate::Item| CHECKS.iter().position(|check| item.details["check"] == *check);
+    finding.results.sort_by_cached_key(check_of);
+    for check in CHECKS {
+        finding.set(check, finding.results.iter().filter(|item| item.details["check"] == *check).count());
+    }
+    finding.status = Outcome::Answered;
+    Ok(finding)
+}
+
+impl Audit<'_> {
+    fn report<'e>(
+        &mut self,
+        check: &str,
+        entity: &Entity,
+        note: Option<String>,
+        facts: impl IntoIterator<Item = &'e Edge>,
+    ) {
+        let facts: Vec<&Edge> = facts.into_iter().collect();
+        let definition = entity.definition();
+        if let Some(way) = definition.as_ref().or(facts.first().copied()) {
+            self.finding.add(self.view, "finding", entity, [way]).with("check", check).with("note", note);
+            self.finding.back(self.view, facts);
+        }
+    }
+
+    fn lacking(&mut self, check: &str, entities: &[Entity], what: &str) -> Result<()> {
+        let found = amounts(self.view, &ids(entities), what)?;
+        entities
+            .iter()
+            .filter(|entity| !found.contains_key(&entity.id))
+            .for_each(|entity| self.report(check, entity, None, []));
+        Ok(())
+    }
+
+    fn check_owners(&mut self, services: &[Entity]) -> Result<()> {
+        let view = self.view;
+        let (owners, crews) = (owners_of(view, &ids(services))?, crews(view, &ids(services))?);
+        let parties = ids_of(owners.values().flatten());
+        let members = members_of(view, &parties)?;
+        let once_staffed: BTreeSet<Id> =
+            view.history().incoming(&parties, &[Relation::MemberOf])?.iter().filter_map(Edge::to).cloned().collect();
+        let teams = teams_of(view, &distinct(crews.values().flatten().map(|work| &work.person.id)))?;
+        for service in services {
+            let Some(owners) = owners.get(&service.id) else {
+                self.report("unowned", service, None, []);
+                continue;
+            };
+            let (names, facts) =
+                (listed(owners.iter().map(|o| &o.entity)), owners.iter().flat_map(|owner| &owner.path));
+            let is_gone = |owner: &Reached| {
+                let is_deserted = once_staffed.contains(&owner.entity.id) && !members.contains_key(&owner.entity.id);
+                owner.entity.departure().is_some() || is_deserted
+            };
+            if owners.iter().all(is_gone) {
+                self.report("owner_left", service, names, facts);
+                continue;
+            }
+            // Only people whose team is known can speak for or against an owner.
+            let crew = crews.get(&service.id).map(|crew| keepers(view, crew)).unwrap_or_default();
+            let mut commits: BTreeMap<&Id, (usize, &Reached)> = BTreeMap::new();
+            for work in &crew {
+                for team in teams.get(&work.person.id).into_iter().flatten() {
+                    commits.entry(&team.entity.id).or_insert((0, team)).0 += work.within(view, YEAR);
+                }
+            }
+            let all: usize = crew.iter().map(|work| work.within(view, YEAR)).sum();
+            let own: usize = owners.iter().filter_map(|owner| commits.get(&owner.entity.id)).map(|(n, _)| n).sum();
+            let is_comparable = owners.iter().all(|owner| members.contains_key(&owner.entity.id));
+            if let Some((most, team)) =
+                commits.values().max_by_key(|(n, _)| *n).filter(|(n, _)| is_comparable && 2 * n > all && 4 * own < all)
+            {
+                let owner = names.unwrap_or_default();
+                let note = format!(
+                    "owned by {owner}, while {} made {most} of the last year's {all} commits",
+                    team.entity.name
+                );
+                self.report("owner_differs", service, Some(note), facts.chain(&team.path));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_decisions(&mut self, decisions: &[Entity]) -> Result<()> {
+        for stale in stale_among(self.view, &ids(decisions))?.iter().filter(|stale| stale.remediation.is_none()) {
+            let note = format!("\"{}\" was {}", stale.basis.name, stale.reason);
+            self.report("stale_unremedied", &stale.decision, Some(note), &stale.path);
+        }
+        for (decision, deciders) in amounts(self.view, &ids(decisions), "decider")? {
+            let people = self.view.entities(&distinct(deciders.facts.iter().map(|edge| &edge.from)))?;
+            if let Some(departures) = people.iter().map(Entity::departure).collect::<Option<Vec<Edge>>>() {
+                let facts = deciders.facts.iter().chain(&departures);
+                self.report("deciders_left", &self.view.entity(&decision)?, listed(&people), facts);
+            }
+        }
+        Ok(())
+    }
+
+    /// Services, owning teams and replaced records that are named and that nothing defines, or not any more.
+    fn check_references(&mut self, stock: &Stock) -> Result<()> {
+        let view = self.view;
+        let referrers = [ids(&stock.services), ids(&stock.decisions)].concat();
+        let mut edges = view.outgoing(&referrers, &[Relation::DependsOn, Relation::PartOf, Relation::Supersedes])?;
+        // Where no source lists teams, none of them is defined, and that is no fault of a reference.
+        if !view.all(Kind::Team)?.is_empty() {
+            edges.extend(
+                view.incoming(&referrers, &[Relation::Owns])?.into_iter().filter(|edge| edge.from.kind() == Kind::Team),
+            );
+        }
+        let mut dangling: BTreeMap<Id, (Vec<Entity>, Vec<&Edge>)> = BTreeMap::new();
+        for edge in &edges {
+            let target = if edge.relation == Relation::Owns { &edge.from } else { edge.other(&edge.from) };
+            let presence = view.entity(target)?.presence;
+            let is_replaced_and_gone = edge.relation == Relation::Supersedes && matches!(presence, Presence::Gone(_));
+            if presence != Presence::Defined && !is_replaced_and_gone {
+                let (by, facts) = dangling.entry(target.clone()).or_default();
+                by.push(view.entity(edge.other(target))?);
+                facts.push(edge);
+            }
+        }
+        for (target, (by, facts)) in dangling {
+            let note = listed(&by).map(|names| format!("named by {names}"));
+            self.finding
+                .add(view, "finding", &view.entity(&target)?, [facts[0]])
+                .with("check", "dangling_reference")
+                .with("note", note);
+            self.finding.back(view, facts.into_iter().skip(1).take(4));
+        }
+        Ok(())
+    }
+}
