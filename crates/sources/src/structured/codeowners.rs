@@ -1,0 +1,180 @@
+//! CODEOWNERS, as GitHub and GitLab read it.
+
+use std::collections::HashSet;
+
+use wherefore_model::{
+    Evidence, Id, Kind, Relation,
+    rules::{self, Dialect, Rules, Section},
+    text,
+};
+
+use super::TextFile;
+use crate::{File, Reading, people};
+
+/// Where a forge looks, in the order in which it does.
+const FOLDERS: [&str; 4] = [".github", "", "docs", ".gitlab"];
+
+/// An owner as written, and its line: a section's default owners stand in its heading.
+type Owner<'a> = (&'a str, u32);
+
+struct Rule<'a> {
+    section: usize,
+    line: u32,
+    pattern: &'a str,
+    owners: Vec<Owner<'a>>,
+}
+
+pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
+    let file = source.file;
+    let Some(precedence) = FOLDERS.iter().position(|folder| *folder == file.folder()) else {
+        out.skipped = Some("a CODEOWNERS file outside the root, .github, .gitlab and docs, which forges ignore".into());
+        return true;
+    };
+    let dialect = dialect(source);
+    let (mut sections, mut found) = parse(source.text, dialect, out);
+    // Of one pattern written twice, only the last ever wins.
+    let mut seen = HashSet::new();
+    found.reverse();
+    found.retain(|rule| seen.insert((rule.section, rule.pattern)));
+    found.reverse();
+
+    for rule in &found {
+        let section = &mut sections[rule.section];
+        section.patterns.push(rule.pattern.into());
+        if rule.pattern.starts_with('!') {
+            continue;
+        }
+        let area = rules::area(file.source, &section.name, rule.pattern);
+        out.define(&area, &rule.pattern.replace("\\ ", " "), source.cite(rule.line, rule.pattern, "codeowners.rule"));
+        for (written, line) in &rule.owners {
+            let evidence = Evidence::at_line(*line, up_to(source.line(*line), written), "codeowners.owner");
+            if let Some(owner) = owner(written, &evidence, out) {
+                out.link(&owner, Relation::Owns, &area, evidence);
+            }
+        }
+    }
+    if let Some(first) = found.first() {
+        sections.retain(|section| !section.patterns.is_empty());
+        let rules = Rules { dialect, precedence: precedence as u8, sections };
+        let evidence = source.cite(first.line, first.pattern, "codeowners.rules");
+        out.value(&Id::repository(file.source), Relation::Rules, rules.pack(), evidence);
+    }
+    true
+}
+
+/// The line, or just the owner where a quote would be cut before it.
+fn up_to<'a>(line: &'a str, owner: &'a str) -> &'a str {
+    if text::clip(line, 400).contains(owner) { line } else { owner }
+}
+
+fn dialect(source: &TextFile<'_>) -> Dialect {
+    let file: &File<'_> = source.file;
+    let is_gitlab = match file.folder() {
+        ".github" => false,
+        ".gitlab" => true,
+        _ => {
+            source.text.lines().any(|line| heading(line.trim()).is_some())
+                || (file.around.read(".gitlab-ci.yml").is_some() && file.around.list(".github/workflows").is_empty())
+        }
+    };
+    if is_gitlab { Dialect::GitLab } else { Dialect::GitHub }
+}
+
+fn parse<'a>(text: &'a str, dialect: Dialect, out: &mut Reading<'_>) -> (Vec<Section>, Vec<Rule<'a>>) {
+    let (mut sections, mut rules) = (vec![Section::default()], Vec::new());
+    let (mut section, mut defaults) = (0, Vec::new());
+    for (written, line) in text.split('\n').map(str::trim).zip(1..) {
+        if written.is_empty() || written.starts_with('#') {
+            continue;
+        }
+        if let Some((name, rest)) = heading(written).filter(|_| dialect == Dialect::GitLab) {
+            let known = sections.iter().position(|known| known.name.to_lowercase() == name.to_lowercase());
+            section = known.unwrap_or_else(|| {
+                sections.push(Section { name: name.into(), patterns: Vec::new() });
+                sections.len() - 1
+            });
+            defaults = words(rest).filter(|word| is_owner(word)).map(|word| (word, line)).collect();
+            continue;
+        }
+        let (pattern, rest) = split_pattern(written);
+        let stray = words(rest).find(|word| !is_owner(word));
+        let fault = match (dialect, stray) {
+            (Dialect::GitHub, _) if pattern.starts_with('!') || has_range(pattern) => {
+                Some("GitHub knows neither `!` nor `[ ]` in CODEOWNERS, so it skips this line".to_string())
+            }
+            (Dialect::GitHub, Some(word)) => {
+                Some(format!("{word:?} is not a @handle, an @org/team or an address, so GitHub skips this line"))
+            }
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            out.problem(Some(line), fault);
+            continue;
+        }
+        if let Some(word) = stray {
+            out.problem(Some(line), format!("{word:?} is not a @handle, a @group or an address, and was left out"));
+        }
+        let owners = match words(rest).next() {
+            Some(_) => words(rest).filter(|word| is_owner(word)).map(|word| (word, line)).collect(),
+            None => defaults.clone(),
+        };
+        rules.push(Rule { section, line, pattern, owners });
+    }
+    (sections, rules)
+}
+
+/// `[Name]`, `^[Name]` or `[Name][2]`: the name, and what follows.
+fn heading(line: &str) -> Option<(&str, &str)> {
+    let (name, rest) = line.strip_prefix('^').unwrap_or(line).strip_prefix('[')?.split_once(']')?;
+    let approvals = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let rest = approvals.filter(|(count, _)| count.trim().parse::<u32>().is_ok()).map_or(rest, |cut| cut.1);
+    (rest.chars().next().is_none_or(char::is_whitespace) && !name.trim().is_empty()).then_some((name.trim(), rest))
+}
+
+/// The characters that no backslash escapes, with their places.
+fn unescaped(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut escaped = false;
+    text.char_indices().filter(move |(_, c)| {
+        let was_escaped = escaped;
+        escaped = !escaped && *c == '\\';
+        !was_escaped
+    })
+}
+
+fn split_pattern(line: &str) -> (&str, &str) {
+    line.split_at(unescaped(line).find(|(_, c)| c.is_whitespace()).map_or(line.len(), |(at, _)| at))
+}
+
+fn has_range(pattern: &str) -> bool {
+    unescaped(pattern).any(|(_, c)| c == '[')
+}
+
+fn words(owners: &str) -> impl Iterator<Item = &str> {
+    owners.split_whitespace().take_while(|word| !word.starts_with('#'))
+}
+
+fn is_owner(word: &str) -> bool {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_./+'[]".contains(c));
+    match word.split_once('@') {
+        Some(("", name)) => is_name(name.trim_start_matches('@')),
+        Some((local, domain)) => is_name(local) && is_name(domain) && domain.contains('.'),
+        None => false,
+    }
+}
+
+/// `None` for bots, placeholders and GitLab's roles (`@@maintainer`).
+fn owner(written: &str, evidence: &Evidence, out: &mut Reading<'_>) -> Option<Id> {
+    if written.starts_with("@@") {
+        return None;
+    }
+    let (id, name) = match written.strip_prefix('@').map(|name| (name, name.split_once('/'))) {
+        Some((_, Some((_, team)))) => (Id::named(Kind::Team, team), team),
+        _ if people::is_bot(written) => return None,
+        Some((handle, None)) => (Id::person_by_handle(handle), handle),
+        None => (Id::person_by_address(written), written),
+    };
+    (!text::is_placeholder(name)).then(|| {
+        out.refer(&id, if id.kind() == Kind::Person { id.slug() } else { name }, evidence);
+        id
+    })
+}
