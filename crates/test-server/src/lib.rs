@@ -17,7 +17,7 @@ use std::{
 };
 
 pub use install::{FOLDER_VARIABLE, install};
-pub use resp::{Reply, read_reply};
+pub use resp::{Reply, read_reply, send};
 pub use server::{Options, Server};
 pub use topology::{Cluster, Sentinel};
 

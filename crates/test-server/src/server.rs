@@ -98,7 +98,7 @@ impl Server {
             let module = programs.join(if cfg!(target_os = "macos") { "falkordb.dylib" } else { "falkordb.so" });
             config.push(format!("loadmodule {module:?} {DOCKER_LIMITS}"));
         }
-        config.extend(options.durable.then(|| "appendonly yes".into()));
+        config.extend(options.durable.then(|| "appendonly yes\nappendfsync always".into()));
         config.extend(options.password.iter().map(|password| format!("requirepass {password:?}")));
         config.extend(options.config.iter().cloned());
         fs::write(folder.join("redis.conf"), config.join("\n") + "\n").expect("the server's configuration is written");
@@ -156,6 +156,16 @@ impl Server {
     pub fn restart(&mut self) {
         self.kill();
         self.run().unwrap_or_else(|log| panic!("FalkorDB did not start again:\n{log}"));
+    }
+
+    /// Waits until this replica has all that its primary has written.
+    pub fn catch_up_with(&self, primary: &Server) {
+        let offset = |server: &Server| {
+            let info = server.command(&["INFO", "replication"]).text();
+            info.lines().find_map(|line| line.strip_prefix("master_repl_offset:")?.parse::<u64>().ok())
+        };
+        let written = offset(primary);
+        wait_until("the replica catches up", || offset(self) >= written);
     }
 
     /// Sends one command, on a connection of its own.

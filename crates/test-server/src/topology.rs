@@ -59,12 +59,7 @@ impl Sentinel {
 
     /// Lets the replica catch up, and kills the primary. The sentinel notices in its own time.
     pub fn kill_primary(&mut self) {
-        let offset = |server: &Server| {
-            let info = server.command(&["INFO", "replication"]).text();
-            info.lines().find_map(|line| line.strip_prefix("master_repl_offset:")?.parse::<u64>().ok())
-        };
-        let written = offset(&self.primary);
-        wait_until("the replica catches up", || offset(&self.replica) >= written);
+        self.replica.catch_up_with(&self.primary);
         self.primary.kill();
     }
 }

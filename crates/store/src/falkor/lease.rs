@@ -32,8 +32,9 @@ const WATCH: Duration = Duration::from_millis(50);
 /// Readers wait while a write is applied, so each is short.
 const PAGE: usize = 2_000;
 
-const FOUND: &str = "MERGE (w:Wherefore) ON CREATE SET w.format = $format, w.head = 0, w.writer = '', w.beat = 0, \
-                     w.step = 0, w.littered = false, w.projected = 0, w.erasing = false";
+/// Not a `MERGE`: one that was planned before its label existed makes a second node.
+const FOUND: &str = "OPTIONAL MATCH (n) WITH n LIMIT 1 WITH n WHERE n IS NULL CREATE (:Wherefore {format: $format, \
+                     head: 0, writer: '', beat: 0, step: 0, littered: false, projected: 0, erasing: false})";
 const TAKE: &str = "MATCH (w:Wherefore) WHERE w.beat = $beat \
                     SET w.writer = $writer, w.beat = $beat + 1, w.step = 0, w.littered = $littered";
 const BEAT: &str = "MATCH (w:Wherefore) WHERE w.writer = $writer SET w.beat = w.beat + 1";

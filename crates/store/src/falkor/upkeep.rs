@@ -12,7 +12,6 @@ use crate::{
     Result, Row,
     shared::{
         audit::Audit,
-        postings::unpack,
         rules::{self, History},
     },
 };
@@ -86,24 +85,17 @@ pub fn check(graph: &Graph) -> Result<Vec<String>> {
         audit.fact(node, fact.ok());
         Ok(())
     })?;
-    let mut filed = std::collections::HashSet::new();
+    audit.taken_back(sweep::nodes(graph, head, "n:Fact AND n.retracted = n.recorded")?);
     sweep::each(graph, head, ("n:Terms AND n.recorded <= $head", "n.lists"), |node, packed: String| {
         let read = index::each_list(&packed, |term, first, steps| {
             audit.postings(term, first, steps);
-            let mut nodes = Vec::new();
-            unpack(first, steps, &mut nodes).map(|()| filed.extend(nodes))
+            Some(())
         });
         if read.is_none() {
             audit.report(format!("the index in node {node} can't be read"));
         }
         Ok(())
     })?;
-    for node in sweep::nodes(graph, head, "n:Fact AND n.recorded <= $head")? {
-        filed.remove(&node);
-    }
-    if !filed.is_empty() {
-        audit.report(format!("{} of the facts in the index are missing", filed.len()));
-    }
     if !state.projected && state.writer.is_empty() {
         audit.report("the natural graph is behind the last revision; answers are right, and a sync repairs it".into());
     }

@@ -20,6 +20,9 @@ pub struct Audit {
     standing: HashSet<FactId>,
     /// For each row, the sum of its terms' marks less those seen in the index.
     unfiled: HashMap<RowNumber, u64>,
+    /// Rows that the index may name although they hold no fact to compare it with.
+    void: HashSet<RowNumber>,
+    missing: HashSet<RowNumber>,
     findings: Vec<String>,
     untold: usize,
 }
@@ -40,7 +43,10 @@ impl Audit {
     }
 
     pub fn fact(&mut self, number: RowNumber, fact: Option<Fact>) {
-        let Some(fact) = fact else { return self.report(format!("the fact in row {number} can't be read")) };
+        let Some(fact) = fact else {
+            self.void.insert(number);
+            return self.report(format!("the fact in row {number} can't be read"));
+        };
         if fact.retracted.is_none() && !self.standing.insert(fact.id) {
             self.report(format!("the fact {} stands twice", fact.id));
         }
@@ -52,7 +58,11 @@ impl Audit {
         self.row(&Row::Fact(fact));
     }
 
-    /// An entry may name a row that its own revision took back.
+    /// Rows that their own revision took back, which the index still names.
+    pub fn taken_back(&mut self, rows: Vec<RowNumber>) {
+        self.void.extend(rows);
+    }
+
     pub fn postings(&mut self, term: Term, first: RowNumber, steps: &[u8]) {
         let mut rows = Vec::new();
         if unpack(first, steps, &mut rows).is_none() {
@@ -60,7 +70,11 @@ impl Audit {
         }
         let mark = mark(term);
         for row in rows {
-            self.unfiled.entry(row).and_modify(|sum| *sum = sum.wrapping_sub(mark));
+            match self.unfiled.get_mut(&row) {
+                Some(sum) => *sum = sum.wrapping_sub(mark),
+                None if self.void.contains(&row) => {}
+                None => _ = self.missing.insert(row),
+            }
         }
     }
 
@@ -69,6 +83,9 @@ impl Audit {
         if wrong > 0 {
             self.findings
                 .push(format!("the index is wrong about {wrong} of the facts; export and import to rebuild it"));
+        }
+        if !self.missing.is_empty() {
+            self.findings.push(format!("{} of the facts in the index are missing", self.missing.len()));
         }
         if self.untold > 0 {
             self.findings.push(format!("and {} more", self.untold));

@@ -133,7 +133,8 @@ impl Tables<'_> {
 
     /// Every fact of all history, in the order written; `None` for a damaged one. `each` may change the table.
     pub fn each_fact(self, mut each: impl FnMut(RowNumber, Option<Fact>) -> Result<()>) -> Result<()> {
-        let sql = "SELECT id, recorded, body, retracted, row FROM facts WHERE row > ?1 ORDER BY row LIMIT ?2";
+        let sql = "SELECT id, recorded, body, retracted, row FROM facts \
+                   WHERE row > ?1 AND retracted IS NOT recorded ORDER BY row LIMIT ?2";
         let (mut decoder, mut after) = (Decoder::default(), 0);
         loop {
             let page = self.query(sql, [after, PAGE], |row| {

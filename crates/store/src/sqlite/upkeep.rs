@@ -43,6 +43,7 @@ pub fn rewrite(mut transaction: Transaction, rewrite: &mut dyn FnMut(&Row) -> Re
     let pending = &mut transaction.pending;
     tables.execute("DELETE FROM notes", [])?;
     tables.execute("DELETE FROM postings", [])?;
+    tables.execute("DELETE FROM facts WHERE retracted = recorded", [])?;
     tables.each_record(|number, record| {
         match rules::rewritten(&Row::Record(record), rewrite)? {
             Rewrite::Keep => {}
@@ -101,6 +102,7 @@ pub fn check(tables: Tables<'_>) -> Result<Vec<String>> {
         audit.fact(number, fact);
         Ok(())
     })?;
+    audit.taken_back(tables.query("SELECT row FROM facts WHERE retracted = recorded", [], |row| row.get(0))?);
     tables.query("SELECT term, first, steps FROM postings", [], |row| {
         audit.postings(row.get(0)?, row.get(1)?, row.get_ref(2)?.as_blob()?);
         Ok(())

@@ -19,6 +19,9 @@ use crate::{
     },
 };
 
+/// A row that its own revision takes back never stands. It stays, empty, so that a missing row always means damage.
+const RETRACT: &str = "UPDATE facts SET retracted = ?2, body = iif(recorded = ?2, x'', body) WHERE row = ?1";
+
 /// Holds the write lock. Dropped, it changes nothing.
 pub struct Transaction {
     pub file: File,
@@ -152,16 +155,10 @@ impl Writer for SqliteWriter {
         self.write(|transaction, revision| {
             let (tables, revision) = (transaction.tables(), integer(revision));
             for number in tables.find(&Lookup::holding(facts), &transaction.pending)? {
-                let sql = "SELECT id, recorded FROM facts WHERE row = ?1 AND retracted IS NULL";
-                match tables.query(sql, [number], |row| Ok((row.get::<_, i64>(0)?, row.get::<_, i64>(1)?)))?.pop() {
-                    Some((id, recorded)) if ids.contains(&id) && recorded == revision => {
-                        tables.execute("DELETE FROM facts WHERE row = ?1", [number])?
-                    }
-                    Some((id, _)) if ids.contains(&id) => {
-                        tables.execute("UPDATE facts SET retracted = ?2 WHERE row = ?1", [number, revision])?
-                    }
-                    _ => 0,
-                };
+                let sql = "SELECT id FROM facts WHERE row = ?1 AND retracted IS NULL";
+                if tables.query(sql, [number], |row| row.get(0))?.iter().any(|id: &i64| ids.contains(id)) {
+                    tables.execute(RETRACT, [number, revision])?;
+                }
             }
             Ok(())
         })

@@ -1,2 +1,12 @@
 mod contract;
+mod dump;
+mod falkor_connecting;
+mod falkor_faults;
+mod falkor_traps;
+mod killed;
+mod natural_graph;
+mod relay;
+mod sqlite_faults;
 mod support;
+mod traversals;
+mod view;

@@ -1,15 +1,26 @@
 //! Small facts, and places to keep them.
 
-use std::sync::Arc;
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::Arc,
+    thread,
+};
 
+use proptest::{
+    strategy::Strategy,
+    test_runner::{Config, RngAlgorithm, TestRng, TestRunner},
+};
 use tempfile::TempDir;
 use wherefore_model::{Claim, Evidence, Fact, FactId, Id, Relation, Revision, Time};
-use wherefore_store::{Error, Result, Row, Rows, Select, Store, Workspace, Writer, connect};
+use wherefore_store::{Error, Result, Rewrite, Row, Rows, Select, Store, Workspace, Writer, connect};
 use wherefore_test_server::{shared_url, unique_workspace};
 
 /// The source of every fact that names no other.
 pub const SOURCE: &str = "platform";
 pub const NOW: Time = day(1000);
+const ORDERS: &str = "WHEREFORE_TEST_ORDERS";
 
 pub const fn day(number: i64) -> Time {
     Time((19_000 + number) * Time::DAY)
@@ -21,7 +32,7 @@ pub struct Place {
     pub name: String,
     pub store: Arc<dyn Store>,
     pub workspace: Arc<dyn Workspace>,
-    _folder: Option<TempDir>,
+    pub _folder: Option<TempDir>,
 }
 
 impl Place {
@@ -56,6 +67,11 @@ impl Place {
     /// The ids of the facts of [`SOURCE`] that stand now.
     pub fn standing(&self) -> Vec<FactId> {
         standing(&*self.workspace)
+    }
+
+    /// Where the embedded store keeps the workspace.
+    pub fn file(&self) -> PathBuf {
+        Path::new(&self.spec).join(format!("{}.sqlite", self.name))
     }
 
     pub fn assert_sound(&self) {
@@ -174,4 +190,49 @@ pub fn awkward_texts() -> Vec<String> {
         "9007199254740993",
     ];
     short.into_iter().map(String::from).chain(["long ".repeat(4_000)]).collect()
+}
+
+/// The graph that holds a workspace on FalkorDB.
+pub fn graph(place: &Place) -> String {
+    format!("wherefore:{}", place.name)
+}
+
+/// Runs a property on the same cases every time.
+pub fn for_all<S: Strategy>(cases: u32, inputs: S, property: impl Fn(S::Value)) {
+    let config = Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&inputs, |input| {
+        property(input);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+/// Runs the calling test again in a process of its own, after a line of shell. There, [`orders`] gives `orders`.
+pub fn again_in_child(prelude: &str, orders: &[&str]) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("{prelude}\nexec \"$0\" --exact \"$1\" --nocapture")]);
+    command.arg(env::current_exe().unwrap()).arg(thread::current().name().expect("a test's own thread"));
+    command.env(ORDERS, orders.join("\n"));
+    command
+}
+
+pub fn orders() -> Option<Vec<String>> {
+    Some(env::var(ORDERS).ok()?.lines().map(String::from).collect())
+}
+
+pub fn holds(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+/// The bytes of every file under a folder.
+pub fn files_under(folder: &Path) -> Vec<u8> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { fs::read(path).unwrap_or_default() }).collect()
+}
+
+/// Drops every fact that says this.
+pub fn erase(workspace: &dyn Workspace, text: &str) {
+    let says = |row: &Row| matches!(row, Row::Fact(fact) if fact.text().contains(text));
+    workspace.rewrite(&mut |row| if says(row) { Rewrite::Drop } else { Rewrite::Keep }).unwrap();
 }
