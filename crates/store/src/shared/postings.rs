@@ -55,7 +55,8 @@ struct Spread(u64);
 
 impl Hasher for Spread {
     fn finish(&self) -> u64 {
-        self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        // A table picks the bucket by the low bits, which in a term are only its slot.
+        self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -101,5 +102,20 @@ impl Pending {
         let mut lists: Vec<_> = std::mem::take(self).lists.into_iter().collect();
         lists.sort_unstable_by_key(|(term, _)| *term);
         lists
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::HashSet, hash::BuildHasher};
+
+    use super::*;
+
+    #[test]
+    fn terms_that_share_a_slot_or_a_shelf_do_not_share_a_bucket() {
+        for shift in [0, terms::SLOT_BITS] {
+            let bucket = |n: Term| BuildHasherDefault::<Spread>::default().hash_one(n << shift) as u16;
+            assert!((0..1_000).map(bucket).collect::<HashSet<_>>().len() > 900);
+        }
     }
 }

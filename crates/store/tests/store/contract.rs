@@ -92,7 +92,11 @@ fn any_text_comes_back_as_it_was_written() {
         let writer = place.begin();
         for text in &texts {
             let (fact, keys) = (fact(text), std::slice::from_ref(text));
-            let around = Select::Around { ids: &[fact.from.clone()], direction: Direction::Out, relations: &[Defined] };
+            let around = Select::Around {
+                ids: std::slice::from_ref(&fact.from),
+                direction: Direction::Out,
+                relations: &[Defined],
+            };
             for select in [around, Select::Source(text), Select::Units { source: text, units: keys }] {
                 assert_eq!(place.workspace.select(1, select, None).unwrap(), std::slice::from_ref(&fact));
             }
