@@ -18,3 +18,4 @@ pub use dispatch::{passed_over, read, wants};
 pub use file::{Content, File, NoSurroundings, Surroundings};
 pub use reading::{History, Reading};
 pub use settings::{DateOrder, Settings};
+pub use structured::{Mapping, TableKind};

@@ -5,8 +5,10 @@ mod codeowners;
 mod deployment;
 mod hosted;
 mod owners;
+mod tables;
 mod text_file;
 
+pub use self::tables::{Mapping, TableKind};
 use self::text_file::TextFile;
 use crate::{File, Reading, Settings};
 
@@ -19,13 +21,19 @@ fn is_yaml(path: &str) -> bool {
     matches!(ending(path).as_str(), "yaml" | "yml")
 }
 
-pub fn wants(path: &str, _settings: &Settings) -> bool {
+pub fn wants(path: &str, settings: &Settings) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    matches!(name, "CODEOWNERS" | "OWNERS" | "OWNERS_ALIASES") || is_yaml(path) || deployment::is_configuration(path)
+    matches!(name, "CODEOWNERS" | "OWNERS" | "OWNERS_ALIASES")
+        || is_yaml(path)
+        || deployment::is_configuration(path)
+        || tables::wants(path, settings)
 }
 
 /// Returns whether the file was one of these.
 pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
+    if tables::read(file, out) {
+        return true;
+    }
     let read: fn(&TextFile<'_>, &mut Reading<'_>) -> bool = match file.name() {
         "CODEOWNERS" => codeowners::read,
         "OWNERS" => owners::read,

@@ -31,6 +31,10 @@ use self::{
     page::{Markup, Page},
     subject::Subject,
 };
+pub(crate) use self::{
+    postmortem::{is_culprit, says_a_cause},
+    status::status_of,
+};
 use crate::{File, Reading, decode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

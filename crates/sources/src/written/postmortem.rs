@@ -111,7 +111,7 @@ fn say_cause(subject: &Subject<'_>, id: &Id, title: &str, field: &Field, out: &m
     let mut causes: Vec<Id> = targets.map(|(_, target)| target.node(subject.file, out, &evidence)).collect();
     causes.retain(|cause| Relation::CausedBy.joins(Kind::Incident, Some(cause.kind())));
     let items = field.items();
-    if causes.is_empty() && items.iter().all(|item| is_service_name(item, field.key)) {
+    if causes.is_empty() && items.iter().all(|item| is_culprit(item, field.key == Key::CausedBy)) {
         causes.extend(items.iter().map(|name| parties::named(Kind::Service, name, &evidence, out)));
     }
     for cause in &causes {
@@ -126,16 +126,16 @@ fn say_cause(subject: &Subject<'_>, id: &Id, title: &str, field: &Field, out: &m
 
 /// `ledger-api` is a service; `human-error` and `misconfiguration` are kinds of cause.
 #[rustfmt::skip]
-fn is_service_name(item: &str, key: Key) -> bool {
+pub fn is_culprit(item: &str, names_things: bool) -> bool {
     let is_category = |word: &String| matches!(word.as_str(),
         "error" | "bug" | "change" | "failure" | "misconfiguration" | "config" | "configuration" | "deploy" | "deployment"
         | "release" | "human" | "capacity" | "outage" | "leak" | "overload" | "expired" | "expiry" | "regression" | "party"
         | "exhaustion" | "timeout" | "condition");
-    !item.contains([' ', '/', ':']) && (key == Key::CausedBy || item.contains(['-', '_'])) && !text::words(item).iter().any(is_category)
+    !item.contains([' ', '/', ':']) && (names_things || item.contains(['-', '_'])) && !text::words(item).iter().any(is_category)
 }
 
 /// "Unknown" under a root-cause heading is no cause.
-fn says_a_cause(text: &str) -> bool {
+pub fn says_a_cause(text: &str) -> bool {
     static OPEN: LazyLock<Regex> = LazyLock::new(|| {
         let subject =
             "(?:(?:the )?(?:root )?causes? (?:analysis )?(?:is |was |has |remains |could )?)?(?:still |currently )?";

@@ -83,6 +83,11 @@ fn at_start(words: &[&str]) -> Option<(Status, usize)> {
     all().find(|(_, phrase)| may_be_typo && is_typo(phrase)).map(|(status, _)| (status, 1))
 }
 
+/// The status that a table's cell starts with.
+pub fn status_of(text: &str) -> Option<Status> {
+    at_start(&inline::folded(text).split(' ').collect::<Vec<_>>()).map(|(status, _)| status)
+}
+
 /// Whether a text is a status and nothing else.
 pub fn is_bare(text: &str) -> bool {
     let folded = inline::folded(text);

@@ -1,0 +1,134 @@
+//! CSV and TSV, streamed.
+//!
+//! The `csv` crate gives neither a row as it was written, which evidence quotes, nor a way back from a quote that
+//! is never closed, which would swallow every later row.
+
+use std::{
+    collections::VecDeque,
+    io::{BufRead, Read},
+};
+
+use wherefore_model::limits;
+
+use super::{
+    columns, header,
+    row::{Cell, Row, Rows, Trouble},
+};
+use crate::{File, decode};
+
+const SEPARATORS: [char; 4] = [',', '\t', ';', '|'];
+const HEAD_BYTES: u64 = 64 << 10;
+/// A quote still open after this many lines was not meant as one.
+const LONGEST_CELL_LINES: usize = 200;
+
+pub struct Delimited<'a> {
+    file: &'a File<'a>,
+    separator: char,
+    line_end: u8,
+}
+
+impl<'a> Delimited<'a> {
+    pub fn open(file: &'a File<'a>) -> Result<Delimited<'a>, Trouble> {
+        let mut head = Vec::new();
+        decode::stream(file.stream()?).take(HEAD_BYTES).read_to_end(&mut head)?;
+        if head.starts_with(b"PK\x03\x04") {
+            return Err("this is a workbook; give it the ending .xlsx".to_string().into());
+        }
+        let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
+        let head = String::from_utf8_lossy(&head);
+        let lines: Vec<&str> = head.split(line_end as char).take(header::ROWS_SEARCHED).collect();
+        // The best separator shows a header that is known, or else splits the most lines.
+        let fit = |separator: &char| {
+            let rows: Vec<Vec<Cell>> = lines.iter().filter_map(|line| split(line, *separator, 1)).collect();
+            let known = |row: &Vec<Cell>| row.iter().filter(|cell| columns::is_known(&cell.text)).count();
+            let split_rows = rows.iter().filter(|row| row.len() > 1);
+            (split_rows.clone().map(known).max().filter(|known| *known > 1), split_rows.count())
+        };
+        let separator = SEPARATORS.into_iter().rev().max_by_key(fit).unwrap_or(',');
+        Ok(Delimited { file, separator, line_end })
+    }
+
+    fn next_line(&self, text: &mut impl BufRead, number: u32) -> Result<Option<String>, Trouble> {
+        let (limit, mut line) = (self.file.settings.limits.document_bytes, Vec::new());
+        if text.take(limit.saturating_add(1)).read_until(self.line_end, &mut line)? as u64 > limit {
+            let cause = limits::exceeded("one row", "document_bytes", format_args!("{limit} bytes"));
+            return Err(Trouble { line: Some(number), cause });
+        }
+        Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))
+    }
+}
+
+impl Rows for Delimited<'_> {
+    fn each(&self, take: &mut dyn FnMut(&Row) -> bool) -> Result<(), Trouble> {
+        let mut text = decode::stream(self.file.stream()?);
+        let (mut ahead, mut line) = (VecDeque::<String>::new(), 1u32);
+        loop {
+            let (mut written, mut used) = (String::new(), 0);
+            let cells = loop {
+                if used == ahead.len() {
+                    ahead.extend(self.next_line(&mut text, line)?);
+                }
+                let Some(next) = ahead.get(used).filter(|_| used < LONGEST_CELL_LINES) else { break None };
+                written.push_str(next);
+                used += 1;
+                if let Some(cells) = (used == 1 || next.contains('"')).then(|| split(&written, self.separator, line))
+                    && cells.is_some()
+                {
+                    break cells;
+                }
+            };
+            let row = match cells {
+                Some(cells) => Row { cells, line, written: written.trim().into(), ..Row::default() },
+                None if used == 0 => return Ok(()),
+                None => {
+                    used = 1;
+                    Row { line, fault: Some("a quote in this row is never closed"), ..Row::default() }
+                }
+            };
+            if (!row.cells.is_empty() || row.fault.is_some()) && !take(&row) {
+                return Ok(());
+            }
+            ahead.drain(..used);
+            line = line.saturating_add(used as u32);
+        }
+    }
+}
+
+/// `None` while a quoted cell is open.
+fn split(row: &str, separator: char, mut line: u32) -> Option<Vec<Cell>> {
+    let (mut cells, mut rest) = (Vec::new(), row);
+    for column in 0.. {
+        rest = rest.trim_start_matches(' ');
+        let plain_end = |from: usize| rest[from..].find(separator).map_or(rest.len(), |at| from + at);
+        let closed = if rest.starts_with('"') { Some(closing_quote(rest)?) } else { None };
+        let end = plain_end(closed.unwrap_or(0));
+        let written = &rest[..end];
+        match closed {
+            Some(at) if written[at + 1..].trim().is_empty() => {
+                let text = written[1..at].replace("\"\"", "\"").replace("\\\"", "\"");
+                cells.extend(Cell::new(column, &text, line, written));
+            }
+            // That quote opens a cell of a later row.
+            Some(at) if written[..at].contains('\n') => return None,
+            // As in `"Ada Obi" <ada@example.com>`.
+            _ => cells.extend(Cell::new(column, written, line, written)),
+        }
+        line = line.saturating_add(written.matches('\n').count() as u32);
+        let Some(next) = rest.get(end + 1..) else { break };
+        rest = next;
+    }
+    Some(cells)
+}
+
+fn closing_quote(cell: &str) -> Option<usize> {
+    let (bytes, mut at) = (cell.as_bytes(), 1);
+    loop {
+        at += memchr::memchr(b'"', &bytes[at..])?;
+        let ends_cell = bytes.get(at + 1).is_none_or(|next| b",;\t|\r\n".contains(next));
+        match (bytes[at - 1], bytes.get(at + 1)) {
+            (b'\\', _) if !ends_cell => at += 1,
+            (_, Some(b'"')) => at += 2,
+            _ => return Some(at),
+        }
+    }
+}

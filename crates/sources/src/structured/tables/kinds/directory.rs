@@ -1,0 +1,118 @@
+//! Tables of people.
+
+use std::collections::HashMap;
+
+use wherefore_model::{Evidence, Id, Relation, Time, text};
+
+use crate::{
+    Reading,
+    people::Written,
+    structured::tables::{
+        parties,
+        record::{Period, Record, Said, Table},
+        row::Trouble,
+    },
+};
+
+/// What must be known of all rows to read one.
+#[derive(Default)]
+pub struct Directory {
+    /// A person who changed jobs or came back has several rows, and the end of one is no departure.
+    periods: HashMap<Id, Vec<Period>>,
+    by_employee_id: HashMap<String, Id>,
+}
+
+fn person(record: &Record<'_>) -> Option<(Id, Written, Evidence)> {
+    let parts: Vec<Said<'_>> = ["first_name", "last_name"].iter().filter_map(|field| record.get(field)).collect();
+    let joined = parts.iter().map(|part| part.text).collect::<Vec<_>>().join(" ");
+    let in_parts = parts.first().map(|first| Said { text: &joined, evidence: first.evidence.clone() });
+    let (person, evidence) = parties::subject(record, record.get("name").or(in_parts))?;
+    let by_account = person.address.as_deref().map(Id::person_by_address);
+    let by_account = by_account.or(person.handle.as_deref().map(Id::person_by_handle));
+    Some((by_account.or(person.name.as_deref().map(Id::person_by_name))?, person, evidence))
+}
+
+impl Directory {
+    pub fn survey(table: &Table<'_>) -> Result<Directory, Trouble> {
+        let mut directory = Directory::default();
+        let (has_ends, has_ids) = (table.layout.has("end"), table.layout.has("employee_id"));
+        if has_ends || has_ids {
+            table.each(&mut |record| {
+                let Some((id, ..)) = person(record) else { return };
+                directory.by_employee_id.extend(record.get("employee_id").map(|said| (said.text.into(), id.clone())));
+                directory.periods.entry(id).or_default().extend(record.period());
+            })?;
+        }
+        Ok(directory)
+    }
+
+    pub fn say(&self, record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
+        let Some((id, person, evidence)) = person(record) else { return record.need("name").map(|_| ()) };
+        out.define(&id, person.name.as_deref().unwrap_or(id.slug()), evidence);
+        say_accounts(record, &id, &person, out);
+
+        let (hired, end) = record.period()?;
+        let periods = self.periods.get(&id).map_or(&[][..], Vec::as_slice);
+        // A row's team and manager are the latest, and git knows better than the day of hiring since when.
+        let start = hired.filter(|_| periods.len() > 1 || record.table.file.first_committed.is_none());
+        let gone = end.and(record.get("end")).or_else(|| departed(record));
+        if let Some(gone) = gone.filter(|_| end.is_none_or(|end| !stays_on(periods, end))) {
+            let back = periods.iter().filter_map(|(start, _)| *start).filter(|start| Some(*start) > hired).min();
+            out.value(&id, Relation::Left, "left", gone.evidence).during(end, back);
+        }
+        for (name, field, time) in [("start date", "start", hired), ("end date", "end", end)] {
+            if let Some((time, said)) = time.zip(record.get(field)).filter(|_| periods.len() <= 1) {
+                out.attribute(&id, name, time.date(), said.evidence).during(Some(time), None);
+            }
+        }
+        record.say_attributes(
+            &id,
+            &["email", "title", "department", "location", "timezone"],
+            (start, end.filter(|_| periods.len() > 1)),
+            out,
+        );
+        let field = if record.table.layout.has("team") { "team" } else { "department" };
+        for team in record.list(field) {
+            let team_id = parties::team(&team, out);
+            out.link(&id, Relation::MemberOf, &team_id, team.evidence).during(start, end);
+        }
+        for (manager, evidence) in self.managers(record, out).into_iter().filter(|(manager, _)| *manager != id) {
+            out.link(&id, Relation::ReportsTo, &manager, evidence).during(start, end);
+        }
+        Some(())
+    }
+
+    fn managers(&self, record: &Record<'_>, out: &mut Reading<'_>) -> Vec<(Id, Evidence)> {
+        let mut by_id = ["manager_id", "manager"].into_iter().filter_map(|field| record.get(field));
+        match by_id.find_map(|said| Some((self.by_employee_id.get(said.text)?.clone(), said.evidence))) {
+            Some(manager) => vec![manager],
+            None => parties::people_in(record, "manager", out),
+        }
+    }
+}
+
+/// Whether another of their rows covers the day after.
+fn stays_on(periods: &[Period], end: Time) -> bool {
+    periods.iter().any(|(from, to)| from.is_none_or(|from| from <= end.plus_days(1)) && to.is_none_or(|to| to > end))
+}
+
+fn say_accounts(record: &Record<'_>, id: &Id, person: &Written, out: &mut Reading<'_>) {
+    let addresses = record.list("email").into_iter();
+    let addresses =
+        addresses.filter_map(|said| Some((Id::person_by_address(&Written::parse(said.text)?.address?), said)));
+    let handle = person.handle.as_deref().map(Id::person_by_handle).zip(record.get("handle").or(record.get("name")));
+    let slack = record.get("slack").map(|said| (Id::person_by_account("slack", said.text), said));
+    for (account, said) in addresses.chain(handle).chain(slack) {
+        out.same(id, &account, "one row of a directory", said.evidence);
+    }
+}
+
+/// The cell that says that they have gone, without saying when.
+#[rustfmt::skip]
+fn departed<'a>(record: &Record<'a>) -> Option<Said<'a>> {
+    let is_gone = |said: &Said<'_>| matches!(text::key(said.text).as_str(),
+        "left" | "leaver" | "departed" | "former" | "formeremployee" | "alumni" | "alumnus" | "terminated" | "resigned"
+        | "retired" | "inactive" | "deactivated" | "deprovisioned" | "offboarded" | "exited");
+    let is_no = |said: &Said<'_>| matches!(text::key(said.text).as_str(), "no" | "n" | "false" | "0");
+    record.get("status").filter(is_gone).or(record.get("active").filter(is_no))
+}

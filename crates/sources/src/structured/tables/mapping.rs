@@ -1,0 +1,120 @@
+//! `[[mapping]]` in `wherefore.toml`: how to read a home-made table or list.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use wherefore_model::{
+    rules::{Dialect, Rules, Section},
+    text,
+};
+
+use super::{
+    columns::TableKind,
+    header::{Layout, Verdict},
+    row::Row,
+};
+use crate::{DateOrder, File};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mapping {
+    /// A path pattern. It matches at any depth unless it starts with `/`.
+    pub files: String,
+    pub kind: TableKind,
+    /// Only in this source.
+    pub source: Option<String>,
+    /// Only this sheet of a workbook.
+    pub sheet: Option<String>,
+    /// In JSON and YAML, the dotted path to the rows. A last `*` makes a row of each entry of a map.
+    pub rows: Option<String>,
+    /// Each field's header, or its dotted path in a row. `$file`, `$folder` and `$key` stand for those names.
+    #[serde(default)]
+    pub columns: BTreeMap<String, String>,
+    /// Fields that have one value in every row.
+    #[serde(default)]
+    pub values: BTreeMap<String, String>,
+    pub date_order: Option<DateOrder>,
+}
+
+impl Mapping {
+    pub(super) fn covers(&self, path: &str) -> bool {
+        let sections =
+            vec![Section { name: String::new(), patterns: vec![self.files.trim_start_matches("./").into()] }];
+        !Rules { dialect: Dialect::GitLab, precedence: 0, sections }.winners(path).is_empty()
+    }
+
+    pub(super) fn applies(&self, file: &File<'_>) -> bool {
+        self.source.as_ref().is_none_or(|source| text::key(source) == text::key(file.source)) && self.covers(file.path)
+    }
+
+    /// The columns that must be looked for in the file.
+    pub(super) fn sought(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.columns.iter().filter(|(_, column)| !matches!(column.as_str(), "$file" | "$folder"))
+    }
+
+    /// Gives `layout` the fields that this names. `find` gives the column of a header or path.
+    pub(super) fn apply(
+        &self,
+        file: &File<'_>,
+        layout: &mut Layout,
+        find: impl Fn(&str) -> Option<usize>,
+    ) -> Result<(), String> {
+        let known = |name: &str| self.kind.fields().iter().map(|field| field.0).find(|field| *field == name);
+        let takes_any = self.kind.takes_attributes() || self.kind == TableKind::People;
+        if let Some(name) = self.columns.keys().chain(self.values.keys()).find(|n| known(n).is_none() && !takes_any) {
+            let fields: Vec<&str> = self.kind.fields().iter().map(|field| field.0).collect();
+            let (files, kind) = (&self.files, self.kind.name());
+            return Err(format!(
+                "the mapping for {files:?} sets `{name}`; the fields of {kind} are {}",
+                fields.join(", ")
+            ));
+        }
+        layout.date_order = self.date_order;
+        layout.constants.extend(self.values.clone());
+        for (name, column) in &self.columns {
+            match (column.as_str(), find(column), known(name)) {
+                ("$file", ..) => {
+                    layout
+                        .constants
+                        .push((name.clone(), file.name().rsplit_once('.').map_or(file.name(), |cut| cut.0).into()));
+                }
+                ("$folder", ..) => {
+                    layout.constants.push((name.clone(), file.folder().rsplit('/').next().unwrap_or_default().into()));
+                }
+                (_, Some(at), Some(field)) => layout.fields.push((field, at)),
+                (_, Some(at), None) => layout.attributes.push((name.clone(), at)),
+                (_, None, _) => {
+                    return Err(format!(
+                        "the mapping for {:?} names the column {column:?}, which is not here",
+                        self.files
+                    ));
+                }
+            }
+        }
+        layout.take_known_headers();
+        match layout.lacks() {
+            Some(field) => {
+                Err(format!("the mapping for {:?} needs `{field}` in its `columns` or `values`", self.files))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The header is the first row that has all of the columns. Those that aren't named are recognised as usual.
+    pub(super) fn lay_out(&self, file: &File<'_>, head: &[Row]) -> Verdict {
+        let column = |row: &Row, header: &str| {
+            let exact = row.cells.iter().find(|cell| cell.text == header);
+            exact.or(row.cells.iter().find(|cell| text::key(&cell.text) == text::key(header))).map(|cell| cell.column)
+        };
+        let under = |at: usize| {
+            let mut layout = Layout::under(self.kind, head, at);
+            self.apply(file, &mut layout, |header| column(&head[at], header)).map(|()| layout)
+        };
+        let found = |at: &usize| self.sought().filter(|(_, header)| column(&head[*at], header).is_some()).count();
+        let nearest = (0..head.len()).rev().max_by_key(found).unwrap_or(0);
+        match (0..head.len()).find_map(|at| under(at).ok()).map_or_else(|| under(nearest), Ok) {
+            Ok(layout) => Verdict::Known(layout),
+            Err(cause) => Verdict::Misfit(head[nearest].locator.is_none().then_some(head[nearest].line), cause),
+        }
+    }
+}
