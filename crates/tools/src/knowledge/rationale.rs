@@ -14,7 +14,7 @@ use crate::Item;
 const QUOTE_BYTES: usize = 320;
 
 #[derive(Default)]
-pub(super) struct Reasons {
+pub(crate) struct Reasons {
     pub decided: Option<Edge>,
     /// It may be the same sentence as `decided`.
     pub rationale: Option<Edge>,

@@ -7,7 +7,6 @@ use wherefore_model::{Kind, Relation, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
-    facets::gists,
     people::note_departure,
     walk::{exists, is_here},
 };
@@ -46,7 +45,7 @@ fn add_values(view: &View, finding: &mut Finding, subject: &Entity) -> Result<()
         let joined = values.into_iter().map(|(name, values)| (name.to_owned(), Value::from(values.join(", "))));
         finding.set("attributes", joined.collect::<Map<_, _>>());
     }
-    if let Some(passage) = gists(view, id)?.get(&subject.id) {
+    if let Some(passage) = view.outgoing(id, &[Relation::Says])?.iter().min_by_key(|passage| gist_rank(passage)) {
         finding.set("summary", text::excerpt(passage.text(), LONGEST_VALUE));
         finding.rest_on(view, passage);
     }
@@ -67,6 +66,12 @@ fn add_values(view: &View, finding: &mut Finding, subject: &Entity) -> Result<()
         finding.set("aliases", subject.aliases());
     }
     Ok(())
+}
+
+/// What it decided or what happened says most; else how it opens.
+fn gist_rank(passage: &Edge) -> (bool, Option<u32>) {
+    let is_gist = matches!(passage.detail(detail::ROLE), Some("decision" | "impact"));
+    (!is_gist, passage.evidence().next().and_then(|evidence| evidence.line))
 }
 
 /// Why each of its ids is taken for the same thing.

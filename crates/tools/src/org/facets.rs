@@ -144,13 +144,3 @@ fn commits(view: &View, ids: &[Id]) -> Result<Amounts> {
     found.retain(|_, amount| amount.count > 0);
     Ok(found)
 }
-
-/// The passage that best says what each record is about: what it decided or what happened, else how it opens.
-pub(super) fn gists(view: &View, ids: &[Id]) -> Result<BTreeMap<Id, Edge>> {
-    let mut passages = view.outgoing(ids, &[Relation::Says])?;
-    passages.sort_by_cached_key(|edge| {
-        let is_gist = matches!(edge.detail(detail::ROLE), Some("decision" | "impact"));
-        std::cmp::Reverse((!is_gist, edge.evidence().next().and_then(|evidence| evidence.line)))
-    });
-    Ok(passages.into_iter().map(|edge| (edge.from.clone(), edge)).collect())
-}

@@ -2,7 +2,7 @@
 
 use std::slice::from_ref;
 
-use wherefore_model::{Id, Kind};
+use wherefore_model::{Id, Kind, Relation};
 use wherefore_store::{Entity, View};
 
 use super::{
@@ -16,7 +16,11 @@ use super::{
 use crate::{
     Error, Finding, Outcome, Result,
     args::Replace,
-    knowledge::{decisions_about, graph::at_end, incidents_of, stale_among},
+    knowledge::{
+        Reasons, decisions_about,
+        graph::{Grouped, at_end},
+        incidents_of, stale_among,
+    },
     subject::{self, Target},
 };
 
@@ -125,16 +129,15 @@ impl Report<'_> {
         let mut decisions = decisions_about(self.view, from_ref(&self.old.id))?;
         decisions.retain(|about| about.in_force);
         let ids: Vec<Id> = decisions.iter().map(|about| about.decision.id.clone()).collect();
-        let (stale, reasons) = (stale_among(self.view, &ids)?, facets::gists(self.view, &ids)?);
+        let stale = stale_among(self.view, &ids)?;
+        let passages = Grouped::by_start(self.view.outgoing(&ids, &[Relation::Says])?);
         for about in &decisions {
             let fault = stale.iter().find(|stale| stale.decision.id == about.decision.id);
-            let reason = reasons.get(&about.decision.id);
+            let reasons = Reasons::of(passages.all(&about.decision.id), None);
+            let item = self.finding.add(self.view, "decision", &about.decision, &about.path);
+            reasons.describe(item.with_date("date", about.decision.began()).with("stale", fault.map(|_| true)));
             self.finding
-                .add(self.view, "decision", &about.decision, &about.path)
-                .with_date("date", about.decision.began())
-                .with("rationale", reason.map(|passage| wherefore_model::text::excerpt(passage.text(), 400)))
-                .with("stale", fault.map(|_| true));
-            self.finding.back(self.view, reason.into_iter().chain(fault.into_iter().flat_map(|fault| &fault.path)));
+                .back(self.view, reasons.edges().into_iter().chain(fault.into_iter().flat_map(|fault| &fault.path)));
         }
         match listed(decisions.iter().map(|about| &about.decision)) {
             Some(records) => self

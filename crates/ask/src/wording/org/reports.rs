@@ -67,9 +67,9 @@ pub(super) fn replace(w: &Writer, finding: &Finding) {
         "reviewer" => section(w, finding, role, "Who should review it", |item| reasoned(w, item)),
         "decision" => section(w, finding, role, &format!("Why {old} is as it is"), |item| {
             let name = entry(w, item, [item.text("date"), flag(item, "stale", "its basis has changed")]);
-            let quote = item.text("rationale").or(item.text("decided"));
+            let quote = item.text("rationale").or(item.text("quote"));
             quote.map_or(name.clone(), |quote| {
-                format!("{name}: {}{}", phrases::quoted(&quote, 300), w.cite(item.support.first()))
+                format!("{name}: {}{}", phrases::quoted(&quote, 300), w.cite(item.support.iter().take(2)))
             })
         }),
         _ => section(w, finding, role, &format!("Incidents of {old}"), incident),
