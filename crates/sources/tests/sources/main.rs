@@ -7,4 +7,5 @@ mod decode;
 mod exports;
 mod people;
 mod prose;
+mod structured;
 mod yaml;
