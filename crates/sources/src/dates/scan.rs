@@ -108,7 +108,8 @@ impl Cursor<'_> {
     fn year(&mut self, short_allowed: bool) -> Option<i32> {
         let short = |c: &mut Self| {
             let marked = c.one_of(&['\'', '’']).is_some();
-            let year = c.number(2, 2).filter(|_| (short_allowed || marked) && !c.rest.starts_with(':'))?;
+            let is_hour = |rest: &str| matches!(rest.as_bytes(), [b':', b'0'..=b'9', ..]);
+            let year = c.number(2, 2).filter(|_| (short_allowed || marked) && !is_hour(c.rest))?;
             Some(if year < 70 { 2000 + year } else { 1900 + year })
         };
         let years = if self.in_prose { 1970..=2199 } else { 1900..=9998 };

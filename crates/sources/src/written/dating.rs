@@ -139,13 +139,29 @@ fn changelog<'a>(page: &Page<'a>) -> Vec<&'a str> {
 /// A changelog's earliest entry.
 pub fn in_changelog(subject: &Subject<'_>, out: &mut Reading<'_>) -> Option<Dated> {
     let page = subject.page;
-    let entries = changelog(page).into_iter().filter_map(|line| {
-        let found = dates::find(line).into_iter().next().filter(|found| found.range.start <= 24)?;
+    let lines = changelog(page);
+    // `1.10.20` may be a version, but no version has a part like `04`.
+    let has_dotted_dates =
+        lines.iter().filter_map(|line| dotted_date(line)).any(|date| date.split('.').any(|part| part.starts_with('0')));
+    let entries = lines.into_iter().filter_map(|line| {
         let at = page.span_of(line).start;
-        let time = settled(subject, |order| found.time(order));
+        let time = match dates::find(line).into_iter().next().filter(|found| found.range.start <= 24) {
+            Some(found) => settled(subject, |order| found.time(order)),
+            None => {
+                let date = dotted_date(line).filter(|_| has_dotted_dates)?;
+                settled(subject, |order| dates::parse(date, order))
+            }
+        };
         time.map(|time| (time, at)).map_err(|problem| out.problem(page.line_number(at), problem.to_string())).ok()
     });
     entries.min().map(|(time, at)| Dated { time, evidence: page.cite(at, RULE) })
+}
+
+/// The `02.04.20` that a line starts with.
+fn dotted_date(line: &str) -> Option<&str> {
+    let start = line.trim_start_matches(['-', '*', ' ']).split([':', ' ']).next()?;
+    let is_part = |part: &str| part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_digit());
+    (start.len() == 8 && start.split('.').all(is_part)).then_some(start)
 }
 
 /// The date in the file's name.

@@ -78,7 +78,9 @@ pub fn is_metadata(path: &str) -> bool {
 fn series_of(folder: &str) -> Option<String> {
     let name = folded(folder);
     let name = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    let last = name.rsplit(' ').next()?;
+    // Notion adds a page's id to its name.
+    let is_id = |word: &str| word.len() == 32 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let last = name.rsplit(' ').find(|word| !is_id(word))?;
     let singular = last.strip_suffix('s').unwrap_or(last);
     if naming::is_series(singular) {
         return Some(singular.into());
@@ -201,6 +203,13 @@ fn is_record(subject: &Subject<'_>) -> bool {
         || (decides && signs >= 1)
         || is_proposal
         || is_y_statement(subject)
+        || (!is_loose && is_titled_as_a_choice(subject))
+}
+
+/// "Use Postgres for billing".
+fn is_titled_as_a_choice(subject: &Subject<'_>) -> bool {
+    let verb = subject.titles.first().and_then(|(title, _)| title.split_once(' ')).map(|(verb, _)| verb);
+    matches!(verb, Some("Use" | "Adopt" | "Choose" | "Replace" | "Switch" | "Migrate" | "Move" | "Drop" | "Deprecate"))
 }
 
 fn is_minutes(subject: &Subject<'_>) -> bool {

@@ -31,6 +31,8 @@ struct Tie {
     verb: Verb,
     /// The page is the old record.
     passive: bool,
+    /// A field of its own says it, and not a sentence.
+    has_field: bool,
     other: Reference,
     grade: Grade,
     date: Option<Time>,
@@ -81,7 +83,7 @@ pub fn say(resolver: &Resolver<'_>, id: &Id, status: Option<Status>, out: &mut R
         let relation = match tie.verb {
             Verb::Requires => Relation::DependsOn,
             Verb::YieldsTo => Relation::Mentions,
-            Verb::Supersedes if tie.passive && status == Some(Status::Rejected) => Relation::Mentions,
+            Verb::Supersedes if tie.passive && !tie.has_field && status == Some(Status::Rejected) => Relation::Mentions,
             Verb::Supersedes => Relation::Supersedes,
             Verb::PartlySupersedes | Verb::Amends => Relation::Amends,
         };
@@ -133,6 +135,7 @@ fn in_field(resolver: &Resolver<'_>, field: &Field, kind: Kind, ties: &mut Vec<T
         ties.extend(others.into_iter().map(|other| Tie {
             verb,
             passive,
+            has_field: true,
             other,
             grade: Grade::Stated,
             date,
@@ -216,6 +219,7 @@ fn in_sentences(resolver: &Resolver<'_>, text: &str, status: Option<&Field>, tie
         ties.extend(others.into_iter().map(|other| Tie {
             verb,
             passive,
+            has_field: false,
             other,
             grade,
             date,

@@ -135,9 +135,9 @@ impl<'a> Subject<'a> {
 }
 
 fn is_empty(field: &Field) -> bool {
-    // A tick can be a whole status.
-    let is_symbol = field.key == Key::Status && !field.value.is_ascii();
-    !is_symbol && field.value.len() < 200 && text::is_placeholder(&field.plain())
+    // A tick can be a whole status, and one that was chosen may keep the template's braces.
+    let is_status = field.key == Key::Status && (!field.value.is_ascii() || super::status::is_bare(&field.value));
+    !is_status && field.value.len() < 200 && text::is_placeholder(&field.plain())
 }
 
 /// The first heading, if it stands above all others or opens the page.

@@ -8,4 +8,5 @@ mod exports;
 mod people;
 mod prose;
 mod structured;
+mod written;
 mod yaml;

@@ -24,8 +24,9 @@ pub enum Shape {
 impl Shape {
     pub fn of(object: &Value) -> Option<Shape> {
         let has_place = || Place::of(object).is_some();
-        if object.has("number") && object.has("title") {
-            let is_from_gh = object.has("createdAt") && object.has("author.login");
+        // Comments have none of these, and reviews only a state.
+        if ["number", "title", "state"].into_iter().filter(|field| object.has(field)).count() >= 2 {
+            let is_from_gh = object.has("number") && object.has("createdAt") && object.has("author.login");
             (has_place() || is_from_gh).then_some(Shape::Issue)
         } else if object.has("pull_request_url") && object.has("state") {
             has_place().then_some(Shape::Review)

@@ -76,8 +76,12 @@ impl Layout {
     }
 }
 
+/// As the first line ends: cells may hold line breaks of the other kind.
 fn line_end(head: &[u8]) -> u8 {
-    if head.contains(&b'\n') { b'\n' } else { b'\r' }
+    match memchr::memchr2(b'\r', b'\n', head).map(|at| &head[at..]) {
+        Some([b'\r', next, ..]) if *next != b'\n' => b'\r',
+        _ => b'\n',
+    }
 }
 
 /// Returns whether the file is Jira's.
@@ -164,7 +168,11 @@ impl<'a> Row<'a> {
         let watchers = watchers.filter(|(name, id)| !name.is_empty() && !id.is_empty());
         let watchers = watchers.map(|(name, id)| Account { name: Some(name), id: Some(id), ..Account::default() });
         let parents = self.all(&Column::Parent);
-        let comments = self.all(&Column::Comment).into_iter().zip(1..);
+        let mut comments: Vec<_> =
+            self.all(&Column::Comment).into_iter().map(|cell| self.comment(cell, order)).collect();
+        if comments.iter().all(|comment| comment.at.is_some()) {
+            comments.sort_by_key(|comment| comment.at);
+        }
         Some(Issue {
             number: self.first(&Column::Number).map(Into::into),
             summary: self.first(&Column::Summary),
@@ -188,7 +196,7 @@ impl<'a> Row<'a> {
             bystanders: watchers.chain(creator).collect(),
             parent: parents.iter().find(|parent| prose::is_key(parent)).or(parents.first()).copied(),
             links: self.links(),
-            comments: comments.map(|(cell, number)| self.comment(cell, number, order)).collect(),
+            comments: comments.into_iter().zip(1..).map(|(comment, number)| Comment { number, ..comment }).collect(),
             key,
             ..Issue::default()
         })
@@ -203,14 +211,14 @@ impl<'a> Row<'a> {
     }
 
     /// `date;account;body`, and the body may hold more semicolons.
-    fn comment(self, cell: &'a str, number: usize, order: Option<DateOrder>) -> Comment<'a> {
+    fn comment(self, cell: &'a str, order: Option<DateOrder>) -> Comment<'a> {
         let parts: Vec<&str> = cell.splitn(3, ';').map(str::trim).collect();
         let [date, author, body] = parts[..] else {
-            return Comment { number, at: None, author: Account::default(), body: cell.into() };
+            return Comment { number: 0, at: None, author: Account::default(), body: cell.into() };
         };
         let at = match parse_date(date, order) {
             Err(dates::DateProblem::NotADate(_)) => {
-                return Comment { number, at: None, author: Account::default(), body: cell.into() };
+                return Comment { number: 0, at: None, author: Account::default(), body: cell.into() };
             }
             at => at.ok(),
         };
@@ -218,7 +226,7 @@ impl<'a> Row<'a> {
         let is_id = author.len() >= 24 && author.contains(|c: char| c.is_ascii_digit()) && !author.contains([' ', '@']);
         let author = Some(author).filter(|author| !author.is_empty());
         let author = Account { id: author.filter(|_| is_id), name: author.filter(|_| !is_id), ..Account::default() };
-        Comment { number, at, author, body: body.into() }
+        Comment { number: 0, at, author, body: body.into() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! HTML, with what Confluence and Notion add to their exports.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use htmd::{
     Element, HtmlToMarkdown,
@@ -34,7 +34,15 @@ pub fn html(html: &str, limits: &Limits) -> Result<String, String> {
         .add_handler(vec!["div"], division)
         .build();
     let body = converter.convert(html).map_err(|error| format!("this HTML can't be read: {error}"))?;
-    Ok(format!("{}{body}", head(html, &body)))
+    Ok(format!("{}{}", head(html, &body), as_shown(&body)))
+}
+
+/// The text is quoted to people, so it loses the converter's escapes, but for those that keep a line from starting
+/// a heading or a list. Code has none.
+fn as_shown(markdown: &str) -> Cow<'_, str> {
+    static ESCAPE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"((?s:```.*?```)|`[^`\n]*`|(?m:^\\.))|\\([[:punct:]&&[^|.]])"));
+    ESCAPE.replace_all(markdown, "$1$2")
 }
 
 /// The converter recurses, so a page that would overflow its stack is refused first.

@@ -54,7 +54,7 @@ fn cooked(value: &str, limits: &Limits) -> String {
     let parsed = yaml::parse(&document, limits);
     match parsed.documents.first().and_then(|document| document.get("field")) {
         // `{a placeholder}` and `[[a wiki link]]` parse, as what they aren't.
-        Some(node) if !bare.starts_with("[[") && !(bare.starts_with('{') && !bare.contains(':')) => {
+        Some(node) if !bare.starts_with("[[") && (!bare.starts_with('{') || bare.contains(':')) => {
             node.items().iter().filter_map(item).collect::<Vec<_>>().join("\n")
         }
         _ => {

@@ -72,23 +72,34 @@ const HEAD_BLOCKS: usize = 14;
 
 pub fn read(page: &Page<'_>, title: Option<usize>, limits: &Limits) -> Vec<Field> {
     let mut fields = Vec::new();
-    let headings = || page.blocks.iter().enumerate().filter_map(|(at, block)| Some((at, block.heading()?)));
-    let section_level = headings().filter(|(at, _)| Some(*at) != title).map(|(_, (level, _))| level).min();
+    let title = title.and_then(|at| page.blocks[at].heading().map(|(level, text)| (at, level, text)));
+    // Wikis repeat the title as the first heading.
+    let is_title = |at: usize, heading: &str| {
+        title.is_some_and(|(own, _, text)| at == own || (at == own + 1 && heading.eq_ignore_ascii_case(text)))
+    };
+    let headings = page.blocks.iter().enumerate().filter_map(|(at, block)| Some((at, block.heading()?)));
+    let levels: Vec<u8> =
+        headings.filter(|(at, (_, text))| !is_title(*at, text)).map(|(_, (level, _))| level).collect();
+    // Where sections start below the title, a stray heading of the title's level doesn't push them deeper.
+    let top = title.map(|(_, level, _)| level).filter(|level| levels.first() > Some(level));
+    let section_level = levels.into_iter().filter(|level| Some(*level) > top).min();
     let (mut in_head, mut sections, mut opening) = (true, 0, 0);
     for (at, block) in page.blocks.iter().enumerate() {
         match block.heading() {
-            Some(_) if Some(at) == title => {}
+            Some((_, heading)) if is_title(at, heading) => {}
             Some((level, heading)) => {
                 sections += 1;
                 let name = inline::section_name(heading);
                 let is_status = Key::of(&name) == Key::Status;
                 let found = section(page, at, &name, heading);
-                let reaches = Some(level) == section_level || sections <= 3;
+                let reaches = Some(level) <= section_level || sections <= 3;
                 in_head = reaches && (is_status || holds_fields(&name) || (in_head && found.is_some()));
                 opening = at;
                 fields.extend(found.filter(|field| sections <= 6 && !is_status || reaches && means_it_anywhere(field)));
             }
             None if block.shape == Shape::FrontMatter => front_matter::read(page, block, limits, &mut fields),
+            // Past an example, the page has begun.
+            None if block.shape == Shape::Code && at > 3 && page.slice(&block.span).contains("```") => in_head = false,
             None if in_head && at <= opening + HEAD_BLOCKS => in_block(page, at, block, &mut fields),
             // A summary often opens with a table of fields.
             None if sections == 1 && at == opening + 1 && block.shape == Shape::Table => {

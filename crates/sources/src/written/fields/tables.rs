@@ -8,7 +8,7 @@ use super::{Field, Key, Layout};
 use crate::written::{
     inline,
     page::{Block, Markup, Page},
-    pattern,
+    pattern, status,
 };
 
 /// A longer table is data.
@@ -29,7 +29,10 @@ pub fn read(page: &Page<'_>, block: &Block, fields: &mut Vec<Field>) {
         _ => text.lines().map(|line| line.split("  ").filter(|cell| !cell.trim().is_empty()).collect()).collect(),
     };
     rows.retain(|row| row.iter().any(|cell| cell.contains(char::is_alphanumeric)));
-    let is_name = |cell: &str| cell.len() < 60 && Key::of(&inline::folded(&inline::plain(cell))).is_known();
+    // Beside "Status", "Decided" is a value.
+    let is_name = |cell: &str| {
+        cell.len() < 60 && Key::of(&inline::folded(&inline::plain(cell))).is_known() && !status::is_bare(cell)
+    };
     let names = |row: &[&str]| row.iter().filter(|cell| is_name(cell)).count();
     let mut push = |name: &str, value: &str, from: &str| {
         let span = page.span_of(from.trim_start()).start..page.span_of(value).end;

@@ -27,6 +27,16 @@ fn links(pull: Value) -> Vec<String> {
 }
 
 #[test]
+fn a_pull_request_that_lacks_a_field_is_not_taken_for_a_comment() {
+    for missing in ["title", "number", "state", "user", "body"] {
+        let mut pull = pull("Retry", "", true);
+        (pull["id"], pull["issue_url"]) = (json!(77), json!("https://api.github.com/repos/acme/shop/issues/9"));
+        pull[missing] = Value::Null;
+        assert!(reading(json!([pull])).lines_of("DEFINED")[0].starts_with("pull_request:acme/shop#9 "), "{missing}");
+    }
+}
+
+#[test]
 fn a_merged_pull_request_closes_from_its_merge() {
     reading(json!([pull("Retry", "Fixes #1", true)])).assert_has(&[
         "pull_request:acme/shop#9 CLOSES ticket:acme/shop#1 [2024-03-03, ..)",

@@ -42,6 +42,18 @@ fn a_csv_is_read_by_position() {
 }
 
 #[test]
+fn the_order_of_comment_columns_and_the_kind_of_line_end_change_nothing() {
+    let (first, second) = ("03/Mar/24 9:00 AM;ada;Yes", "04/Mar/24 9:00 AM;bo;No");
+    let lines = |end: &str, one: &str, other: &str| {
+        let header = "Summary,Issue key,Created,Description,Comment,Comment";
+        read("a.csv", format!("{header}{end}Slow,OPS-1,02/Mar/24 9:00 AM,\"One\ntwo\",{one},{other}{end}")).lines()
+    };
+    let expected = lines("\n", first, second);
+    assert!(expected.iter().any(|line| line.starts_with("message:ops-1/comment-2 DEFINED \"No\"")));
+    assert_eq!([lines("\r", first, second), lines("\r\n", second, first)], [expected.clone(), expected]);
+}
+
+#[test]
 fn a_csv_as_people_save_it_gives_the_same() {
     let expected =
         read("a.csv", "Summary,Issue key,Reporter,Created\nCafé,OPS-1,Ada Quill,22/Oct/25 2:26 PM\n").lines();
