@@ -2,6 +2,7 @@
 //!
 //! FalkorDB is under the SSPL, so it is installed from its makers' wheel on first use, and never bundled.
 
+pub mod github;
 mod install;
 mod resp;
 mod server;

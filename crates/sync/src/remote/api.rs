@@ -96,6 +96,7 @@ pub struct Api<'a> {
 impl<'a> Api<'a> {
     pub fn new(endpoint: &'a Endpoint, progress: &'a dyn Fn(&str)) -> Api<'a> {
         // It fails only if a provider is installed already.
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds wherever Rust does")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let config = Agent::config_builder()
             .http_status_as_error(false)

@@ -1,0 +1,4 @@
+//! Sync, on folders, repositories, archives and servers.
+
+mod archive;
+mod remote;
