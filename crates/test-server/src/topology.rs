@@ -2,6 +2,8 @@
 
 use crate::{Options, Reply, Server, server::Role, wait_until};
 
+const PASSWORD: &str = "hunter2";
+
 /// Three primaries that share the slots.
 pub struct Cluster {
     pub nodes: Vec<Server>,
@@ -28,7 +30,7 @@ impl Cluster {
     }
 }
 
-/// A primary, its replica, and a sentinel that watches them.
+/// A primary, its replica, and a sentinel that watches them, all with one password.
 pub struct Sentinel {
     pub primary: Server,
     pub replica: Server,
@@ -37,12 +39,14 @@ pub struct Sentinel {
 
 impl Sentinel {
     pub fn start() -> Sentinel {
-        let with = |config: Vec<String>| Options { config, ..Options::default() };
-        let primary = Server::start();
-        let replica = Server::with(&with(vec![format!("replicaof 127.0.0.1 {}", primary.port())]));
+        let with = |config: Vec<String>| Options { config, password: Some(PASSWORD.into()), ..Options::default() };
+        let primary = Server::with(&with(Vec::new()));
+        let follow = vec![format!("replicaof 127.0.0.1 {}", primary.port()), format!("masterauth {PASSWORD}")];
+        let replica = Server::with(&with(follow));
         wait_until("the replica follows", || primary.command(&["INFO", "replication"]).text().contains("state=online"));
         let watch = vec![
             format!("sentinel monitor main 127.0.0.1 {} 1", primary.port()),
+            format!("sentinel auth-pass main {PASSWORD}"),
             "sentinel down-after-milliseconds main 2000".into(),
             "sentinel failover-timeout main 5000".into(),
         ];
@@ -54,7 +58,7 @@ impl Sentinel {
     }
 
     pub fn url(&self) -> String {
-        self.sentinel.url()
+        self.sentinel.url().replace("//", &format!("//:{PASSWORD}@"))
     }
 
     /// Lets the replica catch up, and kills the primary. The sentinel notices in its own time.

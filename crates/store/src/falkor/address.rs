@@ -1,4 +1,4 @@
-//! `falkor[s]://[USER:PASSWORD@]HOST[:PORT][?ca=FILE&timeout=SECONDS]`.
+//! `falkor[s]://[USER:PASSWORD@]HOST[:PORT][,HOST[:PORT]...][?ca=FILE&timeout=SECONDS]`.
 
 use std::{fs, time::Duration};
 
@@ -13,7 +13,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 pub struct Address {
     /// The URL without its user, password and options: all that any message may show.
     pub location: String,
-    pub info: ConnectionInfo,
+    /// A server, or sentinels or nodes of a cluster, any of which leads to the same data. Never empty.
+    pub seeds: Vec<ConnectionInfo>,
     /// How long a reply may take, and how long a server that went away is waited for.
     pub timeout: Duration,
 }
@@ -36,7 +37,6 @@ impl Address {
         let (login, rest) = rest.rsplit_once('@').unwrap_or(("", rest));
         let (place, options) = rest.split_once('?').unwrap_or((rest, ""));
         let place = place.trim_end_matches('/');
-        let (host, port) = host_and_port(place)?;
 
         let (mut authority, mut timeout) = (None, DEFAULT_TIMEOUT);
         for option in options.split('&').filter(|option| !option.is_empty()) {
@@ -51,23 +51,31 @@ impl Address {
             }
         }
 
-        let address = if scheme == "falkors" {
-            ConnectionAddr::TcpTls { host: host.into(), port, insecure: false, tls_params: None }
-        } else {
-            ConnectionAddr::Tcp(host.into(), port)
+        let seed = |place: &str| {
+            let (host, port) = host_and_port(place)?;
+            let address = if scheme == "falkors" {
+                ConnectionAddr::TcpTls { host: host.into(), port, insecure: false, tls_params: None }
+            } else {
+                ConnectionAddr::Tcp(host.into(), port)
+            };
+            let info = address.into_connection_info().map_err(|_| mistake("has no usable host"))?;
+            let info = info.set_redis_settings(settings(login)?);
+            match &authority {
+                Some(path) => trusting(info, path),
+                None => Ok(info),
+            }
         };
-        let info = address.into_connection_info().map_err(|_| mistake("has no usable host"))?;
-        let info = info.set_redis_settings(settings(login)?);
-        let info = match authority {
-            Some(path) => trusting(info, &path)?,
-            None => info,
-        };
-        Ok(Address { location: format!("{scheme}://{place}"), info, timeout })
+        let seeds = place.split(',').map(seed).collect::<Result<_>>()?;
+        Ok(Address { location: format!("{scheme}://{place}"), seeds, timeout })
+    }
+
+    pub fn password(&self) -> Option<&str> {
+        self.seeds[0].redis_settings().password()
     }
 
     /// A server's or library's words, without the password.
     pub fn without_password(&self, text: &str) -> String {
-        self.info.redis_settings().password().map_or(text.into(), |password| text.replace(password, "***"))
+        self.password().map_or(text.into(), |password| text.replace(password, "***"))
     }
 }
 

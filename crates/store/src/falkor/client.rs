@@ -4,13 +4,14 @@ use std::{
     num::NonZeroU8,
     sync::{
         Condvar, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     thread,
     time::{Duration, Instant},
 };
 
 use falkordb::{FalkorClientBuilder, FalkorConnectionInfo, FalkorDBError, FalkorResult, FalkorSyncClient};
+use redis::ConnectionInfo;
 
 use super::address::Address;
 use crate::Error;
@@ -47,6 +48,8 @@ impl From<Error> for Fault {
 enum Cause {
     Unreachable,
     Replica,
+    /// A sentinel watches none, or several.
+    Primaries,
     /// Its queue is full, or it is still loading its data.
     Occupied,
     Slow,
@@ -89,6 +92,8 @@ pub struct Client {
     returned: Condvar,
     /// A server that was never reached is not waited for: its address is probably wrong.
     was_reached: AtomicBool,
+    /// Which of the seeds answered last.
+    seed: AtomicUsize,
 }
 
 /// The library's own pool opens all its connections at once, which a single question shouldn't pay for.
@@ -100,7 +105,8 @@ struct Pool {
 
 impl Client {
     pub fn new(address: Address) -> Client {
-        Client { address, pool: Mutex::default(), returned: Condvar::new(), was_reached: AtomicBool::new(false) }
+        let (pool, returned, was_reached, seed) = Default::default();
+        Client { address, pool, returned, was_reached, seed }
     }
 
     /// Calls until it works or can't. A call may reach the server more than once.
@@ -147,7 +153,6 @@ impl Client {
                 let result = call(&server).map_err(|error| diagnose(&error, Cause::Unknown));
                 (Some(server), result)
             }
-            Err(error @ FalkorDBError::SentinelMastersCount) => (None, Err(diagnose(&error, Cause::Unknown))),
             Err(error) => (None, Err(diagnose(&error, Cause::Unreachable))),
         };
 
@@ -162,15 +167,33 @@ impl Client {
         result
     }
 
+    /// The way in that worked last.
+    pub fn seed(&self) -> &ConnectionInfo {
+        &self.address.seeds[self.seed.load(Ordering::Relaxed)]
+    }
+
     fn connect(&self) -> FalkorResult<FalkorSyncClient> {
-        let server = FalkorClientBuilder::new()
-            .with_connection_info(FalkorConnectionInfo::Redis(self.address.info.clone()))
-            .with_num_connections(NonZeroU8::MIN)
-            .with_connect_timeout(Some(CONNECT_TIMEOUT.min(self.address.timeout)))
-            .with_response_timeout(Some(self.address.timeout))
-            .build()?;
-        self.was_reached.store(true, Ordering::Relaxed);
-        Ok(server)
+        let (seeds, first) = (&self.address.seeds, self.seed.load(Ordering::Relaxed));
+        let mut failure = FalkorDBError::NoConnection;
+        for seed in (first..seeds.len()).chain(0..first) {
+            let server = FalkorClientBuilder::new()
+                .with_connection_info(FalkorConnectionInfo::Redis(seeds[seed].clone()))
+                .with_num_connections(NonZeroU8::MIN)
+                .with_connect_timeout(Some(CONNECT_TIMEOUT.min(self.address.timeout)))
+                .with_response_timeout(Some(self.address.timeout))
+                .build();
+            match server {
+                Ok(server) => {
+                    self.seed.store(seed, Ordering::Relaxed);
+                    self.was_reached.store(true, Ordering::Relaxed);
+                    return Ok(server);
+                }
+                // A refusal says more than another seed's silence.
+                Err(error) if diagnose(&failure, Cause::Unreachable).0 == Cause::Unreachable => failure = error,
+                Err(_) => {}
+            }
+        }
+        Err(failure)
     }
 
     fn explain(&self, cause: Cause, words: &str) -> Fault {
@@ -181,11 +204,14 @@ impl Client {
                  needs falkor:// or, for TLS, falkors://"
             ),
             Cause::Replica => format!("{place} is a read-only replica; write to its primary, or through a sentinel"),
+            Cause::Primaries => {
+                format!("{place} is a sentinel that does not watch exactly one primary; name one that does")
+            }
             Cause::Occupied => format!("{place} is too busy to answer ({words}); try again"),
             Cause::Slow => format!("{place} ended a query early ({words}); try again, or raise the server's limit"),
             Cause::NoGraph => format!("the workspace's graph is gone from {place}; sync or import it again"),
             Cause::NotAGraph => format!("{place} holds something other than a graph under the workspace's name"),
-            Cause::Login if self.address.info.redis_settings().password().is_none() => {
+            Cause::Login if self.address.password().is_none() => {
                 format!("{place} needs a password; write falkor://:PASSWORD@HOST:PORT, or USER:PASSWORD before the @")
             }
             Cause::Login => format!("{place} refused the user or password; check them, and write a % in either as %25"),
@@ -216,6 +242,7 @@ fn diagnose(error: &FalkorDBError, otherwise: Cause) -> (Cause, String) {
         FalkorDBError::ConnectionDown | FalkorDBError::NoConnection | FalkorDBError::EmptyConnection => {
             return (Cause::Unreachable, "the connection was lost, or no reply came in time".into());
         }
+        FalkorDBError::SentinelMastersCount => return (Cause::Primaries, String::new()),
         FalkorDBError::RedisError(words) => words.clone(),
         other => other.to_string(),
     };

@@ -60,12 +60,12 @@ fn when_idle(server: &mut Connection) -> RedisResult<InfoDict> {
 }
 
 fn primary(graph: &Graph) -> RedisResult<Connection> {
-    let address = &graph.client.address;
+    let (address, seed) = (&graph.client.address, graph.client.seed());
     let open = |info: ConnectionInfo| {
         let connection = redis::Client::open(info)?.get_connection_with_timeout(address.timeout)?;
         connection.set_read_timeout(Some(address.timeout)).map(|()| connection)
     };
-    let mut server = open(address.info.clone())?;
+    let mut server = open(seed.clone())?;
     let info: InfoDict = cmd("INFO").arg("server").query(&mut server)?;
     let elsewhere = if info.get::<String>("redis_mode").as_deref() == Some("sentinel") {
         let primaries: Vec<HashMap<String, String>> = cmd("SENTINEL").arg("MASTERS").query(&mut server)?;
@@ -76,9 +76,9 @@ fn primary(graph: &Graph) -> RedisResult<Connection> {
     };
     let place = elsewhere.as_deref().and_then(|place| place.rsplit_once(':'));
     let Some((new_host, Ok(new_port))) = place.map(|(host, port)| (host, port.parse())) else { return Ok(server) };
-    let mut moved = address.info.addr().clone();
+    let mut moved = seed.addr().clone();
     if let ConnectionAddr::Tcp(host, port) | ConnectionAddr::TcpTls { host, port, .. } = &mut moved {
         (*host, *port) = (new_host.into(), new_port);
     }
-    open(address.info.clone().set_addr(moved))
+    open(seed.clone().set_addr(moved))
 }

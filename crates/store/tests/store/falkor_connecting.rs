@@ -73,6 +73,14 @@ fn an_unreachable_or_silent_server_is_named() {
 }
 
 #[test]
+fn any_of_several_addresses_will_do() {
+    let broken = relay(shared(), |_| Action::Cut);
+    let direct = format!("127.0.0.1:{}", shared().port());
+    works(&Place::at(&format!("{broken},{direct}")));
+    fails_discreetly(&format!("{broken},"), &["no usable host"]);
+}
+
+#[test]
 fn users_and_passwords_work_and_appear_nowhere() {
     let users =
         ["user ada on >p@ss:/%?hunter2 ~* +@all", "user reader on >hunter2 ~* +info +graph.ro_query +graph.list"];
@@ -202,7 +210,11 @@ fn a_reader_and_a_half_written_revision_carry_on_across_a_sentinel_failover() {
     let place = Place::at(&format!("{}?timeout=60", servers.url()));
     works(&place);
     assert_eq!(place.store.warnings().unwrap().len(), 1);
-    fails_discreetly(&format!("{}?timeout=1", servers.replica.url()), &["read-only replica"]);
+    fails_discreetly(
+        &format!("falkor://:hunter2@127.0.0.1:{}?timeout=1", servers.replica.port()),
+        &["read-only replica"],
+    );
+    fails_discreetly(&servers.sentinel.url(), &["needs a password"]);
 
     let mut writer = place.begin();
     writer.insert(stamped(&dependents(4..6), 3)).unwrap();
@@ -213,4 +225,7 @@ fn a_reader_and_a_half_written_revision_carry_on_across_a_sentinel_failover() {
     writer.commit().unwrap();
     assert_eq!(standing(&*place.reopened()), ids(&dependents(1..8)));
     place.assert_sound();
+
+    servers.sentinel.command(&["SENTINEL", "REMOVE", "main"]);
+    fails_discreetly(&servers.url(), &["exactly one primary"]);
 }

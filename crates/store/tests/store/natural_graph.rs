@@ -100,3 +100,17 @@ fn redrawing_only_what_changed_gives_what_the_view_shows() {
         place.assert_sound();
     });
 }
+
+#[test]
+fn the_manual_s_queries_work_and_it_names_every_label_and_type() {
+    let (manual, place) = (include_str!("../../../../docs/falkordb.md"), Place::falkor());
+    let owns = |team, to| during(link(team, Owns, "service:a"), Some(1), to);
+    place.commit(&[owns("team:atlas", None), owns("team:former", Some(2))], &[]);
+    let queries = manual.split("```cypher").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let expected = [format!("atlas a {}", day(1)), "team:atlas service:a".into(), format!("1 {}", NOW.0)];
+    assert_eq!(queries.flat_map(|query| cypher(&place, query)).collect::<Vec<_>>(), expected);
+
+    let kinds = Kind::ALL.iter().filter(|kind| **kind != Kind::Message).map(|kind| format!("`{kind:?}`"));
+    let relations = Relation::between_entities().filter(|r| *r != RepliesTo).map(|r| format!("`{r}`"));
+    kinds.chain(relations).for_each(|name| assert!(manual.contains(&name), "{name}"));
+}

@@ -1,0 +1,19 @@
+# Built from the repository's root: docker build -f deploy/Dockerfile -t wherefore .
+FROM rust:1.95-bookworm AS build
+WORKDIR /src
+COPY . .
+RUN cargo build --release --locked --package wherefore
+
+FROM debian:bookworm-slim
+# Mounted repositories belong to another user, which git otherwise refuses.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates git \
+    && rm -rf /var/lib/apt/lists/* \
+    && git config --system safe.directory '*' \
+    && useradd --create-home --uid 10001 wherefore
+COPY --from=build /src/target/release/wherefore /usr/local/bin/
+USER wherefore
+WORKDIR /home/wherefore
+EXPOSE 7717
+ENTRYPOINT ["wherefore"]
+CMD ["serve", "--listen", "0.0.0.0:7717"]

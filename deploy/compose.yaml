@@ -1,0 +1,39 @@
+# Wherefore for a team, on FalkorDB. docs/falkordb.md has the steps.
+name: wherefore
+
+services:
+  falkordb:
+    image: falkordb/falkordb-server:v4.16.3
+    environment:
+      REDIS_ARGS: >-
+        --requirepass ${FALKORDB_PASSWORD:?set it to letters and digits}
+        --appendonly yes --appendfsync always --maxmemory-policy noeviction
+      REDISCLI_AUTH: ${FALKORDB_PASSWORD}
+    volumes:
+      - graphs:/var/lib/falkordb/data
+    healthcheck:
+      test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
+      interval: 5s
+      start_period: 5m
+    restart: unless-stopped
+
+  wherefore:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    environment:
+      WHEREFORE_STORE: falkor://:${FALKORDB_PASSWORD}@falkordb:6379
+    volumes:
+      - ${SOURCES:?set it to the folder to read}:/sources:ro
+      # Clones of git URLs and mirrors of GitHub.
+      - home:/home/wherefore
+    ports:
+      - 127.0.0.1:7717:7717
+    depends_on:
+      falkordb:
+        condition: service_healthy
+    restart: unless-stopped
+
+volumes:
+  graphs:
+  home:
