@@ -9,11 +9,23 @@ pub fn run(args: &[String]) -> Result {
     wherefore_test_server::install()?;
     // Many tests mostly wait for a server, so they get more threads than there are cores.
     let threads = thread::available_parallelism().map_or(2, |cores| cores.get() * 2).to_string();
-    let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+    let status = cargo()
         .args(["test", "--workspace", "--locked", "--no-fail-fast"])
         .args(args)
         .env("RUST_TEST_THREADS", env::var("RUST_TEST_THREADS").unwrap_or(threads))
         .status()?;
     if status.success() { Ok(()) } else { Err("the tests failed".into()) }
+}
+
+/// Cargo in the workspace's root. Build scripts watch the variables that describe xtask's own package, and would
+/// run again if they inherited them.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    for (name, _) in env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
 }
