@@ -13,7 +13,7 @@ use wherefore_model::{
 };
 use wherefore_store::{Edge, Entity, View};
 
-use super::walk::{Reached, counted, folder_of, ids_of, joined, so_far, with_parts};
+use super::walk::{Reached, counted, ids_of, joined, so_far, with_parts};
 use crate::{
     Finding, Item, Result,
     knowledge::graph::Grouped,
@@ -38,10 +38,10 @@ pub(super) struct Work {
 }
 
 impl Work {
-    pub fn of(view: &View, way: &[Edge], edge: &Edge) -> Result<Work> {
+    pub fn of(view: &View, edge: &Edge) -> Result<Work> {
         let person = view.entity(&edge.from)?;
         Ok(Work {
-            path: joined(way, [edge]),
+            path: vec![edge.clone()],
             touches: view.touches(edge),
             departure: person.departure(),
             is_ongoing: !edge.is_counted() && edge.valid.contains(view.moment()),
@@ -120,26 +120,11 @@ pub(super) fn keepers<'w>(view: &View, crew: &'w [Work]) -> Vec<&'w Work> {
 
 /// Everyone who has worked on each of some things, most commits first. Things that nobody worked on are left out.
 pub(super) fn crews(view: &View, ids: &[Id]) -> Result<BTreeMap<Id, Vec<Work>>> {
-    let past = so_far(view);
-    let direct = Grouped::by_end(past.incoming(ids, &[Relation::WorkedOn])?);
-    // A catalogue in one source may name a repository that is another, and the commits are then that one's.
-    let uncounted: Vec<Id> = ids.iter().filter(|id| !direct.all(id).iter().any(Edge::is_counted)).cloned().collect();
-    let mut homes = view.outgoing(&uncounted, &[Relation::CodeIn])?;
-    homes.retain(|edge| folder_of(edge).is_empty());
-    let repositories: Vec<Id> = homes.iter().filter_map(Edge::to).cloned().collect();
-    let (there, homes) =
-        (Grouped::by_end(past.incoming(&repositories, &[Relation::WorkedOn])?), Grouped::by_start(homes));
+    let works = Grouped::by_end(so_far(view).incoming(ids, &[Relation::WorkedOn])?);
     let mut found = BTreeMap::new();
-    for id in ids {
-        let mut crew = direct.all(id).iter().map(|edge| Work::of(view, &[], edge)).collect::<Result<Vec<_>>>()?;
-        for home in homes.all(id) {
-            for edge in there.all(home.other(id)) {
-                crew.push(Work::of(view, std::slice::from_ref(home), edge)?);
-            }
-        }
-        if !crew.is_empty() {
-            found.insert(id.clone(), by_person(crew));
-        }
+    for id in works.ids() {
+        let crew = works.all(&id).iter().map(|edge| Work::of(view, edge)).collect::<Result<_>>()?;
+        found.insert(id, by_person(crew));
     }
     Ok(found)
 }
@@ -160,7 +145,7 @@ pub(super) fn crew_of(view: &View, target: Target) -> Result<Vec<Work>> {
     }
     if subject.kind() == Kind::Project {
         for edge in so_far(view).incoming(std::slice::from_ref(&subject.id), &[Relation::MemberOf])? {
-            crew.push(Work::of(view, &[], &edge)?);
+            crew.push(Work::of(view, &edge)?);
         }
     }
     Ok(by_person(crew))
@@ -195,7 +180,7 @@ fn crew_of_place(view: &View, place: &Place) -> Result<Vec<Work>> {
     let mut crew = Vec::new();
     for edge in so_far(view).incoming(repository, &[Relation::WorkedOn])? {
         if view.touches(&edge).iter().any(|touch| commits.contains(touch.commit.as_str())) {
-            crew.push(Work::of(view, &[], &narrowed(edge, place, &commits))?);
+            crew.push(Work::of(view, &narrowed(edge, place, &commits))?);
         }
     }
     Ok(by_person(crew))

@@ -99,7 +99,7 @@ pub(super) fn work_of(view: &View, people: &[Id]) -> Result<Vec<(Entity, Work)>>
     edges.sort_by_key(|edge| !Edge::is_counted(edge));
     let mut found: BTreeMap<Id, (Entity, Work)> = BTreeMap::new();
     for edge in &edges {
-        let (on, work) = (view.entity(edge.other(&edge.from))?, Work::of(view, &[], edge)?);
+        let (on, work) = (view.entity(edge.other(&edge.from))?, Work::of(view, edge)?);
         found.entry(on.id.clone()).and_modify(|(_, first)| first.absorb(&work)).or_insert((on, work));
     }
     let mut found: Vec<_> = found.into_values().collect();

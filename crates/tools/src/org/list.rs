@@ -16,6 +16,19 @@ use crate::{
 
 /// Enough to show why an entity passed, however many facts do.
 const MOST_SUPPORT: usize = 3;
+const ORDERS: &[&str] = &[
+    "date",
+    "dependents",
+    "dependencies",
+    "incidents",
+    "decisions",
+    "commits",
+    "owned",
+    "members",
+    "reports",
+    "contributors",
+    "documents",
+];
 
 struct Row {
     entity: Entity,
@@ -57,7 +70,9 @@ pub(super) fn list(view: &View, args: &List) -> Result<Vec<Finding>> {
         rows.0.retain(|row| is_of_type(&row.entity, wanted));
     }
     let all = rows.0.len();
-    let is_any_recorded = all > 0 || (args.r#type.is_none() && !at_end(view).all(kind)?.is_empty());
+    let is_wanted = |entity: &Entity| args.r#type.as_ref().is_none_or(|wanted| is_of_type(entity, wanted));
+    // None in a period is an answer if there are some outside it; none ever means that no source covers them.
+    let is_any_recorded = all > 0 || view.at(When::UpTo(view.now())).all(kind)?.iter().any(is_wanted);
     let parties: [(_, _, &[Relation]); 4] = [
         ("owner", &args.owner, &[Relation::Owns]),
         ("author", &args.author, &[Relation::Authored]),
@@ -240,11 +255,11 @@ fn sort(view: &View, rows: &mut Rows, kind: Kind, order: Option<&str>) -> Result
         rows.0.sort_by_key(|row| Reverse(row.entity.began().map(|at| sign * at.0)));
         return Ok(());
     }
-    let mut amounts = facets::amounts(view, &rows.ids(), word)?;
-    if amounts.values().flat_map(|amount| &amount.facts).any(|edge| edge.relation == Relation::Attribute) {
-        let known = "date, dependents, dependencies, incidents, decisions, commits, owned or members";
+    if !ORDERS.contains(&word) {
+        let known = ORDERS.join(", ");
         return Err(Error::BadArguments(format!("list: can't order by {word:?}; order by {known}")));
     }
+    let mut amounts = facets::amounts(view, &rows.ids(), word)?;
     rows.0.sort_by_key(|row| Reverse(sign * amounts.get(&row.entity.id).map_or(0, |amount| amount.count as i64)));
     for row in &mut rows.0 {
         let amount = amounts.remove(&row.entity.id).unwrap_or_default();
