@@ -185,9 +185,9 @@ impl Roles for Sections {
 
     fn of_text(&self, text: &str, role: Role) -> Role {
         static CUE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"(?i-u)\b(?:caus(?:ed|ing)|(?:root|the) cause|due to|because|culprit|led to|triggered by|result(?:ed|ing) (?:in|from)|result of|turn(?:ed|s) out|as a result|meant that|traced (?:back )?to|the (?:problem|issue|reason) was|accidental(?:ly)?|inadvertently|by (?:mistake|accident)|misconfigur\w+)\b",
-            )
+            // A line may wrap between any two words.
+            let cues = r"(?i-u)\b(?:caus(?:ed|ing)|(?:root|the) cause|due to|because|culprit|led to|triggered by|result(?:ed|ing) (?:in|from)|result of|turn(?:ed|s) out|as a result|meant that|traced (?:back )?to|the (?:problem|issue|reason) was|accidental(?:ly)?|inadvertently|by (?:mistake|accident)|misconfigur\w+)\b";
+            pattern(&cues.replace(' ', r"\s+"))
         });
         match role {
             CAUSE => CAUSE.filter(|_| says_a_cause(text)),

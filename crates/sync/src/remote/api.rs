@@ -7,7 +7,11 @@ use std::{
 };
 
 use serde_json::Value;
-use ureq::{Agent, http::HeaderMap};
+use ureq::{
+    Agent,
+    http::HeaderMap,
+    tls::{PemItem, RootCerts, TlsConfig, parse_pem},
+};
 use wherefore_model::Time;
 
 use super::address::Endpoint;
@@ -94,18 +98,19 @@ pub struct Api<'a> {
 }
 
 impl<'a> Api<'a> {
-    pub fn new(endpoint: &'a Endpoint, progress: &'a dyn Fn(&str)) -> Api<'a> {
+    pub fn new(endpoint: &'a Endpoint, progress: &'a dyn Fn(&str)) -> Result<Api<'a>, String> {
         // It fails only if a provider is installed already.
         #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds wherever Rust does")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
+            .tls_config(TlsConfig::builder().root_certs(trusted()?).build())
             .user_agent(concat!("wherefore/", env!("CARGO_PKG_VERSION")))
             .accept("application/vnd.github+json")
             .timeout_connect(Some(Duration::from_secs(15)))
             .timeout_global(Some(Duration::from_secs(120)));
-        Api { endpoint, agent: config.build().into(), progress, halted: RefCell::default() }
+        Ok(Api { endpoint, agent: config.build().into(), progress, halted: RefCell::default() })
     }
 
     pub fn url(&self, path: &str) -> String {
@@ -182,7 +187,12 @@ impl<'a> Api<'a> {
                 (Ok(response), _) if response.status < 500 || is_last => return Ok(response),
                 (Err(error), _) if is_last => {
                     let error = self.endpoint.without_token(&error.to_string());
-                    break format!("the connection to {} failed ({error})", self.endpoint.api);
+                    let advice = if error.contains("UnknownIssuer") {
+                        "; set SSL_CERT_FILE to a PEM file that holds its issuer"
+                    } else {
+                        ""
+                    };
+                    break format!("the connection to {} failed ({error}{advice})", self.endpoint.api);
                 }
                 _ => thread::sleep(Duration::from_millis(200 << (2 * attempt))),
             }
@@ -204,6 +214,20 @@ impl<'a> Api<'a> {
         let body = body.with_config().limit(RESPONSE_BYTES).read_to_vec()?;
         Ok(Response { status: head.status.as_u16(), headers: head.headers, body })
     }
+}
+
+/// A company's own certificate authority is given as for curl and OpenSSL.
+fn trusted() -> Result<RootCerts, String> {
+    let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
+        return Ok(RootCerts::WebPki);
+    };
+    let pem =
+        std::fs::read(&path).map_err(|error| format!("SSL_CERT_FILE ({}) can't be read: {error}", path.display()))?;
+    let certificates = parse_pem(&pem).filter_map(|item| match item {
+        Ok(PemItem::Certificate(certificate)) => Some(certificate),
+        _ => None,
+    });
+    Ok(RootCerts::new_with_certs(&certificates.collect::<Vec<_>>()))
 }
 
 /// Rate limits run on the real clock, whatever `--now` says.

@@ -21,7 +21,7 @@ pub fn fetch(name: &str, cache: &Path, endpoint: &Endpoint, progress: &dyn Fn(&s
     if !is_name(owner) || !repository.is_none_or(is_name) {
         return Err("a GitHub source is written github:OWNER/REPO or github:ORG".into());
     }
-    let api = Api::new(endpoint, progress);
+    let api = Api::new(endpoint, progress)?;
     let folder = cache.join("github").join(folder_name(&endpoint.host)).join(folder_name(owner));
     let folder = folder.join(repository.map_or("all".into(), |name| format!("only-{}", folder_name(name))));
     let (listing, mut fetched) = (folder.join("repositories.json"), Fetched::default());

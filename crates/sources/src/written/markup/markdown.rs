@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::written::{
-    inline,
+    genre, inline,
     page::{Page, Shape, Span},
 };
 
@@ -22,6 +22,20 @@ pub fn scan(page: &mut Page<'_>, body: usize) {
             }
             Event::End(_) => depth -= 1,
             _ => {}
+        }
+    }
+    if page.blocks.iter().filter(|block| block.heading().is_some()).count() <= 1 {
+        promote_section_names(page);
+    }
+}
+
+/// In Word and in wikis, people make a heading by putting "Context" in bold on a line of its own.
+fn promote_section_names(page: &mut Page<'_>) {
+    let text = page.text;
+    for block in page.blocks.iter_mut().filter(|block| block.shape == Shape::Paragraph && block.span.len() <= 48) {
+        let title = text[block.span.clone()].trim_matches(['*', '_', ':']);
+        if title.chars().all(|c| c.is_alphabetic() || c == ' ') && genre::is_section_name(title) {
+            block.shape = Shape::Heading { level: 2, title: title.into() };
         }
     }
 }

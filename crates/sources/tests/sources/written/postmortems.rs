@@ -33,7 +33,7 @@ fn stated_possible_and_absent_causes_are_kept_apart() {
         (read.passages("cause").join("|"), read.passages("possible_cause").join("|"))
     };
     assert_eq!(causes("## Root cause\n\nA disk filled."), ("A disk filled.".into(), String::new()));
-    for prose in ["It failed because a disk filled.", "We accidentally deleted the queue."] {
+    for prose in ["It failed because a disk filled.", "We accidentally deleted it.", "It was due\nto a full disk."] {
         assert_eq!(causes(&format!("## Summary\n\n{prose}")), (String::new(), prose.into()));
     }
     for open in ["", "## Root cause\n\nUnknown.", "## Root cause\n\nThe cause was never found.", "Root cause: TBD"] {

@@ -28,6 +28,12 @@ fn layouts() -> Vec<(&'static str, String)> {
     ];
     let mut layouts: Vec<_> = markdown.iter().map(|head| ("md", format!("{head}\n\n{BODY}"))).collect();
     layouts.extend(["mdx", "qmd", "html.md.erb"].map(|ending| (ending, layouts[1].1.clone())));
+    for mark in ["**", ""] {
+        let sections = ["Status", "Accepted", "Context", "Jobs get lost.", "Decision", "We will queue them."];
+        let sections: String =
+            sections.chunks(2).map(|pair| format!("{mark}{}{mark}\n\n{}\n\n", pair[0], pair[1])).collect();
+        layouts.push(("md", format!("# Queue jobs\n\nDate: 2024-03-15\n\nDeciders: Ada Obi, Bo Lind\n\n{sections}")));
+    }
     let rst = "Context\n-------\n\nJobs get lost.\n\nDecision\n--------\n\nWe will queue them.\n";
     let rst_heads = [
         "Title: Queue jobs\nDelegate: Ada Obi,\n          Bo Lind\nStatus: Final\nCreated: 15-Mar-2024",
