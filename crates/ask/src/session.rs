@@ -33,6 +33,18 @@ pub struct Options {
 
 impl Options {
     pub const DEFAULT_LIMIT: usize = 200;
+
+    /// These, and `defaults` where these say nothing.
+    pub fn or(self, defaults: &Options) -> Options {
+        let Options { as_of, known_at, limit, offset, explain } = defaults.clone();
+        Options {
+            as_of: self.as_of.or(as_of),
+            known_at: self.known_at.or(known_at),
+            limit: self.limit.or(limit),
+            offset: self.offset.or(offset),
+            explain: self.explain.or(explain),
+        }
+    }
 }
 
 /// A caller and a workspace. Asking never writes.

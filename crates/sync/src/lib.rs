@@ -1,2 +1,30 @@
+//! From sources to one revision: finding them, reading what changed, linking, and writing the difference.
+
 pub mod archive;
+mod discover;
+mod error;
+mod git;
+mod history;
+mod ledger;
+mod link;
+mod read;
+mod registry;
 pub mod remote;
+mod report;
+mod run;
+mod uploads;
+
+use std::hash::{Hash, Hasher};
+
+pub use error::{Error, Result};
+pub use registry::{find_source, move_source, remove_source, rename_source, skipped_files};
+pub use report::{Progress, Report, SourceReport};
+pub use run::{Options, Request, sync};
+pub use uploads::Upload;
+
+/// A fingerprint. Only notes keep one, so it may change with the compiler at the cost of reading files again.
+fn stamp(value: &impl Hash) -> u64 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

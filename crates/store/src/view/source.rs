@@ -48,6 +48,9 @@ pub struct SourceInfo {
     pub root_commit: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
+    /// What is read of a repository, where that is not its default branch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub git_ref: Option<String>,
     /// The last sync that read it.
     pub synced_at: Time,
     /// The date of its latest commit or event: how old an export is.
@@ -69,6 +72,28 @@ pub struct SourceInfo {
 impl SourceInfo {
     /// The table of each source's problems, by key: a JSON list of [`Problem`].
     pub const PROBLEMS: &str = "problems";
+
+    /// One that has not been read yet.
+    pub fn new(key: &str, kind: SourceKind, now: Time) -> SourceInfo {
+        SourceInfo {
+            key: key.into(),
+            name: key.into(),
+            kind,
+            location: String::new(),
+            remote: None,
+            web: None,
+            prefix: String::new(),
+            root_commit: None,
+            commit: None,
+            git_ref: None,
+            synced_at: now,
+            newest: None,
+            counts: BTreeMap::new(),
+            commits: 0,
+            problems: 0,
+            error: None,
+        }
+    }
 
     pub fn from_record(record: &Record) -> Result<SourceInfo> {
         serde_json::from_str(&record.value)

@@ -1,0 +1,10 @@
+//! What a repository's log says: who worked on what, and which files there were.
+
+mod accounts;
+mod activity;
+mod lineage;
+mod listing;
+
+pub use accounts::Accounts;
+pub use activity::{Code, facts};
+pub use lineage::{Lineage, Version, lineages};

@@ -1,0 +1,185 @@
+//! Links to records and documents, joined with their target once exactly one fits.
+
+use std::collections::{BTreeMap, HashMap};
+
+use wherefore_model::{Claim, Fact, Grade, Id, Kind, Relation, detail, reference::Reference, text};
+use wherefore_store::Result;
+
+use super::{joins_of, said, same, sets::Sets};
+use crate::ledger::Ledger;
+
+/// A record or document at one of the paths that it has had.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    definition: &'a Fact,
+    path: &'a str,
+}
+
+#[derive(Default)]
+struct Targets<'a> {
+    by_stem: HashMap<String, Vec<Place<'a>>>,
+    /// With the series.
+    by_number: HashMap<&'a str, Vec<(&'a str, Place<'a>)>>,
+    by_name: HashMap<String, Vec<Place<'a>>>,
+    /// The series that each source has records of.
+    series: HashMap<&'a str, Vec<&'a str>>,
+}
+
+pub fn joins(ledger: &mut Ledger) -> Result<Vec<Claim>> {
+    let relations = [Relation::Defined, Relation::Named, Relation::Numbered, Relation::Reference];
+    let facts = said(ledger, &relations, &[Kind::Decision, Kind::Document, Kind::Incident])?;
+    let (targets, repositories) = (Targets::of(&facts), joins_of(ledger, &[Kind::Repository])?);
+    let links = facts.iter().filter(|fact| fact.relation == Relation::Reference);
+    let links: BTreeMap<&Id, &Fact> = links.map(|fact| (&fact.from, fact)).collect();
+    let join = |link: &Fact| {
+        let target = targets.find(&Reference::unpack(link.text())?, &link.source, &repositories)?;
+        Some(same(link, target, Grade::Stated, "the target of a link"))
+    };
+    Ok(links.into_values().filter_map(join).collect())
+}
+
+/// A path's parts in lower case, without the ending, and without a last part that stands for its folder.
+fn parts(path: &str) -> Vec<String> {
+    let mut parts: Vec<String> = path.split('/').filter(|part| !part.is_empty()).map(str::to_lowercase).collect();
+    if let Some(name) = parts.last_mut() {
+        let is_ending =
+            |ending: &str| (2..=8).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+        while let Some((stem, _)) = name.rsplit_once('.').filter(|(stem, ending)| !stem.is_empty() && is_ending(ending))
+        {
+            name.truncate(stem.len());
+        }
+    }
+    if parts.len() > 1
+        && parts.last().is_some_and(|name| matches!(name.as_str(), "readme" | "index" | "_index" | "kep"))
+    {
+        parts.pop();
+    }
+    parts
+}
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// What the best of `places` is, by `rank`, if that is one thing. A file that is still there beats one that is gone.
+fn best<'a, R: Ord>(places: impl IntoIterator<Item = (R, Place<'a>)>) -> Option<&'a Fact> {
+    let ranked: Vec<_> = places
+        .into_iter()
+        .map(|(rank, place)| ((rank, place.definition.valid.end().is_none()), place.definition))
+        .collect();
+    let (top, first) = ranked.iter().max_by(|a, b| a.0.cmp(&b.0))?;
+    ranked.iter().all(|(rank, other)| rank < top || other.from == first.from).then_some(first)
+}
+
+impl<'a> Targets<'a> {
+    fn of(facts: &'a [Fact]) -> Targets<'a> {
+        let mut targets = Targets::default();
+        let mut latest: HashMap<&Id, Place> = HashMap::new();
+        let mut definitions: Vec<&Fact> = facts.iter().filter(|fact| fact.relation == Relation::Defined).collect();
+        definitions.sort_by_key(|fact| std::cmp::Reverse(fact.valid.to));
+        for fact in definitions {
+            let first_path = fact.from.slug().strip_prefix(&*fact.source).and_then(|rest| rest.strip_prefix('/'));
+            // A file in an archive has its path in its id alone.
+            let path =
+                fact.evidence[0].path.as_deref().filter(|path| !crate::read::files::is_archive(path)).or(first_path);
+            let Place { definition, .. } =
+                *latest.entry(&fact.from).or_insert(Place { definition: fact, path: path.unwrap_or_default() });
+            for path in path.into_iter().chain(first_path.filter(|first| Some(*first) != path)) {
+                targets
+                    .by_stem
+                    .entry(parts(path).pop().unwrap_or_default())
+                    .or_default()
+                    .push(Place { definition, path });
+            }
+        }
+        for (fact, place) in facts.iter().filter_map(|fact| Some((fact, *latest.get(&fact.from)?))) {
+            if fact.relation != Relation::Numbered {
+                targets.by_name.entry(text::key(fact.text())).or_default().push(place);
+            } else if fact.valid.to >= place.definition.valid.to {
+                let series = fact.detail(detail::SERIES).unwrap_or_default();
+                targets.by_number.entry(fact.text()).or_default().push((series, place));
+                let of_source = targets.series.entry(&fact.source).or_default();
+                of_source.extend((!of_source.contains(&series)).then_some(series));
+            }
+        }
+        targets
+    }
+
+    fn find(&self, reference: &Reference, source: &str, repositories: &Sets) -> Option<&'a Fact> {
+        let is_here = |place: &Place| &*place.definition.source == source;
+        match reference {
+            Reference::Path { path } => self.at_path(path, &is_here, true).or_else(|| self.renamed(path, source)),
+            Reference::Hosted { repository, path } => {
+                let hosted = Id::hosted_repository(repository);
+                let is_there = |place: &Place| {
+                    let source = &place.definition.source;
+                    repositories.root(&Id::repository(source)) == repositories.root(&hosted)
+                        || repository.rsplit('/').next() == Some(source)
+                };
+                self.at_path(path, &is_there, false).or_else(|| self.at_whole_path(path, &is_here))
+            }
+            Reference::Number { series, number, folder } => {
+                // A source with its own ADRs means those, even by a number that it lacks.
+                let has_own =
+                    self.series.get(source).is_some_and(|own| series.is_empty() || own.contains(&series.as_str()));
+                let fitting = self.by_number.get(number.to_string().as_str())?.iter();
+                let fitting =
+                    fitting.filter(|(own, place)| (series.is_empty() || own == series) && (is_here(place) || !has_own));
+                let is_beside = |place: &Place| folder_of(&parts(place.path).join("/")) == folder.to_lowercase();
+                best(fitting.map(|(_, place)| ((is_here(place), is_here(place) && is_beside(place)), *place)))
+            }
+            Reference::Name { name } => {
+                let named = self
+                    .by_name
+                    .get(&text::key(name))
+                    .into_iter()
+                    .flatten()
+                    .map(|place| ((is_here(place), true), *place));
+                let stems = self.by_stem.get(&name.to_lowercase()).into_iter().flatten().filter(|place| is_here(place));
+                let is_distinct = text::words(name).len() > 2;
+                best(
+                    named
+                        .filter(|((here, _), _)| *here || is_distinct)
+                        .chain(stems.map(|place| ((true, false), *place))),
+                )
+            }
+        }
+    }
+
+    /// The file whose path ends most like `path`. Only a name that few files could have fits by itself.
+    fn at_path(&self, path: &str, is_in_scope: &dyn Fn(&Place) -> bool, may_stray: bool) -> Option<&'a Fact> {
+        let wanted = parts(path);
+        let stem = wanted.last()?;
+        let is_distinct = stem.matches(['-', '_', ' ']).count() > 1
+            || (stem.contains(char::is_numeric) && stem.contains(char::is_alphabetic));
+        let rank = |place: &Place<'a>| {
+            let own = parts(place.path);
+            let shared = own.iter().rev().zip(wanted.iter().rev()).take_while(|(a, b)| a == b).count();
+            let is_suffix = shared == own.len().min(wanted.len()) && (shared > 1 || own.len() == wanted.len());
+            let fits =
+                if is_in_scope(place) { is_suffix || is_distinct || shared > 1 } else { may_stray && is_distinct };
+            fits.then_some(((is_in_scope(place), place.path == path, own == wanted, shared), *place))
+        };
+        best(self.by_stem.get(stem)?.iter().filter_map(rank))
+    }
+
+    /// A checkout with no origin links to itself by a name that we can't know.
+    fn at_whole_path(&self, path: &str, is_in_scope: &dyn Fn(&Place) -> bool) -> Option<&'a Fact> {
+        let is_distinct = path.contains('/') && path.contains(char::is_numeric);
+        self.at_path(path, &|place| is_distinct && place.path == path && is_in_scope(place), false)
+    }
+
+    /// A record whose title changed after it was linked to still has its folder and its number.
+    fn renamed(&self, path: &str, source: &str) -> Option<&'a Fact> {
+        let words = text::words(path.rsplit('/').next()?);
+        let number: u64 = words.iter().take(2).find_map(|word| word.parse().ok())?;
+        let fitting = self.by_number.get(number.to_string().as_str())?.iter();
+        let fitting = fitting
+            .filter(|(_, place)| &*place.definition.source == source && folder_of(place.path) == folder_of(path));
+        let is_alike = |place: &Place| {
+            let own = text::words(place.path.rsplit('/').next().unwrap_or_default());
+            words.len() <= 3 || own.iter().filter(|word| words.contains(word)).count() > 2
+        };
+        best(fitting.filter(|(_, place)| is_alike(place)).map(|(_, place)| ((), *place)))
+    }
+}

@@ -1,0 +1,174 @@
+//! A source with no history: a folder, a file, an archive or uploads.
+
+use std::{collections::BTreeMap, fs::Metadata, path::Path};
+
+use wherefore_model::{Claim, Problem, Time};
+use wherefore_sources::{Content, File, Reading, passed_over, wants};
+
+use super::{
+    Earlier, Job, Outcome, guarded,
+    state::{PART, Unit},
+    timeline::Timeline,
+    tree::{Entry, Tree},
+};
+use crate::{archive, discover, git::Result, stamp};
+
+/// A larger file is streamed from the disk.
+const LARGEST_HELD: u64 = 8 << 20;
+
+pub fn is_archive(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("zip"))
+}
+
+pub fn entry(path: &Path, metadata: &Metadata) -> Entry {
+    #[cfg(unix)]
+    let changed =
+        (std::os::unix::fs::MetadataExt::ctime(metadata), std::os::unix::fs::MetadataExt::ctime_nsec(metadata));
+    #[cfg(not(unix))]
+    let changed = ();
+    Entry::Disk {
+        path: path.into(),
+        size: metadata.len(),
+        stamp: stamp(&(metadata.len(), metadata.modified().ok(), changed)),
+    }
+}
+
+/// `unlisted` are the folders that could not be looked into. What their files said is kept.
+pub fn read(job: &Job, tree: &Tree, unlisted: &[Problem]) -> Result<Outcome> {
+    job.tell("reading files");
+    let earlier = job.earlier()?;
+    let wanted = tree.files.iter().filter(|(path, _)| is_archive(path) || wants(path, job.settings));
+    let files = wanted.map(|(path, entry)| (path.clone(), entry.stamp(), (path, entry)));
+    let mut units = job.read_changed(&earlier, tree, files, |(): &mut (), (path, entry), unit| {
+        let reader = Reader { job, earlier: &earlier, file: path, is_in_archive: is_archive(path) };
+        let is_whole = match passed_over(path) {
+            Some(why) => {
+                unit.skipped.push((path.to_string(), why.into()));
+                true
+            }
+            None if reader.is_in_archive => reader.read_archive(entry, unit)?,
+            None => reader.read(tree, path, entry, unit)?,
+        };
+        if let Some(old) = earlier.state.units.get(*path).filter(|_| !is_whole) {
+            unit.keep(old);
+        }
+        Ok(())
+    })?;
+    for (name, old) in &earlier.state.units {
+        if unlisted.iter().any(|folder| name.strip_prefix(&folder.path).is_some_and(|rest| rest.starts_with('/'))) {
+            units.entry(name.clone()).or_insert_with(|| old.clone());
+        }
+    }
+    let mut read = job.finish(&earlier, units)?;
+    read.problems.extend_from_slice(unlisted);
+    Ok(Outcome { read: Some(read), remarks: Vec::new() })
+}
+
+struct Reader<'a> {
+    job: &'a Job<'a>,
+    earlier: &'a Earlier,
+    /// The source's own file: the archive, for what is in one.
+    file: &'a str,
+    is_in_archive: bool,
+}
+
+impl Reader<'_> {
+    /// Returns whether the file could be read to its end.
+    fn read(&self, tree: &Tree, path: &str, entry: &Entry, unit: &mut Unit) -> Result<bool> {
+        let held;
+        let content = match entry {
+            Entry::Disk { path, size, .. } if *size > LARGEST_HELD => Content::Disk { path, size: *size },
+            Entry::Disk { path: place, .. } => {
+                held = std::fs::read(place);
+                match &held {
+                    Ok(bytes) => Content::Bytes(bytes),
+                    Err(error) => {
+                        unit.fail(path, format!("can't be opened: {error}"));
+                        return Ok(false);
+                    }
+                }
+            }
+            Entry::Held(bytes) => Content::Bytes(bytes),
+            Entry::Git(_) => unreachable!("a repository's files are replayed"),
+        };
+        let (around, Job { source, settings, .. }) = (tree.watched(), self.job);
+        let file = File { source, path, first_path: path, content, first_committed: None, around: &around, settings };
+        let (mut parts, mut sent) = (0, Ok(()));
+        let mut overflow = |claims| {
+            parts += 1;
+            sent = std::mem::replace(&mut sent, Ok(())).and_then(|()| self.say(path, parts, claims, None, unit));
+        };
+        let mut reading = Reading::streaming(&mut overflow);
+        guarded(&file, &mut reading);
+        let Reading { claims, problems, date, skipped, unreadable, .. } = reading;
+        sent?;
+        unit.report(path, problems);
+        unit.skipped.extend(skipped.map(|why| (path.into(), why)));
+        let name = self.name(path, 0);
+        match unreadable && self.earlier.stored.contains(&name) {
+            true => unit.stored.push(name),
+            false => self.say(path, 0, claims, date, unit)?,
+        }
+        if !self.is_in_archive {
+            unit.looks = around.into_looks();
+        }
+        Ok(!unreadable || self.is_in_archive)
+    }
+
+    fn name(&self, path: &str, part: usize) -> String {
+        match (&path[self.file.len()..], part) {
+            ("", 0) => path.into(),
+            (inner, _) => format!("{}{PART}{part}{inner}", self.file),
+        }
+    }
+
+    fn say(&self, path: &str, part: usize, mut claims: Vec<Claim>, date: Option<Time>, unit: &mut Unit) -> Result<()> {
+        if date.is_some() {
+            let mut timeline = Timeline::default();
+            timeline.push(0, Time::UNKNOWN, claims, date);
+            claims = timeline.finish().into_iter().map(|(claim, _)| claim).collect();
+        }
+        let inner = path[self.file.len()..].trim_start_matches('/');
+        for evidence in claims.iter_mut().flat_map(|claim| &mut claim.evidence) {
+            evidence.path = Some(self.file.into());
+            if self.is_in_archive {
+                let place = evidence.line.take().map(|line| format!("line {line}")).or(evidence.locator.take());
+                evidence.locator = Some(place.map_or_else(|| inner.into(), |place| format!("{inner}, {place}")));
+            }
+        }
+        self.job.say(self.earlier, unit, self.name(path, part), claims)
+    }
+
+    fn read_archive(&self, entry: &Entry, unit: &mut Unit) -> Result<bool> {
+        let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder could be made: {error}"))?;
+        let (copy, folder) = (scratch.path().join("upload.zip"), scratch.path().join("unpacked"));
+        let packed = match entry {
+            Entry::Held(bytes) => std::fs::write(&copy, bytes).map(|()| &copy),
+            Entry::Disk { path, .. } => Ok(path),
+            Entry::Git(_) => unreachable!("a repository's files are replayed"),
+        };
+        let packed =
+            packed.and_then(|packed| std::fs::create_dir(&folder).map(|()| packed)).map_err(|error| error.to_string());
+        let problems = match packed.and_then(|packed| archive::unpack(packed, &folder, &self.job.settings.limits)) {
+            Ok(problems) => problems,
+            Err(cause) => {
+                unit.fail(self.file, cause);
+                return Ok(false);
+            }
+        };
+        let is_whole = problems.is_empty();
+        for problem in problems {
+            unit.report(format!("{}/{}", self.file, problem.path).trim_end_matches('/'), [problem]);
+        }
+        let files = discover::walk(&folder, false).files.into_iter();
+        let files: BTreeMap<_, _> = files.map(|(path, entry)| (format!("{}/{path}", self.file), entry)).collect();
+        let tree = Tree::new(files, None);
+        for (path, entry) in tree.files.iter().filter(|(path, _)| wants(path, self.job.settings)) {
+            match passed_over(path) {
+                Some(why) => unit.skipped.push((path.clone(), why.into())),
+                None => drop(self.read(&tree, path, entry, unit)?),
+            }
+        }
+        Ok(is_whole)
+    }
+}

@@ -1,0 +1,163 @@
+//! One file of a repository, read over its past versions.
+
+use wherefore_model::{Claim, Evidence, Id, Kind, Relation, Time, detail};
+use wherefore_sources::{File, History, Reading, Surroundings, passed_over, wants};
+
+use super::{Job, guarded, state::Unit, timeline::Timeline};
+use crate::{
+    git::{Blob, Blobs, Result},
+    history::{Accounts, Lineage, Version},
+};
+
+/// How many bytes of one file's past are read, latest first. What is older has no known start.
+const DOCUMENT_BUDGET: u64 = 8 << 20;
+const OTHER_BUDGET: u64 = 1 << 30;
+
+pub struct Replay<'a> {
+    pub job: &'a Job<'a>,
+    pub lineage: &'a Lineage<'a>,
+    pub around: &'a dyn Surroundings,
+    pub accounts: &'a Accounts,
+}
+
+impl Replay<'_> {
+    fn is_readable(&self, version: &Version) -> bool {
+        version.blob.is_some() && wants(version.path, self.job.settings) && passed_over(version.path).is_none()
+    }
+
+    fn read(&self, version: &Version, blob: &Blob) -> Reading<'static> {
+        let mut reading = Reading::default();
+        let Some(content) = blob.content() else {
+            reading.fail(None, "its content is not in this clone; fetch it, or clone without --filter");
+            return reading;
+        };
+        let file = File {
+            source: self.job.source,
+            path: version.path,
+            first_path: &self.lineage.name,
+            content,
+            first_committed: self.lineage.versions[0].at.known(),
+            around: self.around,
+            settings: self.job.settings,
+        };
+        guarded(&file, &mut reading);
+        reading
+    }
+
+    fn fetch_and_read(&self, place: usize, blobs: &mut Blobs) -> Result<(Reading<'static>, u64)> {
+        let version = &self.lineage.versions[place];
+        let blob = blobs.fetch(version.blob.as_slice())?.pop().unwrap_or(Blob::Missing);
+        let size = match &blob {
+            Blob::Held(bytes) => bytes.len() as u64,
+            Blob::Spooled(_, size) => *size,
+            Blob::Missing => 0,
+        };
+        Ok((self.read(version, &blob), size))
+    }
+
+    pub fn claims(&self, blobs: &mut Blobs, unit: &mut Unit) -> Result<Vec<Claim>> {
+        let (versions, current) = (&self.lineage.versions, self.lineage.last());
+        if let Some(why) = current.blob.and(passed_over(current.path)) {
+            unit.skipped.push((current.path.into(), why.into()));
+        }
+        let readable: Vec<usize> = (0..versions.len()).filter(|place| self.is_readable(&versions[*place])).collect();
+        let (Some(&first), Some(&last)) = (readable.first(), readable.last()) else { return Ok(Vec::new()) };
+        let (mut latest, size) = self.fetch_and_read(last, blobs)?;
+        if last == versions.len() - 1 {
+            unit.report(current.path, std::mem::take(&mut latest.problems));
+            unit.skipped.extend(latest.skipped.clone().map(|why| (current.path.into(), why)));
+        }
+        // Most YAML and JSON is none of ours, and its first and last versions tell.
+        if latest.claims.is_empty() && !latest.unreadable {
+            let was_ours =
+                first != last && latest.skipped.is_none() && !self.fetch_and_read(first, blobs)?.0.claims.is_empty();
+            if !was_ours {
+                return Ok(Vec::new());
+            }
+        }
+        let is_whole_story = latest.history == History::LastVersion && !latest.unreadable;
+        let budget = if is_ordinary_document(&latest) { DOCUMENT_BUDGET } else { OTHER_BUDGET };
+        let earlier = if is_whole_story { 0 } else { (budget / size.max(1)) as usize };
+        let start = readable[(readable.len() - 1).saturating_sub(earlier)];
+        let opened = if is_whole_story || start == first { versions[first].at } else { Time::UNKNOWN };
+        let mut claims = self.replay(start, opened, (last, latest), blobs)?;
+        for claim in
+            claims.iter_mut().filter(|claim| claim.relation == Relation::Defined && claim.valid.start().is_none())
+        {
+            claim.valid.from = versions[first].at.min(Time(claim.valid.to.0 - 1));
+        }
+        claims.extend(self.committers(&claims));
+        Ok(claims)
+    }
+
+    /// From the version at `start`, which counts from `opened`.
+    fn replay(
+        &self,
+        start: usize,
+        opened: Time,
+        (last, latest): (usize, Reading<'static>),
+        blobs: &mut Blobs,
+    ) -> Result<Vec<Claim>> {
+        let versions = &self.lineage.versions;
+        let (mut timeline, mut latest, mut has_said) = (Timeline::default(), Some(latest), false);
+        for chunk in (start..versions.len()).collect::<Vec<_>>().chunks(Blobs::MOST_AT_ONCE) {
+            let is_needed = |place: &usize| *place != last && self.is_readable(&versions[*place]);
+            let oids: Vec<_> =
+                chunk.iter().copied().filter(is_needed).filter_map(|place| versions[place].blob).collect();
+            let mut fetched = blobs.fetch(&oids)?.into_iter();
+            for &place in chunk {
+                let reading = match is_needed(&place) {
+                    true => self.read(&versions[place], &fetched.next().unwrap_or(Blob::Missing)),
+                    false => latest.take_if(|_| place == last).unwrap_or_default(),
+                };
+                // What a file said stands while it is broken.
+                if !(reading.unreadable && has_said) {
+                    has_said = !reading.claims.is_empty();
+                    let at = if place == start { opened } else { versions[place].at };
+                    timeline.push(place, at, reading.claims, reading.date);
+                }
+            }
+        }
+        let cite = |(mut claim, place): (Claim, usize)| {
+            for evidence in &mut claim.evidence {
+                evidence.path = Some(versions[place].path.into());
+                evidence.commit = Some(versions[place].commit.to_string());
+            }
+            claim
+        };
+        Ok(timeline.finish().into_iter().map(cite).collect())
+    }
+
+    /// Whoever committed a record or document is its author, if it names none.
+    fn committers(&self, claims: &[Claim]) -> Vec<Claim> {
+        let is_this_file = |id: &Id| {
+            matches!(id.kind(), Kind::Decision | Kind::Document | Kind::Incident)
+                && *id == Id::file(id.kind(), self.job.source, &self.lineage.name)
+        };
+        let definitions =
+            || claims.iter().filter(|claim| claim.relation == Relation::Defined && is_this_file(&claim.from));
+        let (Some(commit), Some(last)) = (self.lineage.creation, definitions().max_by_key(|claim| claim.valid.to))
+        else {
+            return Vec::new();
+        };
+        if claims.iter().any(|claim| claim.relation == Relation::Authored && claim.valid.to >= last.valid.to) {
+            return Vec::new();
+        }
+        let began = definitions().filter(|claim| claim.from == last.from).filter_map(|claim| claim.valid.start()).min();
+        let authored = |author: Id| {
+            let evidence = Evidence::at_commit(&commit.id.to_string(), &commit.subject, "git.creation");
+            let mut claim = Claim::link(&author, Relation::Authored, &last.from, evidence);
+            claim
+                .graded(wherefore_model::Grade::Observed)
+                .during(began, last.valid.end())
+                .with(detail::ROLE, "committer");
+            claim
+        };
+        self.accounts.authors(commit).into_iter().map(authored).collect()
+    }
+}
+
+fn is_ordinary_document(reading: &Reading) -> bool {
+    let mut definitions = reading.claims.iter().filter(|claim| claim.relation == Relation::Defined);
+    definitions.any(|claim| claim.from.kind() == Kind::Document && claim.detail(detail::TYPE) != Some("policy"))
+}

@@ -1,0 +1,110 @@
+//! A source that is read with its history.
+
+use std::collections::BTreeMap;
+
+use wherefore_model::{Problem, Time};
+use wherefore_sources::{decode, wants};
+
+use super::{
+    Job, Outcome,
+    replay::Replay,
+    state::{self, Unit},
+    tree::{Entry, Tree},
+};
+use crate::{
+    git::{self, Blobs, Head, Log, Repository, Result},
+    history::{self, Accounts, Code, Lineage},
+    stamp,
+};
+
+pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> {
+    let remarks = remarks(job, repository, head);
+    let whole = stamp(&(&head.commit, &repository.prefix, repository.is_shallow, job.settings_stamp));
+    if job.note("head")?.and_then(|note| state::unpack(&note)) == Some(whole) {
+        return Ok(Outcome { remarks, ..Outcome::default() });
+    }
+    job.tell("reading history");
+    let log = Log::read(repository, &head.commit, job.note("log")?.and_then(|note| state::unpack(&note)))?;
+    let lineages = history::lineages(&log);
+    let present =
+        lineages.iter().map(Lineage::last).filter_map(|file| Some((file.path.into(), Entry::Git(file.blob?))));
+    let tree = Tree::new(present.collect(), Some(repository));
+    let mailmap = lineages.iter().map(Lineage::last).find(|file| file.path == ".mailmap" && file.blob.is_some());
+    let mailmap =
+        mailmap.and_then(|file| Some((decode::text(&tree.bytes(file.path)?).into_owned(), file.commit.to_string())));
+    let accounts = Accounts::of(&log, mailmap.as_ref().map(|(text, commit)| (text.as_str(), commit.as_str())));
+
+    job.tell("reading files");
+    let earlier = job.earlier()?;
+    let is_wanted = |lineage: &&Lineage| {
+        lineage.versions.chunk_by(|a, b| a.path == b.path).any(|stay| wants(stay[0].path, job.settings))
+    };
+    let files = lineages.iter().filter(is_wanted).map(|lineage| {
+        let versions: Vec<_> = lineage.versions.iter().map(|version| (version.at, version.commit)).collect();
+        let creation = lineage.creation.map(|commit| (commit.id, accounts.authors(commit)));
+        (lineage.name.clone(), stamp(&(versions, creation)), lineage)
+    });
+    let mut units = job.read_changed(&earlier, &tree, files, |blobs: &mut Option<Blobs>, lineage, unit| {
+        let blobs = match blobs {
+            Some(blobs) => blobs,
+            None => blobs.insert(Blobs::open(repository)?),
+        };
+        let around = tree.watched();
+        let claims = Replay { job, lineage, around: &around, accounts: &accounts }.claims(blobs, unit)?;
+        unit.looks = around.into_looks();
+        job.say(&earlier, unit, lineage.name.clone(), claims)
+    })?;
+
+    let origin = repository.origin();
+    let named_as = origin.as_ref().filter(|_| repository.prefix.is_empty() && repository.only.is_none());
+    for (name, claims) in history::facts(job.source, &log, &lineages, &accounts, code_of(&units), named_as) {
+        let mut unit = Unit { stamp: stamp(&claims), ..Unit::default() };
+        match earlier.state.units.get(&name).filter(|old| old.stamp == unit.stamp) {
+            Some(old) => unit = old.clone(),
+            None => job.say(&earlier, &mut unit, name.clone(), claims)?,
+        }
+        units.insert(name, unit);
+    }
+
+    let mut read = job.finish(&earlier, units)?;
+    read.problems.extend(trouble(repository, &log).map(|cause| Problem { cause, ..Problem::default() }));
+    read.commits = log.work().count();
+    read.newest = log.mainline().last().and_then(|(at, _)| Time::known(at));
+    read.root_commit = log.mainline().next().map(|(_, commit)| commit.id.to_string());
+    read.web = origin.and_then(|origin| origin.web());
+    job.put_note("log", state::pack(&log))?;
+    // A damaged repository may be mended without its head moving.
+    job.put_note("head", state::pack(&if log.damage.is_none() { whole } else { 0 }))?;
+    Ok(Outcome { read: Some(read), remarks })
+}
+
+fn code_of(units: &BTreeMap<String, Unit>) -> Code {
+    let mut folders: Vec<_> = units.values().flat_map(|unit| unit.code.folders.iter().cloned()).collect();
+    folders.sort();
+    folders.dedup();
+    Code { folders, defines_services: units.values().any(|unit| unit.code.defines_services) }
+}
+
+fn trouble(repository: &Repository, log: &Log) -> Option<String> {
+    match &log.damage {
+        Some(damage) => Some(format!("its history can't be read, so only its present files were ({damage}); try `git fsck`")),
+        None => repository.is_shallow.then(|| {
+            "this is a shallow clone, so experts and dates are incomplete; run `git fetch --unshallow` and sync again".into()
+        }),
+    }
+}
+
+/// What the checkout holds that was not read.
+fn remarks(job: &Job, repository: &Repository, head: &Head) -> Vec<String> {
+    if let Some(branch) = &head.checked_out {
+        return vec![format!("read {}, not the branch {branch} that is checked out; --ref names another", head.name)];
+    }
+    let matters = |path: &String| match path.ends_with('/') {
+        true => !git::is_root(&repository.folder.join(path)),
+        false => wants(path, job.settings),
+    };
+    let unread: Vec<String> = repository.uncommitted().into_iter().filter(matters).collect();
+    let more = if unread.len() > 1 { format!(" and {} more", unread.len() - 1) } else { String::new() };
+    let remark = |first: &String| format!("read what is committed on {}, not the changes to {first}{more}", head.name);
+    unread.first().map(remark).into_iter().collect()
+}

@@ -1,0 +1,110 @@
+//! What the last sync of a source read, so that the next reads only what changed. It is a note: if it is lost, or
+//! of another version, every file is read again and compared with the store.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use wherefore_model::{Claim, Grade, Id, Kind, Problem, Relation, Time, detail};
+
+use super::tree::Look;
+use crate::history::Code;
+
+/// Raise it when a reader, or the shape of a note, changes within a version of the program.
+const EDITION: u32 = 1;
+
+/// Parts the name of a file's unit from that of a piece of it.
+pub const PART: &str = "#part=";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct State {
+    /// Of the settings that it was read with.
+    pub settings: u64,
+    pub units: BTreeMap<String, Unit>,
+}
+
+/// A file, or some of what a repository's log says.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Unit {
+    /// Of all that it was made from, but for `looks`.
+    pub stamp: u64,
+    pub looks: Vec<Look>,
+    /// The names that its facts are stored under.
+    pub stored: Vec<String>,
+    /// The path, line and cause of each.
+    pub problems: Vec<(String, Option<u32>, String)>,
+    /// Paths that were passed over, and why.
+    pub skipped: Vec<(String, String)>,
+    pub defined: BTreeMap<Kind, usize>,
+    pub newest: Option<i64>,
+    pub code: Code,
+    /// Whether this sync read it.
+    #[serde(skip)]
+    pub is_fresh: bool,
+}
+
+impl Unit {
+    pub fn problems(&self) -> impl Iterator<Item = Problem> {
+        self.problems.iter().cloned().map(|(path, line, cause)| Problem { path, line, cause })
+    }
+
+    pub fn report(&mut self, path: &str, problems: impl IntoIterator<Item = Problem>) {
+        self.problems.extend(problems.into_iter().map(|problem| (path.into(), problem.line, problem.cause)));
+    }
+
+    pub fn fail(&mut self, path: &str, cause: impl Into<String>) {
+        self.problems.push((path.into(), None, cause.into()));
+    }
+
+    /// Goes on saying what an earlier reading of the same file did.
+    pub fn keep(&mut self, earlier: &Unit) {
+        self.stored.extend(earlier.stored.iter().cloned());
+        self.stored.sort();
+        self.stored.dedup();
+        (self.defined, self.newest, self.code) = (earlier.defined.clone(), earlier.newest, earlier.code.clone());
+    }
+
+    pub fn count(&mut self, source: &str, claims: &[Claim]) {
+        let mut defined: Vec<&Id> = Vec::new();
+        for claim in claims {
+            let stands = claim.valid.end().is_none();
+            match claim.relation {
+                Relation::Defined if stands => {
+                    defined.push(&claim.from);
+                    if claim.from.kind().is_event() {
+                        self.newest = self.newest.max(claim.valid.start().map(|Time(seconds)| seconds));
+                    }
+                    self.code.defines_services |= claim.from.kind() == Kind::Service && is_catalogued(claim);
+                }
+                Relation::CodeIn if claim.to() == Some(&Id::repository(source)) => {
+                    self.code
+                        .folders
+                        .push((claim.from.clone(), claim.detail(detail::FOLDER).unwrap_or_default().into()));
+                    self.code.defines_services |= stands;
+                }
+                _ => {}
+            }
+        }
+        defined.sort_unstable();
+        defined.dedup();
+        defined.into_iter().for_each(|id| *self.defined.entry(id.kind()).or_default() += 1);
+    }
+}
+
+/// The database in a repository's compose file doesn't make the repository any less a service.
+fn is_catalogued(definition: &Claim) -> bool {
+    let is_deployment = |rule: &str| ["compose.", "kubernetes.", "helm."].iter().any(|start| rule.starts_with(start));
+    definition.grade >= Grade::Stated && !definition.evidence.iter().any(|evidence| is_deployment(&evidence.rule))
+}
+
+/// Of this program's way of reading.
+pub fn edition() -> u64 {
+    crate::stamp(&(env!("CARGO_PKG_VERSION"), EDITION))
+}
+
+pub fn pack(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_extend(value, edition().to_le_bytes().to_vec()).expect("a note is plain data")
+}
+
+pub fn unpack<T: DeserializeOwned>(note: &[u8]) -> Option<T> {
+    postcard::from_bytes(note.strip_prefix(&edition().to_le_bytes())?).ok()
+}

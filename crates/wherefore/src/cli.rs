@@ -1,0 +1,70 @@
+//! The commands and the flags that all of them take.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::commands::{ask, dump, sources, status, sync, tool, workspaces};
+
+/// A company brain: cited answers from the files that your organisation already has.
+#[derive(Parser)]
+#[command(name = "wherefore", version, after_help = START)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+const START: &str = "\
+To start:
+  wherefore demo \"who owns checkout?\"     try it on a fictional company
+  wherefore sync ~/src                    read your own checkouts and exports
+  wherefore ask                           ask about them
+
+Exit status: 0 done or answered; 1 no answer, or a check found something; 2 error.";
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "For every command")]
+pub struct Global {
+    /// A folder, or falkor://HOST:PORT [default: your data folder]
+    #[arg(long, global = true, env = "WHEREFORE_STORE", hide_env_values = true)]
+    pub store: Option<String>,
+    /// Which graph of the store [default: default]
+    #[arg(long, global = true, env = "WHEREFORE_WORKSPACE", value_name = "NAME")]
+    pub workspace: Option<String>,
+    /// Stands in for the clock, so that runs repeat
+    #[arg(long, global = true, env = "WHEREFORE_NOW", value_name = "TIME")]
+    pub now: Option<String>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The settings file [default: the nearest wherefore.toml, else the one in your configuration folder]
+    #[arg(long, global = true, env = "WHEREFORE_CONFIG", value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Register and read folders, files, git URLs and GitHub; with none, read all sources again
+    Sync(sync::Args),
+    /// Answer a question; with none, open a prompt where follow-ups work
+    Ask(ask::Args),
+    /// Run one tool; with no name, list them
+    Tool(tool::Args),
+    /// Show what the workspace holds and how fresh it is
+    Status(status::Args),
+    /// List, inspect, rename, move or remove sources
+    Sources(sources::Args),
+    /// List or delete workspaces
+    Workspaces(workspaces::Args),
+    /// Write the workspace and its whole history as JSON Lines
+    Export(dump::ExportArgs),
+    /// Fill a new workspace from an export
+    Import(dump::ImportArgs),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// A sync runs this on each PDF, so that a crash costs one file
+    #[command(hide = true)]
+    ReadPdf,
+}

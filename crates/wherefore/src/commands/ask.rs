@@ -1,0 +1,95 @@
+//! `wherefore ask`.
+
+use std::path::PathBuf;
+
+use wherefore_ask::{Answer, Options};
+use wherefore_store::Workspace;
+
+use super::{batch, prompt, sync};
+use crate::{
+    context::Context,
+    failure::{Exit, Result},
+    terminal::{self, counted, style},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// In your own words
+    pub question: Vec<String>,
+    /// Sync this source first (repeatable)
+    #[arg(long, value_name = "SOURCE")]
+    pub from: Vec<String>,
+    /// Answer each line of a JSON Lines file; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "question")]
+    pub batch: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: Flags,
+}
+
+/// What `ask`, `tool` and `demo` share.
+#[derive(clap::Args)]
+pub struct Flags {
+    /// What was true then; a date means the end of that day
+    #[arg(long, value_name = "DATE")]
+    as_of: Option<String>,
+    /// What the workspace knew then, or at a revision such as r12
+    #[arg(long, value_name = "TIME")]
+    known_at: Option<String>,
+    /// Results for each role; 0 is all [default: 200]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Results to skip in each role
+    #[arg(long, value_name = "N")]
+    offset: Option<usize>,
+    /// Show the plan, its steps with their timings, and the store's queries
+    #[arg(long)]
+    explain: bool,
+}
+
+impl From<Flags> for Options {
+    fn from(Flags { as_of, known_at, limit, offset, explain }: Flags) -> Options {
+        Options { as_of, known_at, limit, offset, explain: explain.then_some(true) }
+    }
+}
+
+/// Answers a question, given the context of the answer that it follows.
+pub type Asker<'a> = &'a dyn Fn(&str, Option<&str>, &Options) -> Result<Answer>;
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let workspace = match args.from.is_empty() {
+        true => context.open()?,
+        false => {
+            let (workspace, report) =
+                sync::perform(context, sync::Args { sources: args.from, ..sync::Args::default() })?;
+            let problems: usize = report.sources.iter().map(|source| source.problems.len()).sum();
+            if report.has_failures() {
+                return Ok(Exit::Error);
+            } else if problems > 0 && !context.json {
+                terminal::note(style::faint(&format!(
+                    "The sync met {}; `wherefore sources problems` lists them.",
+                    counted(problems, "problem")
+                )));
+            }
+            workspace
+        }
+    };
+    let options = args.options.into();
+    let ask = asker(context, &*workspace);
+    match (args.batch, args.question.is_empty()) {
+        (Some(file), _) => batch::run(&ask, &file, &options),
+        (None, true) => prompt::run(context, &ask, &options),
+        (None, false) => show(context, &ask(&args.question.join(" "), None, &options)?),
+    }
+}
+
+pub fn asker(context: &Context, workspace: &dyn Workspace) -> impl Fn(&str, Option<&str>, &Options) -> Result<Answer> {
+    move |question, follows, options| Ok(context.session(workspace).ask(question, follows, options, &mut |_| {})?)
+}
+
+pub fn show(context: &Context, answer: &Answer) -> Result<Exit> {
+    match context.json {
+        true => terminal::print_json(answer)?,
+        false => terminal::print(terminal::answer::render(answer))?,
+    }
+    Ok(Exit::done_if(answer.status.is_answer()))
+}

@@ -1,0 +1,75 @@
+//! `wherefore export` and `wherefore import`.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use serde_json::json;
+use wherefore_store::Counts;
+
+use crate::{
+    context::Context,
+    failure::{Exit, Result, about},
+    terminal::{self, counted, style},
+};
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    /// Where to write it [default: stdout]
+    file: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    /// What `export` wrote [default: stdin]
+    file: Option<PathBuf>,
+}
+
+fn named(file: &Option<PathBuf>) -> Option<&Path> {
+    file.as_deref().filter(|file| file.as_os_str() != "-")
+}
+
+pub fn export(context: &Context, args: ExportArgs) -> Result<Exit> {
+    let workspace = context.open()?;
+    let write = |out: &mut dyn Write| -> Result<Counts> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        let counts = wherefore_store::export(&*workspace, &mut out)?;
+        out.flush()?;
+        Ok(counts)
+    };
+    let Some(file) = named(&args.file) else { return write(&mut io::stdout().lock()).map(|_| Exit::Done) };
+    // A pipe or a device is written to. A file is replaced only once the new one is whole.
+    if file.exists() && !file.is_file() {
+        return write(&mut File::create(file).map_err(about(file))?).map(|_| Exit::Done);
+    }
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut draft = tempfile::NamedTempFile::new_in(folder).map_err(about(folder))?;
+    let counts = write(&mut draft)?;
+    draft.as_file().sync_all().and_then(|()| Ok(draft.persist(file)?)).map_err(about(file))?;
+    tell(context, "Exported", counts)
+}
+
+pub fn import(context: &Context, args: ImportArgs) -> Result<Exit> {
+    let workspace = context.store()?.open_or_create(&context.workspace)?;
+    let counts = match named(&args.file) {
+        Some(file) => wherefore_store::import(&*workspace, BufReader::new(File::open(file).map_err(about(file))?))?,
+        None => wherefore_store::import(&*workspace, io::stdin().lock())?,
+    };
+    tell(context, "Imported", counts)
+}
+
+fn tell(context: &Context, done: &str, Counts { revisions, records, facts }: Counts) -> Result<Exit> {
+    let (workspace, history) = (&context.workspace, counted(revisions as usize, "revision"));
+    match context.json {
+        true => terminal::print_json(
+            &json!({"workspace": workspace, "revisions": revisions, "records": records, "facts": facts}),
+        )?,
+        false => terminal::print(style::line(&format!(
+            "{done} the workspace {workspace}: {history}, {}.",
+            counted(facts as usize, "fact")
+        )))?,
+    }
+    Ok(Exit::Done)
+}

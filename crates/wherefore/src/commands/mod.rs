@@ -1,0 +1,50 @@
+//! One module for each command, with its flags.
+
+pub mod ask;
+mod batch;
+pub mod dump;
+mod prompt;
+pub mod sources;
+pub mod status;
+pub mod sync;
+pub mod tool;
+pub mod workspaces;
+
+use std::io::{self, Read, Write};
+
+use clap::CommandFactory;
+
+use crate::{
+    cli::{Cli, Command},
+    context::Context,
+    failure::{Exit, Failure, Result},
+};
+
+pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
+    let context = || Context::new(global);
+    match command {
+        Command::Sync(args) => sync::run(&context()?, args),
+        Command::Ask(args) => ask::run(&context()?, args),
+        Command::Tool(args) => tool::run(&context()?, args),
+        Command::Status(args) => status::run(&context()?, args),
+        Command::Sources(args) => sources::run(&context()?, args),
+        Command::Workspaces(args) => workspaces::run(&context()?, args),
+        Command::Export(args) => dump::export(&context()?, args),
+        Command::Import(args) => dump::import(&context()?, args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "wherefore", &mut script);
+            write_out(&script)
+        }
+        Command::ReadPdf => {
+            let mut bytes = Vec::new();
+            io::stdin().read_to_end(&mut bytes)?;
+            write_out(wherefore_sources::written::pdf_text(&bytes).map_err(Failure::Said)?.as_bytes())
+        }
+    }
+}
+
+fn write_out(bytes: &[u8]) -> Result<Exit> {
+    io::stdout().write_all(bytes)?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,145 @@
+//! `wherefore sources`.
+
+use std::path::PathBuf;
+
+use clap::Subcommand;
+use serde_json::{Value, json};
+use wherefore_ask::Options;
+use wherefore_store::{SourceInfo, Workspace};
+
+use crate::{
+    context::Context,
+    failure::{Exit, Result},
+    terminal::{self, counted, style},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Each source, its place and its last sync (the default)
+    List,
+    /// What could not be read: file, line and cause
+    Problems { source: Option<String> },
+    /// Files that were passed over on purpose, and why
+    Skipped { source: Option<String> },
+    /// Give a source another name; its ids stay as they are
+    Rename { source: String, name: String },
+    /// Say where a source is now
+    Move { source: String, location: PathBuf },
+    /// Retract a source's facts; --known-at still shows them
+    Remove { source: String },
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let (workspace, now) = (context.open()?, context.now());
+    let view = context.session(&*workspace).view(&Options::default())?;
+    let changed = |source: SourceInfo, said: String| (as_json(&source), style::line(&said));
+    let (json, text) = match args.action.unwrap_or(Action::List) {
+        Action::List => {
+            let sources = view.sources()?;
+            (json!({"sources": sources.iter().map(as_json).collect::<Vec<_>>()}), table(&sources))
+        }
+        Action::Problems { source } => files(&*workspace, &view.sources()?, source, "problems", |source| {
+            Ok(view.problems(&source.key)?.iter().map(|problem| (json!(problem), problem.to_string())).collect())
+        })?,
+        Action::Skipped { source } => files(&*workspace, &view.sources()?, source, "skipped", |source| {
+            let skipped = wherefore_sync::skipped_files(&*workspace, &source.key)?;
+            Ok(skipped
+                .iter()
+                .map(|(path, why)| (json!({"path": path, "reason": why}), format!("{path}: {why}")))
+                .collect())
+        })?,
+        Action::Rename { source, name } => changed(
+            wherefore_sync::rename_source(&*workspace, now, &source, &name)?,
+            format!("{source} is now called {name}."),
+        ),
+        Action::Move { source, location } => {
+            let said = format!("{source} is now at {}; sync to read it there.", location.display());
+            changed(wherefore_sync::move_source(&*workspace, now, &source, &location)?, said)
+        }
+        Action::Remove { source } => {
+            let (source, facts) = wherefore_sync::remove_source(&*workspace, now, &source)?;
+            let said = format!(
+                "Removed {}, and retracted its {}. --known-at still shows them.",
+                source.name,
+                counted(facts, "fact")
+            );
+            changed(source, said)
+        }
+    };
+    if context.json { terminal::print_json(&json) } else { terminal::print(text) }.map(|()| Exit::Done)
+}
+
+/// Something about files, of one source or of all.
+fn files(
+    workspace: &dyn Workspace,
+    all: &[SourceInfo],
+    only: Option<String>,
+    field: &str,
+    of: impl Fn(&SourceInfo) -> Result<Vec<(Value, String)>>,
+) -> Result<(Value, String)> {
+    let only = only.map(|name| wherefore_sync::find_source(workspace, &name)).transpose()?;
+    let (mut objects, mut lines) = (Vec::new(), Vec::new());
+    for source in only.as_ref().map_or(all, std::slice::from_ref) {
+        for (mut object, line) in of(source)? {
+            object["source"] = source.name.as_str().into();
+            objects.push(object);
+            lines.push(style::line(&format!("{}: {line}", source.name)));
+        }
+    }
+    Ok((json!({field: objects}), if lines.is_empty() { "None.".into() } else { lines.join("\n") }))
+}
+
+pub fn as_json(source: &SourceInfo) -> Value {
+    let SourceInfo {
+        name,
+        kind,
+        location,
+        remote,
+        commit,
+        git_ref,
+        synced_at,
+        newest,
+        counts,
+        commits,
+        problems,
+        error,
+        ..
+    } = source;
+    json!({
+        "name": name, "kind": kind, "location": location, "remote": remote, "ref": git_ref, "commit": commit,
+        "synced_at": synced_at, "newest": newest, "counts": counts, "commits": commits, "problems": problems, "error": error,
+    })
+}
+
+pub fn table(sources: &[SourceInfo]) -> String {
+    if sources.is_empty() {
+        return "No source is registered; `wherefore sync FOLDER` adds one.".into();
+    }
+    let row = |source: &SourceInfo| {
+        let state = match (&source.error, source.problems) {
+            (Some(_), _) => "failed".into(),
+            (None, 0) => "ok".into(),
+            (None, count) => counted(count, "problem"),
+        };
+        let newest = source.newest.map_or("-".into(), |newest| newest.date());
+        vec![
+            source.name.clone(),
+            source.synced_at.to_string(),
+            newest,
+            state,
+            source.remote.clone().unwrap_or(source.location.clone()),
+        ]
+    };
+    let headings = ["SOURCE", "SYNCED", "NEWEST", "STATE", "LOCATION"].map(String::from).to_vec();
+    let failed = sources
+        .iter()
+        .filter_map(|source| Some(style::warning(&format!("\n{}: {}", source.name, source.error.as_ref()?))));
+    terminal::table(&[headings].into_iter().chain(sources.iter().map(row)).collect::<Vec<_>>())
+        + &failed.collect::<String>()
+}

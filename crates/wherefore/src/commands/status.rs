@@ -1,0 +1,65 @@
+//! `wherefore status`.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+use wherefore_ask::Options;
+
+use super::sources;
+use crate::{
+    context::Context,
+    failure::{Exit, Result},
+    terminal::{self, counted, report::holdings, style},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Read the whole workspace and look for damage
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let store = context.store()?;
+    let workspace = store.open(&context.workspace)?;
+    let damage = args.check.then(|| workspace.check()).transpose()?;
+    if let Some(found) = damage.as_ref().filter(|found| !found.is_empty()) {
+        let lines: Vec<String> = found.iter().map(|finding| style::line(finding)).collect();
+        match context.json {
+            true => terminal::print_json(
+                &json!({"store": store.location(), "workspace": workspace.name(), "damage": found}),
+            )?,
+            false => terminal::print(format!("{}\n  {}", style::bad("The workspace is damaged."), lines.join("\n  ")))?,
+        }
+        return Ok(Exit::No);
+    }
+    let (head, warnings) = (workspace.head()?, store.warnings()?);
+    let sources = context.session(&*workspace).view(&Options::default())?.sources()?;
+    let mut counts = BTreeMap::new();
+    sources
+        .iter()
+        .flat_map(|source| &source.counts)
+        .for_each(|(kind, count)| *counts.entry(*kind).or_default() += count);
+    let (revision, at) = head.map(|head| (head.number, head.at)).unzip();
+    if context.json {
+        let sources: Vec<_> = sources.iter().map(sources::as_json).collect();
+        terminal::print_json(&json!({
+            "store": store.location(), "workspace": workspace.name(), "revision": revision, "revision_at": at,
+            "counts": counts, "sources": sources, "warnings": warnings, "damage": damage,
+        }))?;
+        return Ok(Exit::Done);
+    }
+    let (revision, at) = (revision.unwrap_or_default(), at.map(|at| at.to_string()).unwrap_or_default());
+    let mut blocks = vec![format!(
+        "{} {}\n{}: {}",
+        style::strong(&format!("Workspace {}", workspace.name())),
+        style::line(&format!("in {}, at revision {revision} of {at}", store.location())),
+        counted(sources.len(), "source"),
+        holdings(&counts, sources.iter().map(|source| source.commits).sum()),
+    )];
+    blocks.extend((!sources.is_empty()).then(|| sources::table(&sources)));
+    blocks.extend(warnings.iter().map(|warning| format!("{} {}", style::warning("warning:"), style::line(warning))));
+    blocks.extend(damage.map(|_| "No damage was found.".into()));
+    terminal::print(blocks.join("\n\n"))?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,72 @@
+//! `wherefore sync`.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use indicatif::ProgressBar;
+use wherefore_ask::Options;
+use wherefore_store::Workspace;
+use wherefore_sync::{Progress, Report, Request};
+
+use crate::{
+    context::Context,
+    failure::{Exit, Result},
+    terminal::{self, report, style},
+};
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// A folder, a file, a git URL, github:OWNER/REPO, github:ORG, or a source's name
+    #[arg(value_name = "SOURCE")]
+    pub sources: Vec<String>,
+    /// What to call the source [default: its folder's name]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Read this branch, tag or commit from now on; '' goes back to the default branch
+    #[arg(long = "ref", value_name = "REF", requires = "sources")]
+    pub git_ref: Option<String>,
+    /// Exit with 1 if any file had a problem
+    #[arg(long)]
+    pub strict: bool,
+}
+
+/// Syncs with progress on a terminal, and says which sources failed.
+pub fn perform(context: &Context, args: Args) -> Result<(Arc<dyn Workspace>, Report)> {
+    let workspace = context.store()?.open_or_create(&context.workspace)?;
+    let request = Request::new(args.sources, context.now(), context.sync_options());
+    let request = Request { name: args.name, git_ref: args.git_ref, by: context.user(), ..request };
+    let spinner = ProgressBar::new_spinner();
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    let show = |Progress { source, stage, sources_done, sources }: Progress| {
+        let message =
+            if source.is_empty() { stage.into() } else { format!("[{sources_done}/{sources}] {source}: {stage}") };
+        spinner.set_message(style::line(&message));
+    };
+    let report = wherefore_sync::sync(&*workspace, &request, &show);
+    spinner.finish_and_clear();
+    let report = report?;
+    for (name, error) in report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?))) {
+        let said = format!("source {name} was not read, and keeps its facts: {error}");
+        terminal::note(format_args!("{} {}", style::bad("error:"), style::line(&said)));
+    }
+    Ok((workspace, report))
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let (started, is_strict) = (Instant::now(), args.strict);
+    let (workspace, report) = perform(context, args)?;
+    if context.json {
+        terminal::print_json(&report)?;
+    } else {
+        let questions = match report.sources.iter().any(|source| source.is_new) {
+            true => context.session(&*workspace).view(&Options::default()).map(|_| Vec::with_capacity(3))?,
+            false => Vec::new(),
+        };
+        terminal::print(report::render(&report, started.elapsed().as_secs_f64(), &questions))?;
+    }
+    Ok(if report.has_failures() { Exit::Error } else { Exit::done_if(!is_strict || !report.has_problems()) })
+}

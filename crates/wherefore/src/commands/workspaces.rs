@@ -1,0 +1,58 @@
+//! `wherefore workspaces`.
+
+use clap::Subcommand;
+use serde_json::json;
+
+use crate::{
+    context::Context,
+    failure::{Exit, Result},
+    terminal::{self, style},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Each workspace and its last revision (the default)
+    List,
+    /// Delete a workspace with all its history and everything that people entered
+    Delete {
+        name: String,
+        /// Don't ask first
+        #[arg(long)]
+        yes: bool,
+    },
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let store = context.store()?;
+    let (json, text) = match args.action.unwrap_or(Action::List) {
+        Action::Delete { name, yes } => {
+            terminal::confirm(&format!("Delete the workspace {name:?} and all its history?"), yes)?;
+            store.delete(&name)?;
+            (json!({"deleted": name}), style::line(&format!("Deleted {name}.")))
+        }
+        Action::List => {
+            let (mut objects, mut rows) =
+                (Vec::new(), vec![["WORKSPACE", "REVISION", "CHANGED"].map(String::from).to_vec()]);
+            for name in store.workspaces()? {
+                let Some(head) = store.open(&name)?.head()? else { continue };
+                objects.push(json!({"name": name, "revision": head.number, "revision_at": head.at}));
+                rows.push(vec![name, head.number.to_string(), head.at.to_string()]);
+            }
+            let none = || {
+                style::line(&format!(
+                    "There is no workspace in {}; `wherefore sync FOLDER` makes one.",
+                    store.location()
+                ))
+            };
+            let text = if objects.is_empty() { none() } else { terminal::table(&rows) };
+            (json!({"workspaces": objects}), text)
+        }
+    };
+    if context.json { terminal::print_json(&json) } else { terminal::print(text) }.map(|()| Exit::Done)
+}

@@ -1,0 +1,104 @@
+//! What every command starts from: flags, then the environment, then `wherefore.toml`.
+
+use std::{
+    env,
+    sync::Arc,
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+use wherefore_ask::Session;
+use wherefore_model::Time;
+use wherefore_sources::Settings;
+use wherefore_store::{Store, Workspace};
+use wherefore_sync::remote::Access;
+
+use crate::{
+    cli::Global,
+    config::{Config, user_folder},
+    failure::{Failure, Result, fail},
+};
+
+pub struct Context {
+    /// A folder or a URL, which may hold a password.
+    pub store_spec: Option<String>,
+    pub workspace: String,
+    pub fixed_now: Option<Time>,
+    pub json: bool,
+    pub config: Config,
+}
+
+impl Context {
+    pub fn new(global: Global) -> Result<Context> {
+        let config = Config::load(global.config.as_deref())?;
+        let given = |value: Option<String>| value.filter(|value| !value.is_empty());
+        let configured = config.now.as_ref().map(|now| now.as_str().map_or_else(|| now.to_string(), Into::into));
+        let now =
+            given(global.now).or(configured).map(|now| now.parse().or_else(|error| fail(format!("--now: {error}"))));
+        Ok(Context {
+            store_spec: given(global.store).or(config.store.clone()),
+            workspace: given(global.workspace).or(config.workspace.clone()).unwrap_or_else(|| "default".into()),
+            fixed_now: now.transpose()?,
+            json: global.json || config.json,
+            config,
+        })
+    }
+
+    pub fn now(&self) -> Time {
+        let clock = || Time(SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64));
+        self.fixed_now.unwrap_or_else(clock)
+    }
+
+    pub fn store(&self) -> Result<Arc<dyn Store>> {
+        let default = || Some(user_folder("XDG_DATA_HOME", ".local/share")?.to_string_lossy().into_owned());
+        let spec = self.store_spec.clone().or_else(default);
+        Ok(wherefore_store::connect(
+            &spec.ok_or(Failure::Said("there is no home folder to keep a store in; give --store".into()))?,
+        )?)
+    }
+
+    /// A workspace that exists.
+    pub fn open(&self) -> Result<Arc<dyn Workspace>> {
+        Ok(self.store()?.open(&self.workspace)?)
+    }
+
+    pub fn session<'a>(&self, workspace: &'a dyn Workspace) -> Session<'a> {
+        Session { limits: self.config.limits.clone(), ..Session::new(workspace, self.now()) }
+    }
+
+    /// Who to record as having made a change.
+    pub fn user(&self) -> Option<String> {
+        variable(&["WHEREFORE_USER", "USER", "USERNAME"])
+    }
+
+    pub fn sync_options(&self) -> wherefore_sync::Options {
+        let Config { limits, date_order, slack_private, mapping, cache, git_ref, github_url, is_found_nearby, .. } =
+            &self.config;
+        let (limits, program) = (limits.clone(), env::current_exe().ok());
+        let settings = Settings {
+            limits,
+            date_order: *date_order,
+            slack_private: *slack_private,
+            mappings: mapping.clone(),
+            program,
+        };
+        let cache = variable(&["WHEREFORE_CACHE"])
+            .map(Into::into)
+            .or(cache.clone())
+            .or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
+        let named_url = variable(&["WHEREFORE_GITHUB_URL", "GITHUB_API_URL"]);
+        // A file in a checkout must not be able to send the token that is meant for GitHub somewhere else.
+        let is_redirected = named_url.is_none() && github_url.is_some() && *is_found_nearby;
+        let tokens: &[&str] = if is_redirected { &[] } else { &["WHEREFORE_GITHUB_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"] };
+        wherefore_sync::Options {
+            settings,
+            cache: cache.unwrap_or_else(|| env::temp_dir().join("wherefore")),
+            access: Access { github_url: named_url.or(github_url.clone()), github_token: variable(tokens) },
+            git_ref: git_ref.clone(),
+        }
+    }
+}
+
+/// The first of some environment variables that is set.
+pub fn variable(names: &[&str]) -> Option<String> {
+    names.iter().find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()))
+}
