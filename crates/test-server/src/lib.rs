@@ -4,6 +4,7 @@
 
 pub mod github;
 mod install;
+mod relay;
 mod resp;
 mod server;
 mod topology;
@@ -18,7 +19,8 @@ use std::{
 };
 
 pub use install::{FOLDER_VARIABLE, install};
-pub use resp::{Reply, read_reply, send};
+pub use relay::{Action, is_write, relay, relay_through};
+pub use resp::Reply;
 pub use server::{Options, Server};
 pub use topology::{Cluster, Sentinel};
 

@@ -11,7 +11,7 @@ use std::{
 };
 
 use falkordb::{FalkorClientBuilder, FalkorConnectionInfo, FalkorDBError, FalkorResult, FalkorSyncClient};
-use redis::ConnectionInfo;
+use redis::{Connection, ConnectionInfo, InfoDict, RedisResult};
 
 use super::address::Address;
 use crate::Error;
@@ -126,7 +126,8 @@ impl Client {
                 Err(failure) => failure,
             };
             let may_pass = match cause {
-                Cause::Unreachable | Cause::Replica => self.was_reached.load(Ordering::Relaxed),
+                Cause::Unreachable | Cause::Replica if self.was_reached.load(Ordering::Relaxed) => true,
+                Cause::Unreachable => started.elapsed() < patience && self.may_be_failing_over(),
                 Cause::Occupied => true,
                 // Perhaps it only waited for a write.
                 Cause::Slow => !std::mem::replace(&mut was_slow, true),
@@ -165,6 +166,15 @@ impl Client {
         }
         self.returned.notify_one();
         result
+    }
+
+    /// Whether a sentinel or a cluster's node answers, although the primary behind it does not.
+    fn may_be_failing_over(&self) -> bool {
+        let mode = |seed| {
+            let mut server = plain_connection(seed, CONNECT_TIMEOUT.min(self.address.timeout)).ok()?;
+            redis::cmd("INFO").arg("server").query::<InfoDict>(&mut server).ok()?.get::<String>("redis_mode")
+        };
+        self.address.seeds.iter().filter_map(mode).any(|mode| mode != "standalone")
     }
 
     /// The way in that worked last.
@@ -235,6 +245,12 @@ impl Client {
             _ => Fault::Other(error),
         }
     }
+}
+
+/// For the commands that the `falkordb` crate does not send.
+pub fn plain_connection(server: &ConnectionInfo, timeout: Duration) -> RedisResult<Connection> {
+    let connection = redis::Client::open(server.clone())?.get_connection_with_timeout(timeout)?;
+    connection.set_read_timeout(Some(timeout)).map(|()| connection)
 }
 
 fn diagnose(error: &FalkorDBError, otherwise: Cause) -> (Cause, String) {

@@ -4,9 +4,9 @@
 
 use std::{collections::HashMap, thread, time::Duration};
 
-use redis::{Connection, ConnectionAddr, ConnectionInfo, InfoDict, RedisResult, cmd};
+use redis::{Connection, ConnectionAddr, InfoDict, RedisResult, cmd};
 
-use super::graph::Graph;
+use super::{client::plain_connection, graph::Graph};
 use crate::{Error, Result};
 
 pub fn forget(graph: &Graph) -> Result<()> {
@@ -61,11 +61,7 @@ fn when_idle(server: &mut Connection) -> RedisResult<InfoDict> {
 
 fn primary(graph: &Graph) -> RedisResult<Connection> {
     let (address, seed) = (&graph.client.address, graph.client.seed());
-    let open = |info: ConnectionInfo| {
-        let connection = redis::Client::open(info)?.get_connection_with_timeout(address.timeout)?;
-        connection.set_read_timeout(Some(address.timeout)).map(|()| connection)
-    };
-    let mut server = open(seed.clone())?;
+    let mut server = plain_connection(seed, address.timeout)?;
     let info: InfoDict = cmd("INFO").arg("server").query(&mut server)?;
     let elsewhere = if info.get::<String>("redis_mode").as_deref() == Some("sentinel") {
         let primaries: Vec<HashMap<String, String>> = cmd("SENTINEL").arg("MASTERS").query(&mut server)?;
@@ -80,5 +76,5 @@ fn primary(graph: &Graph) -> RedisResult<Connection> {
     if let ConnectionAddr::Tcp(host, port) | ConnectionAddr::TcpTls { host, port, .. } = &mut moved {
         (*host, *port) = (new_host.into(), new_port);
     }
-    open(seed.clone().set_addr(moved))
+    plain_connection(&seed.clone().set_addr(moved), address.timeout)
 }

@@ -1,19 +1,16 @@
 //! Reaching a server: addresses, logins, TLS, Cluster and Sentinel, and servers or graphs that won't do.
 
-use std::{collections::BTreeSet, process::Command};
+use std::{collections::BTreeSet, process::Command, sync::Arc};
 
 use rustls::{
-    ServerConfig,
+    ServerConfig, ServerConnection, StreamOwned,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
 use tempfile::TempDir;
 use wherefore_store::{Error, Result, connect};
-use wherefore_test_server::{Cluster, Options, Reply, Sentinel, Server, shared};
+use wherefore_test_server::{Action, Cluster, Options, Reply, Sentinel, Server, relay, relay_through, shared};
 
-use crate::{
-    relay::{Action, relay, with_tls},
-    support::*,
-};
+use crate::support::*;
 
 const PASSWORD: &str = "hunter2";
 
@@ -122,7 +119,9 @@ fn tls_works_only_with_a_certificate_that_is_trusted_for_the_host() {
     let chain = vec![CertificateDer::from_pem_file(folder.path().join("server.pem")).unwrap()];
     let key = PrivateKeyDer::from_pem_file(folder.path().join("key.pem")).unwrap();
     let server = Server::with(&Options { password: Some(PASSWORD.into()), ..Options::default() });
-    let port = with_tls(&server, ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap());
+    let config = Arc::new(ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap());
+    let port =
+        relay_through(&server, move |client| StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), client));
 
     let trust = format!("?ca={}", folder.path().join("ca.pem").display());
     works(&Place::at(&format!("falkors://:hunter2@127.0.0.1:{port}{trust}")));
@@ -220,6 +219,8 @@ fn a_reader_and_a_half_written_revision_carry_on_across_a_sentinel_failover() {
     writer.insert(stamped(&dependents(4..6), 3)).unwrap();
     assert_eq!(selected(&*writer, 3, wherefore_store::Select::Source(SOURCE)), ids(&dependents(1..6)));
     servers.kill_primary();
+    let newcomer = place.reopened();
+    assert_eq!(standing(&*newcomer), ids(&dependents(1..4)));
     assert_eq!(place.standing(), ids(&dependents(1..4)));
     writer.insert(stamped(&dependents(6..8), 3)).unwrap();
     writer.commit().unwrap();

@@ -11,13 +11,9 @@ use std::{
 
 use wherefore_model::Relation::*;
 use wherefore_store::{Result, Select, Workspace, connect};
-use wherefore_test_server::{Options, Reply, Server, shared, wait_until};
+use wherefore_test_server::{Action, Options, Reply, Server, is_write, relay, shared, wait_until};
 
-use crate::{
-    natural_graph::assert_drawn,
-    relay::{Action, is_write, relay},
-    support::*,
-};
+use crate::{natural_graph::assert_drawn, support::*};
 
 /// A revision that does some of everything.
 fn revise(workspace: &dyn Workspace, number: usize) -> Result<()> {

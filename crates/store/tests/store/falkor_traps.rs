@@ -10,12 +10,9 @@ use std::{
 
 use wherefore_model::{Id, Kind, Relation::*, text};
 use wherefore_store::{Direction, Error, Scope, Select, View};
-use wherefore_test_server::{Reply, Server, shared, unique_workspace};
+use wherefore_test_server::{Action, Reply, Server, relay, shared, unique_workspace};
 
-use crate::{
-    relay::{Action, relay},
-    support::*,
-};
+use crate::support::*;
 
 fn is_refused(graph: &str, query: &str) -> bool {
     matches!(shared().command(&["GRAPH.QUERY", graph, query]), Reply::Error(_))

@@ -5,7 +5,6 @@ mod falkor_faults;
 mod falkor_traps;
 mod killed;
 mod natural_graph;
-mod relay;
 mod sqlite_faults;
 mod support;
 mod traversals;

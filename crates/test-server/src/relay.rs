@@ -7,8 +7,10 @@ use std::{
     thread,
 };
 
-use rustls::{ServerConfig, ServerConnection, StreamOwned};
-use wherefore_test_server::{Reply, Server, read_reply, send};
+use crate::{
+    Reply, Server,
+    resp::{read_reply, send},
+};
 
 pub enum Action {
     Pass,
@@ -31,24 +33,28 @@ pub fn is_write(command: &[String]) -> bool {
 
 /// Gives the URL of a relay that lasts as long as the process.
 pub fn relay(server: &Server, rule: impl Fn(&[String]) -> Action + Send + Sync + 'static) -> String {
-    format!("falkor://127.0.0.1:{}", listen(server.port(), None, Arc::new(rule)))
+    format!("falkor://127.0.0.1:{}", listen(server.port(), |client| client, Arc::new(rule)))
 }
 
-/// The wheel's server is built without TLS. Gives the port.
-pub fn with_tls(server: &Server, config: ServerConfig) -> u16 {
-    listen(server.port(), Some(Arc::new(config)), Arc::new(|_| Action::Pass))
+/// Gives the port of a relay that speaks through `wrap`. The wheel's server is built without TLS, and this can add it.
+pub fn relay_through<S: Read + Write + Send + 'static>(
+    server: &Server,
+    wrap: impl Fn(TcpStream) -> S + Send + 'static,
+) -> u16 {
+    listen(server.port(), wrap, Arc::new(|_| Action::Pass))
 }
 
-fn listen(server: u16, tls: Option<Arc<ServerConfig>>, rule: Arc<Rule>) -> u16 {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-    let port = listener.local_addr().unwrap().port();
+fn listen<S: Read + Write + Send + 'static>(
+    server: u16,
+    wrap: impl Fn(TcpStream) -> S + Send + 'static,
+    rule: Arc<Rule>,
+) -> u16 {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("a free port");
+    let port = listener.local_addr().expect("a bound port").port();
     thread::spawn(move || {
         for client in listener.incoming().flatten() {
-            let (tls, rule) = (tls.clone(), rule.clone());
-            thread::spawn(move || match tls {
-                Some(tls) => serve(StreamOwned::new(ServerConnection::new(tls).unwrap(), client), server, &*rule),
-                None => serve(client, server, &*rule),
-            });
+            let (client, rule) = (wrap(client), rule.clone());
+            thread::spawn(move || serve(client, server, &*rule));
         }
     });
     port
