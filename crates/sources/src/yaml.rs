@@ -106,7 +106,7 @@ impl YamlError {
 /// Every document of a text. A broken one costs only itself.
 pub fn parse<'a>(text: &'a str, limits: &Limits) -> Parsed<'a> {
     let mut parsed = Parsed::default();
-    let as_json = text.trim_start().starts_with(['{', '[']).then(|| json::parse(text, limits));
+    let as_json = text.trim_start().starts_with(['{', '[', '/']).then(|| json::parse(text, limits));
     let json_error = match as_json {
         Some(Ok(documents)) => return Parsed { documents, errors: Vec::new() },
         Some(Err(error)) if error.over_limit => return Parsed { documents: Vec::new(), errors: vec![error] },

@@ -99,8 +99,8 @@ fn parse<'a>(text: &'a str, dialect: Dialect, out: &mut Reading<'_>) -> (Vec<Sec
         let (pattern, rest) = split_pattern(written);
         let stray = words(rest).find(|word| !is_owner(word));
         let fault = match (dialect, stray) {
-            (Dialect::GitHub, _) if pattern.starts_with('!') || has_range(pattern) => {
-                Some("GitHub knows neither `!` nor `[ ]` in CODEOWNERS, so it skips this line".to_string())
+            (Dialect::GitHub, _) if pattern.starts_with('!') => {
+                Some("GitHub knows no `!` in CODEOWNERS, so it skips this line".to_string())
             }
             (Dialect::GitHub, Some(word)) => {
                 Some(format!("{word:?} is not a @handle, an @org/team or an address, so GitHub skips this line"))
@@ -143,10 +143,6 @@ fn unescaped(text: &str) -> impl Iterator<Item = (usize, char)> {
 
 fn split_pattern(line: &str) -> (&str, &str) {
     line.split_at(unescaped(line).find(|(_, c)| c.is_whitespace()).map_or(line.len(), |(at, _)| at))
-}
-
-fn has_range(pattern: &str) -> bool {
-    unescaped(pattern).any(|(_, c)| c == '[')
 }
 
 fn words(owners: &str) -> impl Iterator<Item = &str> {

@@ -60,14 +60,19 @@ fn identify<'a>(node: &'a Node<'a>, out: &mut Reading<'_>) -> Option<Reference<'
         out.problem(Some(node.line), "this entity has no `kind`, and was left out");
         return None;
     };
-    let sort = Sort::of(kind)?;
-    let Some(name) = node.at(&["metadata", "name"]) else {
+    let Some(sort) = Sort::of(kind) else {
+        let is_near = |known: &&str| strsim::osa_distance(&text::key(kind), &known.to_lowercase()) <= 1;
+        if let Some(meant) = ["Component", "Resource", "System", "Domain", "Group", "User"].into_iter().find(is_near) {
+            out.problem(Some(node.line), format!("the kind {kind:?} is not known; is it {meant}?"));
+        }
+        return None;
+    };
+    let Some(name) = node.at(&["metadata", "name"]).and_then(Node::text) else {
         out.problem(Some(node.line), format!("this {kind} has no `metadata.name`, and was left out"));
         return None;
     };
-    let name = name.text().filter(|name| !text::is_placeholder(name))?;
     let namespace = node.at(&["metadata", "namespace"]).and_then(Node::text).unwrap_or(names::DEFAULT_NAMESPACE);
-    Some(Reference { sort, namespace, name })
+    (!text::is_placeholder(name)).then_some(Reference { sort, namespace, name })
 }
 
 struct Entity<'a> {

@@ -85,6 +85,14 @@ fn a_broken_document_costs_only_itself() {
 }
 
 #[test]
+fn an_entity_that_is_left_out_is_reported_unless_its_kind_is_not_ours() {
+    for (kind, name, problems) in [("Compnent", "a", 1), ("Component", "", 1), ("Location", "a", 0)] {
+        let reading = read("a.yaml", entity(kind, name, ""));
+        assert_eq!((reading.claims.len(), reading.problems.len()), (0, problems), "{kind}");
+    }
+}
+
+#[test]
 fn one_name_in_two_namespaces_is_two_things() {
     let in_eu = entity("Component", "api", "  namespace: eu\nspec:\n  owner: a");
     let in_us = entity("Component", "api", "  namespace: us\nspec:\n  owner: b");

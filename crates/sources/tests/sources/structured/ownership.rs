@@ -37,8 +37,9 @@ fn on_github_the_last_match_wins() {
 #[test]
 fn github_skips_bad_lines() {
     let reading = read(".github/CODEOWNERS", "* @o/all\n/a @o/x, y\n!/b @o/x\n/[cd] @o/x\n");
-    assert_eq!(reading.lines_of("OWNS"), ["team:all OWNS area:src#*"]);
-    assert_eq!(reading.problems.iter().filter_map(|problem| problem.line).collect::<Vec<_>>(), [2, 3, 4]);
+    assert_eq!(reading.lines_of("OWNS"), ["team:all OWNS area:src#*", "team:x OWNS area:src#/[cd]"]);
+    assert_eq!([owners(&[&reading], "c"), owners(&[&reading], "[cd]/page.ts")], [["all"], ["x"]]);
+    assert_eq!(reading.problems.iter().filter_map(|problem| problem.line).collect::<Vec<_>>(), [2, 3]);
 }
 
 #[test]

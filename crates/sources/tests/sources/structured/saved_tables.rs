@@ -16,6 +16,7 @@ fn every_way_of_saving_reads_alike() {
     let utf16 = format!("\u{feff}{}", PLAIN.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [
         PLAIN.replace('\n', "\r\n"),
+        PLAIN.replace("Atlas", "<b>Ａｔｌａｓ</b>\u{a0}").replace("Lin Park", "\u{1b}[32m**Lin Park**\u{1b}[0m"),
         PLAIN.replace(',', " | "),
         PLAIN.replace('\n', ",,\n,,,\n"),
         PLAIN.replace("Atlas", "\"Atlas\""),
