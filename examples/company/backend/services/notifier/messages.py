@@ -1,0 +1,3 @@
+SENDER = "Fernway"
+QUIET_HOURS = (23, 7)
+REMINDER_MINUTES = 90
