@@ -17,14 +17,17 @@ const LONGEST_VALUE: usize = 400;
 pub(super) fn describe(view: &View, args: &About) -> Result<Vec<Finding>> {
     subject::each(view, &args.subject, &[], |subject| {
         let mut finding = Finding::default();
-        if let Some(definition) = subject.definition() {
+        if let Some(definition) = subject.definition().filter(|edge| edge.valid.from <= view.moment()) {
             finding.rest_on(view, &definition);
         }
         add_values(view, &mut finding, subject)?;
-        add_joins(view, &mut finding, subject);
         add_neighbours(view, &mut finding, subject)?;
         note_departure(view, &mut finding, subject);
-        finding.status = if finding.facts.is_empty() { Outcome::NotRecorded } else { Outcome::Answered };
+        if finding.facts.is_empty() {
+            return Ok(finding);
+        }
+        add_joins(view, &mut finding, subject);
+        finding.status = Outcome::Answered;
         Ok(if args.focus.is_some() { finding.concluded(&args.focus, "related") } else { finding })
     })
 }

@@ -68,6 +68,9 @@ fn verbs(relation: Relation) -> (&'static str, &'static str) {
 pub(super) fn describe(w: &Writer, finding: &Finding) {
     let Some(subject) = finding.subjects.first() else { return };
     let (name, values, kind) = (phrases::name(subject), &finding.values, phrases::spaced(subject.kind.as_str()));
+    if finding.support.is_empty() && finding.results.is_empty() {
+        return w.say(format!("Nothing is recorded of {name}{}.", w.then()));
+    }
     if finding.focus() == Some("joins") && !finding.has("joins") {
         return w.say(format!("{name} is known under one id only, {}.", subject.id));
     }

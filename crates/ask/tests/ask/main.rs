@@ -1,0 +1,3 @@
+//! From files to worded answers, on both stores.
+
+mod org;

@@ -1,0 +1,12 @@
+//! The tools about people, teams and services, from files to worded answers.
+
+mod company;
+mod every_tool;
+mod knowing;
+mod listing;
+mod owning;
+mod people;
+mod reports;
+mod risk;
+mod services;
+mod support;
