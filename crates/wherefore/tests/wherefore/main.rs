@@ -1,0 +1,4 @@
+mod asking;
+mod sealed;
+mod sources;
+mod syncing;

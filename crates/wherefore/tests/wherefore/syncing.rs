@@ -1,0 +1,77 @@
+use std::fs;
+
+use wherefore_testkit::git;
+
+use crate::sealed::{LEDGER, Ran, Sealed, names};
+
+#[test]
+fn a_sync_reports_what_it_found_and_what_it_could_not_read() {
+    let sealed = Sealed::new(LEDGER);
+    sealed.company.apply("=== docs\n--- adr/0001-use-queues.md\n# 1. Use queues\n\nDate: 2025-13-45\n\n## Status\n\nAccepted\n\n## Decision\n\nQueues.");
+    let ran = sealed.run(&["sync", "."]).exits(0).prints("platform  1 service, 2 commits").prints("1 decision");
+    ran.prints("company: docs/adr/0001-use-queues.md:3: ");
+    sealed.run(&["sync", "--strict"]).exits(1).prints("no fact added or retracted").prints("1 problem");
+    sealed.run(&["sources", "problems"]).exits(0).prints("0001-use-queues.md:3");
+}
+
+#[test]
+fn each_mistake_gets_a_message_that_says_what_to_do() {
+    let sealed = Sealed::new(LEDGER);
+    fs::create_dir(sealed.path("empty")).unwrap();
+    sealed.run(&["sync"]).fails_with("name one: `wherefore sync FOLDER`");
+    sealed.run(&["sync", "nowhere"]).fails_with("nowhere can't be read");
+    sealed.run(&["sync", "empty"]).fails_with("holds nothing that Wherefore reads");
+    Ran::of(sealed.command(&["sync", "platform"]).env("PATH", "/nonexistent"), "").fails_with("install git");
+    sealed.run(&["sync", "platform", "--ref", "v9"]).fails_with("no ref called \"v9\"");
+    sealed.run(&["status"]).fails_with("there is no workspace called \"default\"");
+    sealed.run(&["sync", "platform"]).exits(0);
+    sealed.run(&["tool", "owners", "subject=ledger", "--as-of", "2025-02-30"]).fails_with("2025-02-30");
+    sealed.run(&["sync", "--now", "soon"]).fails_with("--now");
+    sealed.run(&["sync", "--now", "2020-01-01"]).fails_with("2020-01-01");
+}
+
+#[test]
+fn a_shallow_clone_is_read_with_a_warning_and_invents_no_dates() {
+    let sealed = Sealed::new(LEDGER);
+    git(
+        sealed.company.folder(),
+        &["clone", "-q", "--depth=1", &format!("file://{}", sealed.path("platform").display()), "shallow"],
+    );
+    sealed.run(&["sync", "shallow"]).exits(0).prints("git fetch --unshallow");
+    let answer = sealed.json(&["tool", "owners", "subject=ledger"]);
+    assert_eq!(names(&answer, "owner"), ["borealis"]);
+    assert!(answer["findings"][0]["results"][0]["details"]["since"].is_null());
+    git(&sealed.path("shallow"), &["fetch", "-q", "--unshallow"]);
+    sealed.run(&["sync", "--strict"]).exits(0);
+    assert_eq!(names(&sealed.json(&["tool", "owners", "subject=ledger"]), "former_owner"), ["atlas"]);
+}
+
+#[test]
+fn the_default_branch_is_read_and_other_work_is_mentioned() {
+    let sealed = Sealed::new(LEDGER);
+    fs::write(sealed.path("platform/notes.md"), "# Notes").unwrap();
+    sealed.run(&["sync", "platform"]).exits(0).prints("not the changes to notes.md");
+    git(&sealed.path("platform"), &["checkout", "-q", "-b", "old", "HEAD~1"]);
+    sealed.run(&["sync"]).exits(0).prints("read main, not the branch old");
+    assert_eq!(names(&sealed.json(&["tool", "owners", "subject=ledger"]), "owner"), ["borealis"]);
+    sealed.run(&["sync", "platform", "--ref", "old"]).exits(0);
+    sealed.run(&["sync"]).exits(0);
+    assert_eq!(names(&sealed.json(&["tool", "owners", "subject=ledger"]), "owner"), ["atlas"]);
+}
+
+#[test]
+fn settings_come_from_flags_then_variables_then_the_file() {
+    let sealed = Sealed::new(LEDGER);
+    fs::write(sealed.path("wherefore.toml"), "workspace = \"filed\"\nstore = \"kept\"\n").unwrap();
+    let workspace = |args: &[&str], variable: &str| {
+        let mut command = sealed.command(&[&["sync", "platform", "--json"], args].concat());
+        Ran::of(command.env("WHEREFORE_WORKSPACE", variable), "").json()["workspace"].clone()
+    };
+    assert_eq!(workspace(&[], ""), "filed");
+    assert_eq!(workspace(&[], "set"), "set");
+    assert_eq!(workspace(&["--workspace", "flagged"], "set"), "flagged");
+    assert!(sealed.path("kept").is_dir());
+    fs::write(sealed.path("wherefore.toml"), "\nstor = \"falkor://:s3cret@localhost\"\n").unwrap();
+    let ran = sealed.run(&["status"]).fails_with("wherefore.toml:2: unknown field `stor`");
+    assert!(!ran.err.contains("s3cret"));
+}
