@@ -1,0 +1,1 @@
+//! What people do to keep a workspace true. Each act is a recorded, attributed revision.
