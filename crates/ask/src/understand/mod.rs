@@ -1,22 +1,54 @@
 //! From a question to a plan over the catalogue, and running it.
+//!
+//! `question` finds names and dates, `lexicon` turns the other words into cues, `clauses` parts the questions from
+//! their background, `grammar` builds the steps of each, and `run` runs them. `planner` orders the attempts.
 
-use wherefore_model::limits::Limits;
+mod clauses;
+mod context;
+mod cue;
+mod dates;
+mod examples;
+mod grammar;
+mod lexicon;
+mod names;
+pub mod plan;
+mod planner;
+mod pronouns;
+mod question;
+mod refusals;
+mod run;
+mod subject;
+mod terms;
+mod words;
+
+pub use context::context_of;
+pub use examples::examples;
+pub use run::run;
+use wherefore_model::limits::{self, Limits};
 use wherefore_store::View;
-use wherefore_tools::{Finding, Outcome};
+use wherefore_tools::Outcome;
 
 use crate::{Draft, Result, Step};
 
+/// Answers a question. `context` is that of the answer which it follows.
 pub fn answer(
-    _view: &View,
-    _question: &str,
-    _context: Option<&str>,
-    _limits: &Limits,
-    _on_step: &mut dyn FnMut(&Step),
+    view: &View,
+    question: &str,
+    context: Option<&str>,
+    limits: &Limits,
+    on_step: &mut dyn FnMut(&Step),
 ) -> Result<Draft> {
-    Ok(Draft::refusal(Outcome::NotUnderstood, "No plan accounts for the question."))
-}
-
-/// What a follow-up needs to know of these findings.
-pub fn context_of(_findings: &[Finding]) -> String {
-    String::new()
+    if question.chars().nth(limits.question_chars).is_some() {
+        let limit = format!("{} characters", limits.question_chars);
+        return Ok(Draft::refusal(Outcome::NotUnderstood, limits::exceeded("The question", "question_chars", limit) + "."));
+    }
+    let question = question::Question::read(view, question)?;
+    let earlier = context::Earlier::read(view, context)?;
+    let mut draft = match planner::answer(view, &question, &earlier)? {
+        Some(draft) => refusals::with_questions(draft, &question),
+        None => Draft { context: context.filter(|_| earlier.call.is_some()).unwrap_or_default().into(), ..refusals::not_understood(view, &question, &earlier)? },
+    };
+    draft.steps.iter().for_each(on_step);
+    draft.suggestions.dedup();
+    Ok(draft)
 }

@@ -1,0 +1,184 @@
+//! Rules about decisions, documents, incidents, pull requests and messages. Where two fit, the earlier is taken.
+
+use std::ops::Range;
+
+use wherefore_model::Kind;
+
+use super::{direction, rule::*};
+use crate::understand::{
+    cue::Cue::{self, *},
+    terms::{Term, any},
+};
+
+const DOCUMENT: &[Kind] = &[Kind::Document];
+const CAUSES: &[Kind] = &[Kind::Service, Kind::PullRequest, Kind::Decision, Kind::Ticket, Kind::Incident];
+const DECIDABLE: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind::Team, Kind::Document, Kind::Ticket];
+const CHANGED: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind::Ticket, Kind::Person];
+
+#[rustfmt::skip]
+const STANDING: &[Cue] = &[
+    Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Not, No, Depend, Basis, Open, Closed, Successor, Policy, When,
+    Decide, Fix, Close, Then, If, Latest, Feasible, Say, Recommend, Fail, Ever,
+];
+#[rustfmt::skip]
+const SUCCESSION: &[Cue] = &[
+    Deprecated, Superseded, Stale, When, Direct, Former, Before, After, InForce, Version, Latest, Policy, Ever, Swap, Cause, Recent, Then, Why,
+];
+#[rustfmt::skip]
+const ORIGIN: &[Cue] = &[
+    Origin, Idea, First, Who, Whose, Author, Recommend, Say, Cause, Basis, Proposed, Before, Message, Ticket, Former, When, Ask, Person, Ever, Onboard, Lead,
+];
+#[rustfmt::skip]
+const DECISIONS: &[Cue] = &[
+    Decide, Decision, InForce, Govern, Affect, Choose, Status, Connect, Typed, Policy, Ever, Say, Latest, Recent, Author, Happen,
+];
+#[rustfmt::skip]
+const REASONS: &[Cue] = &[Why, Choose, Depend, Decide, Decision, Cause, Basis, Origin, First, Describe, Swap, Recommend, Say, Document, Own, Former, Lead, Typed];
+#[rustfmt::skip]
+const STALENESS: &[Cue] = &[
+    Stale, Superseded, Deprecated, Supersede, Successor, Predecessor, Basis, Depend, Dependency, Document, Policy, InForce, Not, Change, Former,
+    After, Review, Say, Version, Contradict, Risk, Decide, Before, Ticket, Value, Then, Connect, Typed, Swap, Remedy, Latest, Recent, Author, Fail,
+];
+#[rustfmt::skip]
+const INCIDENTS: &[Cue] = &[Affect, Happen, Former, Ever, Recent, Latest, Fail, When, Connect, Work, Document, Say, Typed, Before, Ticket, Blast];
+
+#[rustfmt::skip]
+pub const RULES: &[Rule] = &[
+    rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).topic("topic")
+        .needs(&[&[Fix, Close], &[Who, Person, Team, Whose]]).allows(&[Own, Assign, Closed, Work, Lead, Best, Latest, Transitive, Fail, Service]),
+    rule("incidents", "cause", "the cause of {}").of(INCIDENT, CAUSES).topic("topic")
+        .needs(&[&[Cause, Why, Origin]]).allows(&[Happen, Fail, Describe, Document, Say, Change, Own, First, Transitive, Basis, Typed, Who, Lead, Direct, Review]),
+    rule("incidents", "cause", "the cause of {}").of(INCIDENT, CAUSES).needs(&[&[Service], &[Own]]),
+    rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).needs(&[&[Fix, Close]]).allows(&[Closed, Assign, When, Work]),
+    rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).needs(&[&[Who, Person], &[Work, Assign, Lead]]),
+    rule("incidents", "affected", "what {} affected").of(INCIDENT, CODE).topic("topic").needs(&[&[Affect, Fail, Blast, Service]]).allows(&[During, Work, Cause]),
+    rule("incidents", "date", "the date of {}").of(INCIDENT, &[]).topic("topic").needs(&[&[When]]).allows(&[Happen, Origin, Affect, Fail]),
+    rule("incidents", "affected", "what happened in {}").of(INCIDENT, CODE).needs(&[&[Happen, Describe, Incident]]).allows(&[During, Document, Say]),
+    rule("incidents", "caused", "the incidents that {} caused").of(CODE, INCIDENT).needs(&[&[Incident], &[Cause, Own]]).allows(INCIDENTS).only_if(is_the_cause),
+    rule("incidents", "incident", "the incidents of {}").of(CODE_OR_TEAM, INCIDENT).topic("topic").needs(&[&[Incident]]).allows(INCIDENTS),
+    rule("incidents", "incident", "the incidents of {}").of(CODE, INCIDENT).needs(&[&[Fail], &[When, Ever, Former, Latest, Recent, Count, Why]]).allows(INCIDENTS),
+    rule("list", "match", "the incidents that {} resolved").of(PERSON, INCIDENT).argument("assignee").needs(&[&[Incident]]).allows(&[Fix, Close, Work, Assign, Ever]),
+    rule("list", "match", "the tickets assigned to {}").of(PARTY, &[Kind::Ticket]).argument("assignee").needs(&[&[Ticket], &[Assign, Own, Work]]).allows(&[Open, Closed]),
+
+    rule("pull_requests", "reverted_by", "what reverted {}").of(PULL_REQUEST, PULL_REQUEST).needs(&[&[Revert]]).allows(&[Who, When, Ever]).only_if(|terms, anchor| !does(terms, anchor, Revert)),
+    rule("pull_requests", "reverts", "what {} reverted").of(PULL_REQUEST, PULL_REQUEST).needs(&[&[Revert]]),
+    rule("pull_requests", "reviewer", "who reviewed {}").of(PULL_REQUEST, PERSON).needs(&[&[Review]]),
+    rule("pull_requests", "closes", "what {} closed").of(PULL_REQUEST, &[Kind::Ticket]).needs(&[&[Close, Fix, Ticket]]),
+    rule("pull_requests", "author", "the author of {}").of(PULL_REQUEST, PERSON).needs(&[&[Author, Whose, Open, Who]]).allows(&[Origin]),
+    rule("pull_requests", "pull_request", "the pull requests that closed {}").of(&[Kind::Ticket], PULL_REQUEST).needs(&[&[Close, Fix]]).allows(&[Change, Commit]).only_if(|terms, _| !terms[0].is_auxiliary()),
+    rule("pull_requests", "pull_request", "the pull requests of {}").of(CHANGED, PULL_REQUEST).topic("topic")
+        .needs(&[&[PullRequest]]).allows(&[Close, Affect, Work, Author, Recent, Latest, Change, Connect]),
+
+    rule("lineage", "current", "the current version of {}").of(RECORD, RECORD).topic("topic").needs(&[&[Version], &[Now, Latest]]).allows(&[InForce, Successor]),
+    rule("lineage", "current", "what ultimately replaced {}").of(RECORD, RECORD).topic("topic").needs(&[&[Successor], &[Transitive]]).allows(SUCCESSION),
+    rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic").needs(&[&[Superseded, Successor]]).allows(STANDING).only_if(is_yes_or_no),
+    rule("lineage", "successor", "what replaced {}").of(RECORD, RECORD).topic("topic").needs(&[&[Successor]]).allows(SUCCESSION),
+    rule("lineage", "predecessor", "what {} replaced").of(RECORD, RECORD).topic("topic").needs(&[&[Predecessor]]).allows(SUCCESSION),
+    rule("lineage", "amends", "what {} amends").of(RECORD, RECORD).needs(&[&[Amend]]).only_if(|terms, anchor| does(terms, anchor, Amend)),
+    rule("lineage", "amended_by", "what amends {}").of(RECORD, RECORD).needs(&[&[Amend]]).allows(&[Ever, When]),
+    rule("why", "originator", "who first raised the idea behind {}").of(DECISION, PERSON).topic("topic").needs(&[&[Idea, Origin]]).allows(ORIGIN).only_if(asks_for_a_person),
+    rule("why", "originator", "who first raised the idea behind {}").of(DECISION, PERSON).topic("topic")
+        .needs(&[&[First], &[Recommend, Say, Proposed, Ask]]).allows(ORIGIN).only_if(asks_for_a_person),
+    rule("why", "origin", "where the idea behind {} started").of(DECISION, &[Kind::Message, Kind::Ticket]).topic("topic").needs(&[&[Origin, Idea]]).allows(ORIGIN),
+    rule("why", "origin", "where the idea behind {} started").of(DECISION, &[Kind::Message, Kind::Ticket]).topic("topic").needs(&[&[First], &[Recommend, Say, Proposed]]).allows(ORIGIN),
+    rule("why", "date", "the date of {}").of(WRITTEN, &[]).topic("topic")
+        .needs(&[&[When]]).allows(&[Decide, Author, Choose, Happen, InForce, Proposed, Open, Origin, Depend, First, Swap]),
+    rule("why", "decider", "who decided {}").of(DECISION, PARTY).topic("topic")
+        .needs(&[&[Decide, Choose]]).allows(&[Whose, Review, Own, Transitive, Latest, InForce, Depend, Best, Ask, Swap, Author, Cause]).only_if(asks_for_a_decider),
+    rule("why", "author", "the author of {}").of(WRITTEN, PARTY).topic("topic").needs(&[&[Author, Proposed, Recommend, Open]]).allows(&[Whose, First, Best]).only_if(asks_for_a_decider),
+    rule("why", "decider", "who decided {}").of(DECISION, PARTY).needs(&[&[Who]]).allows(&[Cause, InForce]).only_if(|terms, _| terms.iter().any(|term| term.holds(&["made", "make", "took", "take", "taken", "behind"]))),
+    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).topic("topic")
+        .needs(&[&[Basis, Cause]]).allows(&[Depend, Serve, Dependency, Decide, Say, Connect, Policy, Typed, Author, Why, Lead, Affect]).only_if(rests_on_it),
+    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Dependency], &[Document, Ticket, Policy]]).allows(&[Decide, Typed, Basis]),
+    rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Basis]]).allows(&[Depend, Direct, Transitive]).only_if(|terms, anchor| !rests_on_it(terms, anchor)),
+    rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Affect, Fail, Happen], &[If]]).allows(&[Change, Supersede, Deprecated, Swap, Revert]),
+    rule("why", "rationale", "the reasons for {}").of(RECORD, &[]).needs(&[&[Why]]).allows(REASONS),
+    rule("why", "affected", "what {} affects").of(DECISION, CODE).needs(&[&[Service, Affect]]).allows(&[Govern, Connect]),
+    rule("documents", "document", "the state of {}").of(DOCUMENT, &[]).needs(&[&[Stale, Change]]).allows(&[When, Latest, Status, InForce, Recent]),
+    rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic")
+        .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING),
+    rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest]]).allows(STANDING).only_if(is_yes_or_no),
+    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search])),
+
+    rule("stale", "stale", "the stale decisions about {}").of(CODE_OR_TEAM, DECISION).needs(&[&[Stale]]).allows(STALENESS).only_if(|terms, _| any(terms, &[Decision, What])),
+    rule("decisions", "former_decision", "the former decisions about {}").of(DECIDABLE, DECISION).topic("topic")
+        .needs(&[&[Decision, Decide], &[Former, Superseded, Deprecated]]).allows(DECISIONS),
+    rule("decisions", "proposed", "the proposals about {}").of(DECIDABLE, DECISION).topic("topic").needs(&[&[Proposed]]).allows(DECISIONS),
+    rule("decisions", "rejected", "the rejected decisions about {}").of(DECIDABLE, DECISION).topic("topic").needs(&[&[Rejected]]).allows(DECISIONS),
+    rule("decisions", "decision", "why {} is used").of(CODE, DECISION).topic("topic").needs(&[&[Why]]).allows(REASONS),
+    rule("decisions", "decision", "why {} is used").of(CODE, DECISION).topic("topic").needs(&[&[Choose], &[Cause, Basis, Decide, Lead]]).allows(REASONS),
+    rule("list", "match", "the {kind} that {} wrote").of(PARTY, WRITTEN).argument("author")
+        .needs(&[&[Author, Proposed], &[Decision, Document, Ticket, Incident]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated]),
+    rule("list", "match", "the decisions that {} made").of(PERSON, DECISION).argument("decider")
+        .needs(&[&[Decide, Decision]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated]),
+    rule("decisions", "decision", "the decisions about {}").of(DECIDABLE, DECISION).topic("topic").needs(&[&[Decision, Decide]]).allows(DECISIONS),
+    rule("documents", "document", "the documents of {}").of(CODE_OR_TEAM, DOCUMENT).needs(&[&[Document]]).allows(&[Typed, Search, Describe, Govern, Connect, Status, Stale, Policy, InForce, Author]),
+    rule("changes", "changed", "what changed in {}").of(ANY, &[]).needs(&[&[Change]]).allows(&[Recent, Latest, Happen, When, Commit, Describe, Dependency, Former, Ever]),
+    rule("changes", "changed", "what changed in {}").of(CODE_OR_TEAM, &[]).needs(&[&[Happen, Commit]]).allows(&[Recent, Latest]).only_if(is_about_a_time),
+    rule("recall", "investigation", "earlier investigations of {}").of(ANY, &[]).topic("topic").needs(&[&[Recall]]).allows(&[Former, Before, Ever, Who, Person]),
+    rule("search", "match", "{kind} by {}").of(PERSON, WRITTEN).argument("author").needs(&[&[Author, Say, Message, Document]]).allows(&[Search, Recent, Ticket]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[About]) && (does(terms, anchor, Say) || !any(terms, &[Say]))),
+    rule("search", "match", "{kind} that mention {}").of(ANY, WRITTEN).argument("mentions").topic("text")
+        .needs(&[&[Search, Say, Message, Ticket, Document]]).allows(&[Connect, Recent, Who, Ever, Typed, Author, Open]).only_if(is_not_a_lookup),
+    rule("describe", "related", "what is recorded about {}").of(PERSON, &[]).needs(&[&[Leave, Departed, Join, Status, Who]]).allows(&[When, Describe]).strict(),
+    rule("describe", "related", "what is recorded about {}").of(ANY, &[]).needs(&[&[Part, Contradict, Remedy, Assign, Repository]]).allows(&[Who, Service, Team, Decision, Ticket, Document]),
+    rule("describe", "related", "what is recorded about {}").of(ANY, &[]).allows(&[Describe, Say, Know, Status]).strict(),
+
+    rule("stale", "stale", "the decisions that rest on something replaced").of(NOTHING, DECISION)
+        .needs(&[&[Decision, Decide], &[Stale]]).allows(STALENESS),
+    rule("stale", "stale", "the decisions that rest on something replaced").of(NOTHING, DECISION)
+        .needs(&[&[Basis, Depend, Document, Policy, Say], &[Stale, Superseded, Deprecated, Supersede, Change, Former, Not, Contradict]]).allows(STALENESS)
+        .only_if(rests_on_the_outdated),
+    rule("stale", "outdated", "the documents that are outdated").of(NOTHING, DOCUMENT).needs(&[&[Document, Message], &[Stale]]).allows(&[Typed]),
+    rule("stale", "stale", "the decisions that rest on something replaced").of(NOTHING, DECISION).needs(&[&[Stale]]).allows(&[Know]),
+    rule("changes", "changed", "what changed").needs(&[&[Change]]).allows(&[Recent, Latest, Happen, Describe, During, After, Then, Former, Leave, Service, Ever]),
+    rule("changes", "changed", "what changed").needs(&[&[Happen, Describe]]).allows(&[Recent, During, Then]).only_if(is_about_a_time),
+    rule("recall", "investigation", "earlier investigations").needs(&[&[Recall]]).allows(&[Former, Before, Ever]),
+];
+
+/// Whether the subject is what does the verb with this cue.
+fn does(terms: &[Term], anchor: &Range<usize>, verb: Cue) -> bool {
+    terms.iter().position(|term| term.has(verb)).is_some_and(|at| direction::is_agent(terms, at, anchor))
+}
+
+fn is_yes_or_no(terms: &[Term], anchor: &Range<usize>) -> bool {
+    let is_open = |term: &Term| term.has_any(&[What, Who, When, Why, Decision, Document]) || term.first().starts_with("any");
+    let is_noun = |term: &Term| term.has_any(&[Successor, Precede]) || term.holds(&["by", "with", "favour", "favor"]);
+    !terms[..anchor.start].iter().any(is_open) && !terms[anchor.end..].iter().any(|term| term.has(What)) && !terms.iter().any(is_noun)
+}
+
+fn asks_for_a_person(terms: &[Term], _: &Range<usize>) -> bool {
+    any(terms, &[Who, Whose, Person]) || terms.iter().any(|term| term.has(Idea) && term.has(Origin))
+}
+
+/// "What was decided in ADR 3" and "was it proposed" don't ask for anybody.
+fn asks_for_a_decider(terms: &[Term], _: &Range<usize>) -> bool {
+    let is_a_role = |term: &Term| term.has_any(&[Decide, Author]) && (["er", "ers", "or", "ors", "ship"].iter().any(|end| term.last().ends_with(end)));
+    any(terms, &[Who, Whose, Person, Team]) || terms.iter().any(|term| is_a_role(term) || term.last() == "by")
+}
+
+fn is_the_cause(terms: &[Term], anchor: &Range<usize>) -> bool {
+    does(terms, anchor, Cause) || does(terms, anchor, Own)
+}
+
+/// "What is ADR 3 based on?", not "what is based on ADR 3?".
+fn rests_on_it(terms: &[Term], anchor: &Range<usize>) -> bool {
+    let Some(verb) = terms[..anchor.start].iter().rposition(|term| !term.is(&["the"])) else { return true };
+    let is_its_object = matches!(terms[verb].last(), "on" | "upon") || terms[verb].is(&["cite", "cites", "citing", "reference", "references", "referencing"]);
+    !(terms[verb].has(Basis) && is_its_object)
+}
+
+/// "Decisions that rest on superseded documents", not "documents that are superseded".
+fn rests_on_the_outdated(terms: &[Term], _: &Range<usize>) -> bool {
+    let is_bare_denial = any(terms, &[Not]) && !any(terms, &[InForce, Now, Stale, Superseded]);
+    (any(terms, &[Decision]) || (any(terms, &[Basis, Depend]) && !any(terms, &[Service]))) && !is_bare_denial
+}
+
+fn is_about_a_time(terms: &[Term], _: &Range<usize>) -> bool {
+    any(terms, &[Recent, Latest]) || terms.iter().any(|term| term.period.is_some())
+}
+
+/// "What does the policy say about X" wants the passage in force.
+fn is_not_a_lookup(terms: &[Term], anchor: &Range<usize>) -> bool {
+    let is_bare = !any(terms, &[Search, Say, About, Message, Ticket]) && terms.get(anchor.end).is_some_and(|term| !term.is_punctuation());
+    !any(terms, &[Policy, Value]) && !is_bare && !terms.iter().any(|term| term.is(&["say", "says"]) && any(terms, &[Document]))
+}

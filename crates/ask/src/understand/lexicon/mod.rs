@@ -1,0 +1,132 @@
+//! From words and phrases to cues. The vocabulary is in the text files beside this one.
+//!
+//! `[Own Who]` gives the cues of the phrases below it, which commas part. `(a|b c|)` is a choice, `$name` a choice
+//! defined by `$name = a|b`, and `_` a name or pronoun inside a phrase. A word also matches its inflections, unless
+//! the inflected word is listed alone.
+
+mod forms;
+
+use std::{collections::HashMap, sync::LazyLock};
+
+pub use forms::is_participle;
+
+use super::cue::Cue;
+
+const FILES: [&str; 4] = [
+    include_str!("grammar.txt"),
+    include_str!("general.txt"),
+    include_str!("organisation.txt"),
+    include_str!("knowledge.txt"),
+];
+
+/// Stands for a name among the words given to [`longest`].
+pub const NAME: &str = "_";
+
+#[derive(Default)]
+struct Node {
+    cues: Vec<Cue>,
+    next: HashMap<&'static str, Node>,
+}
+
+static ROOT: LazyLock<Node> = LazyLock::new(|| {
+    let (mut root, mut choices, mut cues) = (Node::default(), HashMap::new(), Vec::new());
+    for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#')) {
+        if let Some(names) = line.strip_prefix('[') {
+            let cue = |name| Cue::named(name).unwrap_or_else(|| panic!("the lexicon names no cue in {line}"));
+            cues = names.trim_end_matches(']').split(' ').map(cue).collect();
+        } else if let Some((name, options)) = line.split_once(" = ") {
+            choices.insert(name, options);
+        } else {
+            for phrase in line.split(',').map(str::trim).filter(|phrase| !phrase.is_empty()) {
+                root.insert(&slots(phrase, &choices), &cues);
+            }
+        }
+    }
+    root
+});
+
+/// For each place in a phrase, what may stand there.
+fn slots(phrase: &'static str, choices: &HashMap<&str, &'static str>) -> Vec<Vec<&'static str>> {
+    let options = |slot: &'static str| {
+        let spelled_out = |option| if str::starts_with(option, '$') { choices[option] } else { option };
+        slot.split('|').flat_map(|option| spelled_out(option).split('|')).collect()
+    };
+    let pieces = phrase.split(['(', ')']).enumerate();
+    pieces
+        .flat_map(|(n, piece)| if n % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() })
+        .map(options)
+        .collect()
+}
+
+impl Node {
+    fn insert(&mut self, slots: &[Vec<&'static str>], cues: &[Cue]) {
+        let Some((options, rest)) = slots.split_first() else { return self.cues.extend(cues) };
+        for option in options {
+            option.split_whitespace().fold(&mut *self, |node, word| node.next.entry(word).or_default()).insert(rest, cues);
+        }
+    }
+}
+
+/// The longest phrase that `words` begin with: how many words it takes, and its cues.
+pub fn longest(words: &[&str]) -> Option<(usize, Vec<Cue>)> {
+    let (mut nodes, mut found) = (vec![&*ROOT], None);
+    for (at, word) in words.iter().enumerate() {
+        let mut forms = forms::bases(word);
+        if at > 0 && matches!(*word, "it" | "them" | "this" | "that") {
+            forms.push(NAME.into());
+        }
+        let step = |node: &&'static Node| forms.iter().filter_map(|form| node.next.get(form.as_str())).collect::<Vec<_>>();
+        nodes = nodes.iter().flat_map(step).collect();
+        if nodes.is_empty() {
+            break;
+        }
+        let as_written = ROOT.next.get(*word).filter(|node| at == 0 && !node.cues.is_empty());
+        let cues: Vec<Cue> = match as_written {
+            Some(node) => node.cues.clone(),
+            None => nodes.iter().flat_map(|node| node.cues.iter().copied()).collect(),
+        };
+        if !cues.is_empty() {
+            found = Some((at + 1, cues));
+        }
+    }
+    found.or_else(|| words.first().filter(|word| is_adverb(word)).map(|_| (1, vec![Cue::Light])))
+}
+
+/// Adverbs of manner and attitude leave a question as it is; those of time and frequency don't.
+fn is_adverb(word: &str) -> bool {
+    ["ally", "ively", "ably", "ously", "fully", "edly", "ingly", "ately"].iter().any(|end| word.ends_with(end))
+        && word.len() > 7
+        && !matches!(word, "annually" | "financially" | "physically" | "legally" | "privately" | "geographically")
+}
+
+pub fn cues(word: &str) -> Vec<Cue> {
+    longest(&[word]).map(|(_, cues)| cues).unwrap_or_default()
+}
+
+/// Whether the words are all vocabulary.
+pub fn covers(mut words: &[&str]) -> bool {
+    while let Some((length, _)) = longest(words) {
+        words = &words[length..];
+    }
+    words.is_empty()
+}
+
+/// The word that an unknown one is a slip of the fingers for.
+pub fn corrected(word: &str) -> Option<String> {
+    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let mut words: Vec<&str> = ROOT.next.keys().copied().collect();
+        words.extend(ROOT.next.values().flat_map(|node| node.next.keys()));
+        words.sort_unstable();
+        words.dedup();
+        words
+    });
+    let inflected = |base: &str| {
+        let stem = base.trim_end_matches('e');
+        let plural = base.strip_suffix('y').map_or(format!("{base}s"), |stem| format!("{stem}ies"));
+        [base.to_owned(), plural, format!("{stem}ed"), format!("{stem}ing")]
+    };
+    let near = WORDS.iter().filter(|known| known.len() > 2 && known.as_bytes().first() == word.as_bytes().first());
+    let slips = near.flat_map(|known| inflected(known).into_iter().enumerate()).filter(|(_, form)| forms::is_slip(word, form));
+    // Of two corrections, the one that means something is likelier to be what a question turns on.
+    slips.min_by_key(|(inflection, form)| (cues(form) == [Cue::Light], *inflection)).map(|(_, form)| form)
+}

@@ -1,0 +1,105 @@
+//! The order of attempts: the question as it is written, then with slips put right, then with names that are unknown.
+//!
+//! Only the later attempts scan the graph's names, so a question that is spelled right costs the same at any size.
+
+use wherefore_store::View;
+use wherefore_tools::{Error, Outcome};
+
+use super::{
+    clauses::{self, Reading},
+    context::Earlier,
+    grammar::Guess,
+    plan::{Part, Plan},
+    question::Question,
+    run::run,
+};
+use crate::{Draft, Result};
+
+/// Tools for which "on 3 May" means that day's events, not the state at its end.
+const OF_EVENTS: &[&str] = &["incidents", "changes", "search", "pull_requests"];
+
+pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Option<Draft>> {
+    if question.bad_date.is_some() {
+        return Ok(None);
+    }
+    let mut planner = Planner { view, earlier, tried: Vec::new(), absent: None };
+    if let Some(draft) = planner.with_any_spelling(question)? {
+        return Ok(Some(draft));
+    }
+    let near = question.with_near_names(view)?;
+    if let Some(draft) = near.as_ref().map(|near| planner.with_any_spelling(near)).transpose()?.flatten() {
+        return Ok(Some(draft));
+    }
+    let question = near.as_ref().unwrap_or(question);
+    let has_identifier = question.terms().iter().any(|term| term.is_unknown() && term.first().contains('-'));
+    let absent = planner.absent.take();
+    if absent.as_ref().is_some_and(|draft| !has_identifier || draft.findings.iter().any(|finding| !finding.results.is_empty())) {
+        return Ok(absent);
+    }
+    for unknown in question.with_unknown_names(view)? {
+        for question in [Some(unknown.clone()), unknown.respelled()].into_iter().flatten() {
+            let is_bare = |draft: &Draft| draft.findings.iter().any(|finding| finding.tool == "describe") && question.terms().len() > 6;
+            if let Some(draft) = planner.attempt(&question, &[Guess::None])?.filter(|draft| !is_bare(draft)) {
+                return Ok(Some(draft));
+            }
+        }
+    }
+    Ok(absent)
+}
+
+struct Planner<'p> {
+    view: &'p View<'p>,
+    earlier: &'p Earlier,
+    tried: Vec<Plan>,
+    /// The first reading in which words were plainly a topic, and nothing is recorded about it.
+    absent: Option<Draft>,
+}
+
+impl Planner<'_> {
+    fn with_any_spelling(&mut self, question: &Question) -> Result<Option<Draft>> {
+        const GUESSES: &[Guess] = &[Guess::None, Guess::Whole, Guess::Core];
+        match (self.attempt(question, GUESSES)?, question.respelled()) {
+            (None, Some(respelled)) => self.attempt(&respelled, GUESSES),
+            (draft, _) => Ok(draft),
+        }
+    }
+
+    fn attempt(&mut self, question: &Question, guesses: &[Guess]) -> Result<Option<Draft>> {
+        let readings = question.readings();
+        for (guess, terms) in guesses.iter().flat_map(|guess| readings.iter().map(move |terms| (*guess, terms))) {
+            let Some(reading) = clauses::read(terms, self.earlier, guess) else { continue };
+            let plan = self.plan(&reading);
+            if self.tried.contains(&plan) {
+                continue;
+            }
+            let mut draft = match run(self.view, self.tried.push_mut(plan), &mut |_| {}) {
+                // Words that make no argument, or a context that was tampered with.
+                Err(Error::BadArguments(_) | Error::UnknownTool(_)) => continue,
+                draft => draft?,
+            };
+            for (typed, meant) in &question.corrections {
+                let note = format!("\"{typed}\" was read as {meant}");
+                draft.findings.iter_mut().take(1).for_each(|finding| finding.caveats.insert(0, note.clone()));
+            }
+            let parses = || reading.questions.iter().map(|(parse, _)| parse);
+            let is_unanswered = |tool: &str| draft.findings.iter().all(|finding| finding.tool != tool || finding.status != Outcome::Answered);
+            if !parses().any(|parse| parse.is_guess && is_unanswered(&parse.call.tool)) {
+                return Ok(Some(draft));
+            }
+            if !parses().any(|parse| parse.is_doubtful) && question.corrections.is_empty() {
+                self.absent.get_or_insert(draft);
+            }
+        }
+        Ok(None)
+    }
+
+    fn plan(&self, reading: &Reading) -> Plan {
+        let parts = reading.questions.iter().map(|(parse, period)| {
+            let lists_events = parse.call.tool == "list" && parse.output.iter().all(|kind| kind.is_event());
+            let events = lists_events || OF_EVENTS.contains(&parse.call.tool.as_str());
+            let when = period.map(|period| period.when(events, self.view.now())).or(parse.when);
+            Part { call: parse.call.clone(), ending: parse.ending.clone(), when }
+        });
+        Plan { parts: parts.collect() }
+    }
+}

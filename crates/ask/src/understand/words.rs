@@ -1,0 +1,146 @@
+//! A question as words and punctuation, each with its place in the text.
+
+use std::ops::Range;
+
+use wherefore_model::text;
+
+#[derive(Clone, Debug)]
+pub struct Word {
+    /// Lower case, without accents; a contraction's second half is spelled out.
+    pub plain: String,
+    pub typed: String,
+    pub place: Range<usize>,
+    pub is_quoted: bool,
+}
+
+impl Word {
+    pub fn is_punctuation(&self) -> bool {
+        !self.is_quoted && !self.plain.contains(char::is_alphanumeric)
+    }
+
+    pub fn is_number(&self) -> bool {
+        !self.plain.is_empty() && self.plain.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    /// Written as only a name would be: `ledger-api`, `@ada`, `v2`.
+    pub fn is_identifier(&self) -> bool {
+        !self.is_punctuation() && self.plain.contains(|c: char| !c.is_alphabetic() && c != '\'')
+    }
+
+    pub fn is_path(&self) -> bool {
+        let has_extension = self.plain.rsplit_once('.').is_some_and(|(_, extension)| {
+            (1..=10).contains(&extension.len()) && extension.starts_with(|c: char| c.is_ascii_alphabetic())
+        });
+        let is_well_known = matches!(self.typed.as_str(), "Makefile" | "Dockerfile" | "Jenkinsfile" | "LICENSE");
+        !self.plain.contains(['@', ':', ' ', '#']) && (self.plain.contains('/') || has_extension || is_well_known)
+    }
+
+    /// The parts of `on-call` or `and/or`.
+    pub fn parts(&self) -> Vec<Word> {
+        let mut start = self.place.start;
+        let part = |typed: &str| {
+            let word = Word::new(typed, start);
+            start += typed.len() + 1;
+            word
+        };
+        self.typed.split(['-', '/', '_']).map(part).filter(|word| !word.plain.is_empty()).collect()
+    }
+
+    fn new(typed: &str, start: usize) -> Word {
+        let fold = |c: char| match c {
+            '’' => "'".into(),
+            _ if c.is_ascii() || !c.is_alphanumeric() => c.to_ascii_lowercase().to_string(),
+            _ => text::words(&c.to_string()).concat(),
+        };
+        let place = start..start + typed.len();
+        Word { plain: typed.chars().map(fold).collect(), typed: typed.into(), place, is_quoted: false }
+    }
+
+    fn spelled(plain: &str, typed: &str, start: usize) -> Word {
+        Word { plain: plain.into(), ..Word::new(typed, start) }
+    }
+}
+
+pub fn split(question: &str) -> Vec<Word> {
+    let (mut words, mut at) = (Vec::new(), 0);
+    while let Some(c) = question[at..].chars().next() {
+        let rest = &question[at..];
+        if let Some((inner, length)) = quotation(rest) {
+            words.push(Word { is_quoted: true, place: at..at + length, ..Word::new(inner.trim(), at) });
+            at += length;
+        } else if starts_word(rest) {
+            let length = word_length(rest);
+            push_word(&mut words, &rest[..length], at);
+            at += length;
+        } else {
+            let mark = match c {
+                '?' | '!' | '.' | ',' | ';' | ':' => &rest[..1],
+                '\n' | '…' => ".",
+                '(' | ')' => ",",
+                '-' if rest.starts_with("->") => "to",
+                '→' => "to",
+                '-' | '–' | '—' | '|' => "-",
+                '&' | '+' | '/' => "and",
+                _ => "",
+            };
+            let repeats = words.last().is_none_or(Word::is_punctuation) && mark.len() == 1;
+            if !mark.is_empty() && !repeats {
+                words.push(Word::spelled(mark, &rest[..c.len_utf8()], at));
+            }
+            at += c.len_utf8();
+        }
+    }
+    words
+}
+
+fn starts_word(text: &str) -> bool {
+    let unmarked = text.strip_prefix("./").or(text.strip_prefix(['@', '#', '/', '.'])).unwrap_or(text);
+    unmarked.starts_with(char::is_alphanumeric)
+}
+
+fn word_length(text: &str) -> usize {
+    let belongs = |c: char| c.is_alphanumeric() || "-_./@#:'’*+".contains(c) || ('\u{300}'..='\u{36f}').contains(&c);
+    let run = text.split(|c| !belongs(c)).next().unwrap_or(text);
+    let run = run.split("..").next().unwrap_or(run);
+    run.trim_end_matches(['-', '.', ':', '\'', '’', '_']).len().max(1)
+}
+
+/// What stands between quotation marks, and the length with them.
+fn quotation(text: &str) -> Option<(&str, usize)> {
+    let opening = text.chars().next()?;
+    let closing = match opening {
+        '"' | '`' | '\'' => opening,
+        '“' => '”',
+        '‘' => '’',
+        _ => return None,
+    };
+    let body = &text[opening.len_utf8()..];
+    let ends_a_word = |at: &usize| !body[at + closing.len_utf8()..].starts_with(char::is_alphanumeric);
+    let end = body.match_indices(closing).map(|(at, _)| at).find(ends_a_word)?;
+    let is_quotation = !body.starts_with([' ', ',', '?']) && body[..end].contains(char::is_alphanumeric);
+    is_quotation.then(|| (&body[..end], opening.len_utf8() + end + closing.len_utf8()))
+}
+
+fn push_word(words: &mut Vec<Word>, typed: &str, start: usize) {
+    let Some(at) = typed.rfind(['\'', '’']) else { return words.push(Word::new(typed, start)) };
+    let (mut head, ending) = (Word::new(&typed[..at], start), Word::new(&typed[at..], start + at));
+    let spelled = match ending.plain.as_str() {
+        "'s" => "'s",
+        "'re" => "are",
+        "'m" => "am",
+        "'ve" => "have",
+        "'ll" => "will",
+        "'d" => "would",
+        "'t" => "not",
+        _ => return words.push(Word::new(typed, start)),
+    };
+    if spelled == "not" {
+        head.plain = match head.plain.as_str() {
+            "can" => "can",
+            "won" => "will",
+            other => other.strip_suffix('n').unwrap_or(other),
+        }
+        .into();
+    }
+    words.extend([head, Word { plain: spelled.into(), ..ending }]);
+}
