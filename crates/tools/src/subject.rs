@@ -47,6 +47,11 @@ pub fn resolve(view: &View, name: &str, kinds: &[Kind]) -> Result<Resolved> {
     })
 }
 
+/// The entities that really have this name, id, number or path, of any kind. It costs a look-up and never a scan.
+pub fn exact(view: &View, name: &str) -> Result<Vec<Entity>> {
+    Ok(exact::best(exact::matches(view, name.trim())?))
+}
+
 /// Of entities with one name, those that may be meant: a thing rather than a text titled after it, what exists rather
 /// than what doesn't, and a service rather than its repository.
 pub fn preferred(mut entities: Vec<Entity>) -> Vec<Entity> {

@@ -56,8 +56,10 @@ fn segments(terms: &[Term]) -> Vec<Range<usize>> {
     for (at, term) in terms.iter().enumerate() {
         let next = terms.get(at + 1);
         let joins_names = next.is_some_and(|next| next.subject.is_some()) && at > 0 && terms[at - 1].subject.is_some();
-        let gives_a_reason = term.is(&["so", "because", "cause", "cos", "cuz", "since", "as", "before", "but"]) && next.is_some_and(|next| next.has(Me));
-        let follows_speaker = term.has_any(&[Who, Whose]) && terms[start..at].iter().any(|term| term.is(&["so", "but"]));
+        let gives_a_reason = term.is(&["so", "because", "cause", "cos", "cuz", "since", "as", "before", "but"])
+            && next.is_some_and(|next| next.has(Me));
+        let follows_speaker =
+            term.has_any(&[Who, Whose]) && terms[start..at].iter().any(|term| term.is(&["so", "but"]));
         if at > start && ((term.has(And) && !joins_names) || gives_a_reason || follows_speaker) {
             segments.push(start..at);
             start = at;
@@ -71,11 +73,17 @@ fn segments(terms: &[Term]) -> Vec<Range<usize>> {
 }
 
 fn opening(terms: &[Term]) -> Option<&Term> {
-    terms.iter().find(|term| !term.has(And) && !term.is(&["also", "then", "so", "now", "just", "please", "but", "by", "to", "of", "in"]))
+    terms.iter().find(|term| {
+        !term.has(And) && !term.is(&["also", "then", "so", "now", "just", "please", "but", "by", "to", "of", "in"])
+    })
 }
 
 fn opens_a_question(terms: &[Term]) -> bool {
-    opening(terms).is_some_and(|term| term.has_any(&[What, Who, Whose, Why, When, Count]) || term.is_auxiliary() || (term.has(Request) && !term.first().ends_with("ing")))
+    opening(terms).is_some_and(|term| {
+        term.has_any(&[What, Who, Whose, Why, When, Count])
+            || term.is_auxiliary()
+            || (term.has(Request) && !term.first().ends_with("ing"))
+    })
 }
 
 /// Whether a segment may be set aside: "I'm new here", "For an audit:", "so that I can file a bug".
@@ -86,21 +94,30 @@ fn is_background(terms: &[Term], is_leading: bool) -> bool {
     if terms.iter().all(|term| is_empty(term) || term.subject.is_some()) && !(is_named && opens_a_question(terms)) {
         return true;
     }
-    let narrows = first.has_any(&[Except, Not, No, Single, Outside]) && !first.is(&["just", "one", "no"]) && !first.holds(&["sure"]);
+    let narrows = first.has_any(&[Except, Not, No, Single, Outside])
+        && !first.is(&["just", "one", "no"])
+        && !first.holds(&["sure"]);
     let is_personal = terms.iter().any(|term| term.has(Me) || term.holds(&["i", "we", "me", "my", "our"]));
     let ends = |marks: &[&str]| terms.last().is_some_and(|last| last.is(marks));
     let is_asked = opens_a_question(terms) && !(is_leading && !is_named && ends(&[":", "-"]));
     if narrows || is_asked || (first.has(If) && (is_named || !is_personal)) || (ends(&["?"]) && !is_personal) {
         return false;
     }
-    let is_dating = first.has_any(&[Before, After, During, Former]) || first.is(&["in", "on", "at", "since", "back", "until"]);
+    let is_dating =
+        first.has_any(&[Before, After, During, Former]) || first.is(&["in", "on", "at", "since", "back", "until"]);
     let is_statement = terms.iter().any(|term| term.is_auxiliary() || term.is(&["'s"]) && !is_named);
-    let is_aside = first.first().ends_with("ing") || first.is(&["for", "just", "as", "sorry", "out", "quick", "re", "about", "need", "so", "because"]);
+    let is_aside = first.first().ends_with("ing")
+        || first.is(&["for", "just", "as", "sorry", "out", "quick", "re", "about", "need", "so", "because"]);
     let asks_too = terms.iter().any(|term| term.has_any(&[Who, Whose, Why, Count, Whether]) || term.is(&["which"]));
     match () {
         _ if terms[0].has(And) && !is_leading => false,
         _ if asks_too && (is_named || !is_leading) => false,
-        _ if is_named => is_personal || is_aside || is_statement || (is_leading && ends(&[".", ";", "-", "!"]) && terms.iter().any(Term::is_unknown)),
+        _ if is_named => {
+            is_personal
+                || is_aside
+                || is_statement
+                || (is_leading && ends(&[".", ";", "-", "!"]) && terms.iter().any(Term::is_unknown))
+        }
         _ if is_dating && !is_personal && ends(&[","]) => false,
         _ if is_leading => is_personal || is_aside || is_statement || ends(&[":", ".", ";", "-", "!"]),
         _ => is_personal || is_aside || is_statement,
@@ -117,7 +134,8 @@ impl Reading {
         }
         let mut next = self.clone();
         if let Some(period) = terms.iter().find_map(|term| term.period) {
-            let stands_alone = terms.iter().all(|term| term.period.is_some() || term.has_any(&[Glue, And]) || term.subject.is_some());
+            let stands_alone =
+                terms.iter().all(|term| term.period.is_some() || term.has_any(&[Glue, And]) || term.subject.is_some());
             // A date after the question is the question's own, or it would be lost.
             if !is_leading && stands_alone {
                 return None;
@@ -132,11 +150,23 @@ impl Reading {
         next.antecedents.splice(0..0, names);
         // What could be part of the question is better read as such, unless it is plainly a preamble.
         let is_preamble = is_leading && (any(terms, &[Me]) || terms.iter().all(|term| term.subject.is_none()));
-        next.cost += if is_preamble { -1 } else if terms.iter().all(Term::is_idle) { 0 } else { 13 * i32::from(!is_leading) + 1 };
+        next.cost += if is_preamble {
+            -1
+        } else if terms.iter().all(Term::is_idle) {
+            0
+        } else {
+            13 * i32::from(!is_leading) + 1
+        };
         Some(next)
     }
 
-    fn with_question(&self, all: &[Term], segments: &[Range<usize>], earlier: &Earlier, guess: Guess) -> Option<Reading> {
+    fn with_question(
+        &self,
+        all: &[Term],
+        segments: &[Range<usize>],
+        earlier: &Earlier,
+        guess: Guess,
+    ) -> Option<Reading> {
         let terms = &all[segments[0].start..segments[segments.len() - 1].end];
         let mut periods = terms.iter().filter_map(|term| term.period);
         let own = periods.next();
@@ -144,13 +174,19 @@ impl Reading {
             return None;
         }
         let later = all[segments[segments.len() - 1].end..].iter().filter_map(|term| term.subject.clone());
-        let antecedents: Vec<Subject> = self.antecedents.iter().cloned().chain(later.take(usize::from(self.antecedents.is_empty()))).collect();
+        let antecedents: Vec<Subject> =
+            self.antecedents.iter().cloned().chain(later.take(usize::from(self.antecedents.is_empty()))).collect();
         let parse = pronouns::parse(terms, &antecedents, earlier, guess)?;
 
-        let is_past = any(terms, &[Then]) || parse.call.tool == "changes" || terms.iter().any(|term| term.is(&["was", "were", "did", "had", "owned", "happened"]));
+        let is_past = any(terms, &[Then])
+            || parse.call.tool == "changes"
+            || terms.iter().any(|term| term.is(&["was", "were", "did", "had", "owned", "happened"]));
         let is_present = terms.iter().any(|term| term.has(Now) && !term.is(&["still"]));
-        let inherited = self.period.filter(|(_, stands_alone)| (*stands_alone || is_past) && !is_present).map(|(period, _)| period);
-        let asked = segments.iter().filter(|segment| opens_a_question(&all[(*segment).clone()]) && !all[(*segment).clone()].iter().all(Term::is_idle));
+        let inherited =
+            self.period.filter(|(_, stands_alone)| (*stands_alone || is_past) && !is_present).map(|(period, _)| period);
+        let asked = segments.iter().filter(|segment| {
+            opens_a_question(&all[(*segment).clone()]) && !all[(*segment).clone()].iter().all(Term::is_idle)
+        });
         let mut next = self.clone();
         next.cost += 10 * parse.steps as i32
             + i32::from(!self.questions.is_empty())
@@ -159,7 +195,10 @@ impl Reading {
             + 8 * i32::from(parse.is_guess)
             + 8 * i32::from(parse.call.tool == "describe");
         let described = parse.call.describe();
-        next.unused.retain(|name| !described.contains(&name.shown(wherefore_model::Kind::ALL)) && parse.subject.as_ref().is_none_or(|subject| !subject.is_same(name)));
+        next.unused.retain(|name| {
+            !described.contains(&name.shown(wherefore_model::Kind::ALL))
+                && parse.subject.as_ref().is_none_or(|subject| !subject.is_same(name))
+        });
         next.antecedents.splice(0..0, parse.subject.clone().into_iter().chain(parse.results()));
         next.period = own.map(|period| (period, false)).or(self.period);
         if !self.questions.iter().any(|(other, period)| other.call == parse.call && *period == own.or(inherited)) {

@@ -41,9 +41,14 @@ impl Earlier {
             bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         subjects.truncate(MOST_SUBJECTS);
         let entities = view.entities(&subjects)?.into_iter().filter(|entity| entity.presence != Presence::Unknown);
-        let named: Vec<Subject> = entities.map(|entity| Subject::new(entity.id.as_str(), vec![entity.clone()], Form::Name)).collect();
+        let named: Vec<Subject> =
+            entities.map(|entity| Subject::new(entity.id.as_str(), vec![entity.clone()], Form::Name)).collect();
         let call = call.filter(|call| call.size() <= MOST_STEPS);
-        let results = call.clone().filter(|_| !kinds.is_empty()).map(|call| Form::Results { call: Box::new(call), kinds: kinds.clone(), when });
+        let results = call.clone().filter(|_| !kinds.is_empty()).map(|call| Form::Results {
+            call: Box::new(call),
+            kinds: kinds.clone(),
+            when,
+        });
         let subject = (!named.is_empty()).then(|| Subject::several(named));
         let subjects = subject.into_iter().chain(results.map(|form| Subject::new("", Vec::new(), form))).collect();
         Ok(Earlier { subjects, call: call.map(|call| (call, kinds)) })
@@ -53,7 +58,7 @@ impl Earlier {
 /// The context after a part has been answered with these findings.
 pub fn after(part: &Part, findings: &[Finding]) -> String {
     let found = findings.iter().flat_map(|finding| finding.role(&part.call.role));
-    let mut kinds: Vec<Kind> = found.map(|item| item.entity.kind()).collect();
+    let mut kinds: Vec<Kind> = found.map(|item| item.entity.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
     let mut call = part.call.clone();
@@ -65,12 +70,16 @@ pub fn after(part: &Part, findings: &[Finding]) -> String {
     let encoded = |context: &Context| URL_SAFE_NO_PAD.encode(serde_json::to_vec(context).unwrap_or_default());
     let mut context = Context { subjects, call: Some(call), kinds, when: part.when };
     context.subjects.truncate(MOST_SUBJECTS);
-    Some(encoded(&context)).filter(|text| text.len() <= LONGEST).unwrap_or_else(|| encoded(&Context { call: None, ..context }))
+    Some(encoded(&context))
+        .filter(|text| text.len() <= LONGEST)
+        .unwrap_or_else(|| encoded(&Context { call: None, ..context }))
 }
 
 /// What a follow-up needs to know of the findings of one run of a tool.
 pub fn context_of(findings: &[Finding]) -> String {
-    let Some((first, tool)) = findings.first().and_then(|first| Some((first, wherefore_tools::tool(&first.tool).ok()?))) else {
+    let Some((first, tool)) =
+        findings.first().and_then(|first| Some((first, wherefore_tools::tool(&first.tool).ok()?)))
+    else {
         return String::new();
     };
     let subjects = || findings.iter().flat_map(|finding| &finding.subjects);

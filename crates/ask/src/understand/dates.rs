@@ -59,9 +59,10 @@ pub fn read(words: &[&str], now: Time) -> Read<Period> {
         ["before", ..] => (1, Bound::Before),
         ["since", ..] => (1, Bound::Since),
         ["after", ..] => (1, Bound::After),
-        ["on" | "in" | "at" | "during" | "over" | "within" | "for" | "from" | "between" | "throughout" | "around", ..] => {
-            (1, Bound::Within)
-        }
+        [
+            "on" | "in" | "at" | "during" | "over" | "within" | "for" | "from" | "between" | "throughout" | "around",
+            ..,
+        ] => (1, Bound::Within),
         _ => (0, Bound::Within),
     };
     let longer = |Unreadable(length)| Unreadable(length + skipped);
@@ -184,7 +185,9 @@ fn named_period(words: &[&str], now: Time, is_expected: bool) -> Option<(usize, 
         (Some(y), _) => months(y, start, length)?,
         (None, "this") => this,
         (None, _) if skipped == 0 && !is_expected => return None,
-        (None, _) if this.from > now || (first == "last" && this.to > now) => months(this_year(now) - 1, start, length)?,
+        (None, _) if this.from > now || (first == "last" && this.to > now) => {
+            months(this_year(now) - 1, start, length)?
+        }
         (None, _) => this,
     };
     Some((skipped + 1 + more, span))
@@ -201,8 +204,12 @@ fn relative(words: &[&str], now: Time, is_expected: bool) -> Option<(usize, Inte
         ["yesterday", ..] => day(1, today.plus_days(-1)),
         ["last", "night", ..] => day(2, today.plus_days(-1)),
         ["tomorrow", ..] => day(1, today.plus_days(1)),
-        ["last" | "past" | "previous", n, unit, ..] if amount(n).is_some() => Some((3, since(back(now, amount(n)?, unit)?))),
-        ["past", unit, ..] | ["last", unit @ ("hour" | "day" | "fortnight"), ..] => Some((2, since(back(now, 1, unit)?))),
+        ["last" | "past" | "previous", n, unit, ..] if amount(n).is_some() => {
+            Some((3, since(back(now, amount(n)?, unit)?)))
+        }
+        ["past", unit, ..] | ["last", unit @ ("hour" | "day" | "fortnight"), ..] => {
+            Some((2, since(back(now, 1, unit)?)))
+        }
         [n, unit, "ago" | "back", ..] if amount(n).is_some() => {
             let then = back(now, amount(n)?, unit)?;
             Some((3, if now.0 - then.0 < Time::DAY { instant(then) } else { days(then.start_of_day(), 1) }))
@@ -247,7 +254,11 @@ fn back(now: Time, n: i64, unit: &str) -> Option<Time> {
 /// A small number, in digits or words.
 pub fn amount(word: &str) -> Option<i64> {
     let spelled = || NUMBERS.iter().position(|number| *number == word).map(|at| at as i64 + 1);
-    if matches!(word, "a" | "an") { Some(1) } else { word.parse().ok().filter(|n| (1..1000).contains(n)).or_else(spelled) }
+    if matches!(word, "a" | "an") {
+        Some(1)
+    } else {
+        word.parse().ok().filter(|n| (1..1000).contains(n)).or_else(spelled)
+    }
 }
 
 pub fn month(word: &str) -> Option<u32> {
@@ -282,6 +293,7 @@ fn days(from: Time, n: i64) -> Interval {
 
 /// `n` months from one, which may lie outside 1 to 12.
 fn months(year: i32, month: i32, n: i32) -> Option<Interval> {
-    let start = |month: i32| Time::from_ymd(year + (month - 1).div_euclid(12), (month - 1).rem_euclid(12) as u32 + 1, 1);
+    let start =
+        |month: i32| Time::from_ymd(year + (month - 1).div_euclid(12), (month - 1).rem_euclid(12) as u32 + 1, 1);
     Some(Interval { from: start(month)?, to: start(month + n)? })
 }

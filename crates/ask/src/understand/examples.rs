@@ -63,7 +63,9 @@ pub fn about(view: &View, entity: &Entity, n: usize) -> Result<Vec<String>> {
         }
         Kind::Person => &["Which team is {} on?", "What has {} worked on?", "Who is {}'s manager?", "Who is {}?"],
         Kind::Team => &["Who is on {}?", "What does {} own?", "Who is on call for {}?"],
-        Kind::Decision | Kind::Document => &["Is {} still in force?", "Who wrote {}?", "Who decided {}?", "What is {} based on?"],
+        Kind::Decision | Kind::Document => {
+            &["Is {} still in force?", "Who wrote {}?", "Who decided {}?", "What is {} based on?"]
+        }
         Kind::Incident => &["What caused {}?", "Who resolved {}?", "When was {}?"],
         _ => &["What is {}?"],
     };

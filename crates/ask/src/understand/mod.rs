@@ -40,13 +40,19 @@ pub fn answer(
 ) -> Result<Draft> {
     if question.chars().nth(limits.question_chars).is_some() {
         let limit = format!("{} characters", limits.question_chars);
-        return Ok(Draft::refusal(Outcome::NotUnderstood, limits::exceeded("The question", "question_chars", limit) + "."));
+        return Ok(Draft::refusal(
+            Outcome::NotUnderstood,
+            limits::exceeded("The question", "question_chars", limit) + ".",
+        ));
     }
     let question = question::Question::read(view, question)?;
     let earlier = context::Earlier::read(view, context)?;
     let mut draft = match planner::answer(view, &question, &earlier)? {
         Some(draft) => refusals::with_questions(draft, &question),
-        None => Draft { context: context.filter(|_| earlier.call.is_some()).unwrap_or_default().into(), ..refusals::not_understood(view, &question, &earlier)? },
+        None => Draft {
+            context: context.filter(|_| earlier.call.is_some()).unwrap_or_default().into(),
+            ..refusals::not_understood(view, &question, &earlier)?
+        },
     };
     draft.steps.iter().for_each(on_step);
     draft.suggestions.dedup();

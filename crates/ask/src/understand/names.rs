@@ -42,11 +42,19 @@ pub fn marked(view: &View, question: &str, words: &[Word]) -> Result<Vec<Mention
         let length = match &words[at..] {
             _ if found.last().is_some_and(|last| last.words.end > at) => continue,
             [word, ..] if word.is_quoted => 1,
-            [pull, request, number, ..] if pull.plain == "pull" && request.plain == "request" && is_numeral(number) => 3,
-            [series, word, number, ..] if is_series(series) && matches!(&*word.plain, "number" | "no") && is_numeral(number) => 3,
+            [pull, request, number, ..] if pull.plain == "pull" && request.plain == "request" && is_numeral(number) => {
+                3
+            }
+            [series, word, number, ..]
+                if is_series(series) && matches!(&*word.plain, "number" | "no") && is_numeral(number) =>
+            {
+                3
+            }
             [series, number, rest @ ..] if is_series(series) && is_numeral(number) => {
                 let is_year = number.plain.len() == 4 && series.plain == "incident";
-                if is_year || rest.first().is_some_and(|next| dates::month(&next.plain).is_some() && next.plain != "may") {
+                if is_year
+                    || rest.first().is_some_and(|next| dates::month(&next.plain).is_some() && next.plain != "may")
+                {
                     continue;
                 }
                 2
@@ -69,7 +77,12 @@ pub fn marked(view: &View, question: &str, words: &[Word]) -> Result<Vec<Mention
             _ if length == 1 && words[at].is_path() => Form::Path,
             // Any other unknown word may be a typo or a topic, which is settled later.
             _ if length == 1 && !text.trim_end_matches(char::is_numeric).ends_with(['-', '#']) => continue,
-            _ if words[at].is_quoted || lexicon::cues(&words[at].parts().first().map(|part| part.plain.clone()).unwrap_or_default()).contains(&Cue::Tier) => continue,
+            _ if words[at].is_quoted
+                || lexicon::cues(&words[at].parts().first().map(|part| part.plain.clone()).unwrap_or_default())
+                    .contains(&Cue::Tier) =>
+            {
+                continue;
+            }
             _ if length > 1 && lexicon::cues(&words[at].plain).is_empty() && !is_upper(&words[at]) => continue,
             _ => Form::Unknown,
         };
@@ -91,7 +104,10 @@ fn is_series(word: &Word) -> bool {
     let cues = lexicon::cues(&word.plain);
     let is_record = [Cue::Decision, Cue::Ticket, Cue::PullRequest, Cue::Incident].iter().any(|cue| cues.contains(cue));
     let is_word = word.plain.starts_with(char::is_alphabetic) && dates::month(&word.plain).is_none();
-    is_word && !word.plain.ends_with('s') && (is_record || cues.is_empty()) && !word.plain.starts_with("sev")
+    is_word
+        && !word.plain.ends_with('s')
+        && (is_record || cues.is_empty())
+        && !word.plain.starts_with("sev")
         && dates::read(&[&word.plain], Default::default()).is_ok_and(|date| date.is_none())
         && !matches!(word.plain.as_str(), "q1" | "q2" | "q3" | "q4" | "h1" | "h2")
 }
@@ -103,7 +119,11 @@ fn is_address(word: &Word) -> bool {
         && !word.plain.contains('.')
         && !word.plain.starts_with(['/', '@'])
         && !word.plain.ends_with('/')
-        && word.parts().iter().any(|part| lexicon::cues(&part.plain).iter().all(|cue| *cue != Cue::Light && *cue != Cue::Service && *cue != Cue::Document));
+        && word.parts().iter().any(|part| {
+            lexicon::cues(&part.plain)
+                .iter()
+                .all(|cue| *cue != Cue::Light && *cue != Cue::Service && *cue != Cue::Document)
+        });
     let is_abbreviation = matches!(word.plain.as_str(), "e.g" | "i.e" | "w/" | "w/o" | "a.k.a");
     !word.plain.starts_with(char::is_numeric)
         && !is_abbreviation
@@ -134,13 +154,17 @@ pub fn spelled(view: &View, question: &str, words: &[Word], free: &[bool]) -> Re
     }
     let mut found = Vec::new();
     for (run, text) in runs {
-        let mut entities: Vec<Entity> = keys_of(&run, &text).iter().filter_map(|key| by_key.get(key)).flatten().cloned().collect();
+        let mut entities: Vec<Entity> =
+            keys_of(&run, &text).iter().filter_map(|key| by_key.get(key)).flatten().cloned().collect();
         if run.len() == 1 {
             let teams = by_key.get(&text::team_key(&text)).into_iter().flatten();
             entities.extend(teams.filter(|entity| entity.kind() == Kind::Team).cloned());
         }
-        let is_title = entities.iter().all(|entity| is_text(entity.kind()) && entity.label().is_none_or(|label| text::key(&label) != text::key(&text)));
-        let is_broken = !is_title && words[run.clone()].iter().any(|word| matches!(&*word.plain, "," | ":" | "?" | ";"));
+        let is_title = entities.iter().all(|entity| {
+            is_text(entity.kind()) && entity.label().is_none_or(|label| text::key(&label) != text::key(&text))
+        });
+        let is_broken =
+            !is_title && words[run.clone()].iter().any(|word| matches!(&*word.plain, "," | ":" | "?" | ";"));
         if !entities.is_empty() && !is_broken {
             let sureness = sureness(&words[run.clone()], run.start == 0, &entities, is_title);
             let subject = Subject::new(text, entities, if is_title { Form::Title } else { Form::Name });
@@ -168,7 +192,12 @@ fn sureness(words: &[Word], opens: bool, entities: &[Entity], is_title: bool) ->
         false => Sureness::Firm,
         true if is_title && words.len() < 3 && !is_capitalised => Sureness::Doubtful,
         true if is_capitalised || is_title => Sureness::Likely,
-        true if plain.len() > 1 && !is_one_phrase && (words.len() == 1 || !plain.iter().any(|word| has(word, Cue::Glue))) => Sureness::Likely,
+        true if plain.len() > 1
+            && !is_one_phrase
+            && (words.len() == 1 || !plain.iter().any(|word| has(word, Cue::Glue))) =>
+        {
+            Sureness::Likely
+        }
         true if is_thing && plain.iter().all(is_general) && has(plain[0], Cue::Light) => Sureness::Likely,
         true => Sureness::Doubtful,
     }

@@ -24,7 +24,10 @@ pub enum Ending {
     Show,
     Count,
     /// Yes or no: whether this entity is among the results.
-    Whether { id: Id, name: String },
+    Whether {
+        id: Id,
+        name: String,
+    },
 }
 
 /// One run of a tool.
@@ -51,7 +54,11 @@ pub enum Filter {
     Among(Call),
     NotAmong(Call),
     /// Results whose detail of this name is `true`, or else those whose isn't.
-    Flag { detail: String, wanted: bool, says: String },
+    Flag {
+        detail: String,
+        wanted: bool,
+        says: String,
+    },
     /// The one with the latest `date`.
     Latest,
     /// The first few, in the tool's order.

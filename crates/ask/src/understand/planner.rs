@@ -33,12 +33,17 @@ pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Opt
     let question = near.as_ref().unwrap_or(question);
     let has_identifier = question.terms().iter().any(|term| term.is_unknown() && term.first().contains('-'));
     let absent = planner.absent.take();
-    if absent.as_ref().is_some_and(|draft| !has_identifier || draft.findings.iter().any(|finding| !finding.results.is_empty())) {
+    if absent
+        .as_ref()
+        .is_some_and(|draft| !has_identifier || draft.findings.iter().any(|finding| !finding.results.is_empty()))
+    {
         return Ok(absent);
     }
     for unknown in question.with_unknown_names(view)? {
         for question in [Some(unknown.clone()), unknown.respelled()].into_iter().flatten() {
-            let is_bare = |draft: &Draft| draft.findings.iter().any(|finding| finding.tool == "describe") && question.terms().len() > 6;
+            let is_bare = |draft: &Draft| {
+                draft.findings.iter().any(|finding| finding.tool == "describe") && question.terms().len() > 6
+            };
             if let Some(draft) = planner.attempt(&question, &[Guess::None])?.filter(|draft| !is_bare(draft)) {
                 return Ok(Some(draft));
             }
@@ -82,7 +87,9 @@ impl Planner<'_> {
                 draft.findings.iter_mut().take(1).for_each(|finding| finding.caveats.insert(0, note.clone()));
             }
             let parses = || reading.questions.iter().map(|(parse, _)| parse);
-            let is_unanswered = |tool: &str| draft.findings.iter().all(|finding| finding.tool != tool || finding.status != Outcome::Answered);
+            let is_unanswered = |tool: &str| {
+                draft.findings.iter().all(|finding| finding.tool != tool || finding.status != Outcome::Answered)
+            };
             if !parses().any(|parse| parse.is_guess && is_unanswered(&parse.call.tool)) {
                 return Ok(Some(draft));
             }

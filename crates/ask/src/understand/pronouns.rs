@@ -31,23 +31,31 @@ pub fn parse(terms: &[Term], antecedents: &[Subject], earlier: &Earlier, guess: 
         let noun = terms.get(at + 1).filter(|_| terms[at].is(&["that", "this", "those", "these"])).and_then(Term::kind);
         let is_noun = |subject: &Subject| noun.is_some_and(|kind| subject.fits(&[kind]));
         candidates.sort_by_key(|subject| !is_noun(subject));
-        candidates.into_iter().find_map(|subject| standing_for(terms, at, 1 + usize::from(is_noun(subject)), subject, guess))
+        candidates
+            .into_iter()
+            .find_map(|subject| standing_for(terms, at, 1 + usize::from(is_noun(subject)), subject, guess))
     };
     if named.is_some() {
-        let is_dummy = pronoun.is_some_and(|at| terms[at].has(It) && any(terms, &[Swap]) && terms.iter().filter(|term| term.subject.is_some()).count() > 1);
+        let is_dummy = pronoun.is_some_and(|at| {
+            terms[at].has(It) && any(terms, &[Swap]) && terms.iter().filter(|term| term.subject.is_some()).count() > 1
+        });
         return (!is_dummy).then(referring).flatten().or_else(alone).or_else(|| again(terms, earlier));
     }
     let implied = |subjects: &[Subject]| {
         // Only a question that has no direction can do without saying where its subject stands.
         let at = terms.iter().rposition(|term| !term.is_punctuation())? + 1;
-        let has_direction = terms.iter().any(|term| term.has_any(&[Depend, Serve, Manage, ReportTo, Supersede]) && !term.is_idle());
-        let narrows = any(terms, &[OtherTeam, OwnTeam, Single, Count, Tier, Unowned, Outside]) || terms.iter().any(|term| term.is(&["ones"]));
+        let has_direction =
+            terms.iter().any(|term| term.has_any(&[Depend, Serve, Manage, ReportTo, Supersede]) && !term.is_idle());
+        let narrows = any(terms, &[OtherTeam, OwnTeam, Single, Count, Tier, Unowned, Outside])
+            || terms.iter().any(|term| term.is(&["ones"]));
         let mut subjects: Vec<&Subject> = subjects.iter().collect();
         subjects.sort_by_key(|subject| subject.is_results() != narrows);
-        let is_asked = terms.iter().any(|term| !term.is_idle()) && (!has_direction || any(terms, &[Affect, Fail, Basis, OtherTeam]));
+        let is_asked = terms.iter().any(|term| !term.is_idle())
+            && (!has_direction || any(terms, &[Affect, Fail, Basis, OtherTeam]));
         subjects.into_iter().filter(|_| is_asked).find_map(|subject| standing_for(terms, at, 0, subject, Guess::None))
     };
-    let goes_on = terms.first().is_some_and(|term| term.has(And) || term.is(&["also", "only", "just"])) || terms.iter().any(|term| term.is(&["ones"]));
+    let goes_on = terms.first().is_some_and(|term| term.has(And) || term.is(&["also", "only", "just"]))
+        || terms.iter().any(|term| term.is(&["ones"]));
     let is_general = terms.iter().any(|term| term.is(&["we", "our", "all", "there"]));
     let near = || (!is_general).then(|| implied(antecedents)).flatten();
     referring()
@@ -60,20 +68,33 @@ pub fn parse(terms: &[Term], antecedents: &[Subject], earlier: &Earlier, guess: 
 }
 
 fn is_pronoun(terms: &[Term], at: usize) -> bool {
-    let follows_a_noun = at > 0 && (terms[at - 1].kind().is_some() || terms[at - 1].is(&["everything", "anything", "ones", "those"]) || terms[at - 1].is_unknown());
-    let is_its_own = terms[at].has(They) && terms[..at].iter().any(|term| term.kind().is_some() && term.is_plural()) && !terms[at].is(&["those", "these"]) && !terms[at - 1].is(&["of", "do", "does", "are", "did", "have"]);
+    let follows_a_noun = at > 0
+        && (terms[at - 1].kind().is_some()
+            || terms[at - 1].is(&["everything", "anything", "ones", "those"])
+            || terms[at - 1].is_unknown());
+    let is_its_own = terms[at].has(They)
+        && terms[..at].iter().any(|term| term.kind().is_some() && term.is_plural())
+        && !terms[at].is(&["those", "these"])
+        && !terms[at - 1].is(&["of", "do", "does", "are", "did", "have"]);
     terms[at].has_any(&[It, They, He]) && !(terms[at].is(&["that"]) && follows_a_noun) && !is_its_own
 }
 
 /// Parses with a subject in place of `length` terms from `at`.
 fn standing_for(terms: &[Term], at: usize, length: usize, subject: &Subject, guess: Guess) -> Option<Parse> {
     let mut with = vec![Term { subject: Some(subject.clone()), words: usize::MAX..usize::MAX, ..Term::default() }];
-    if length > 0 && terms[at].is(&["its", "their", "his", "her"]) && terms.get(at + 1).is_some_and(|next| !next.is_punctuation()) {
+    if length > 0
+        && terms[at].is(&["its", "their", "his", "her"])
+        && terms.get(at + 1).is_some_and(|next| !next.is_punctuation())
+    {
         with.push(Term { plain: vec!["'s".into()], cues: vec![Glue], ..Term::default() });
     }
     let mut terms = [&terms[..at], &with, &terms[at + length..]].concat();
     // In "the services in that blast radius" and "narrow that list", the noun only points back at the results.
-    if subject.is_results() && length > 0 && terms.get(at + 1).is_some_and(|next| next.has_any(&[Blast, Affect, Dependent]) && !next.has(Depend)) && any(&terms, &[OtherTeam, OwnTeam, Tier, Unowned, Outside]) {
+    if subject.is_results()
+        && length > 0
+        && terms.get(at + 1).is_some_and(|next| next.has_any(&[Blast, Affect, Dependent]) && !next.has(Depend))
+        && any(&terms, &[OtherTeam, OwnTeam, Tier, Unowned, Outside])
+    {
         terms.remove(at + 1);
     }
     grammar::parse(&terms, guess)
@@ -84,7 +105,9 @@ fn again(terms: &[Term], earlier: &Earlier) -> Option<Parse> {
     let mut subjects = terms.iter().filter_map(|term| term.subject.as_ref());
     let (subject, None) = (subjects.next(), subjects.next()) else { return None };
     let has_time = terms.iter().any(|term| term.period.is_some() || term.has(Now));
-    if !terms.iter().all(|term| term.subject.is_some() || (term.is_idle() && term.cues != [Light])) || (subject.is_none() && !has_time) {
+    if !terms.iter().all(|term| term.subject.is_some() || (term.is_idle() && term.cues != [Light]))
+        || (subject.is_none() && !has_time)
+    {
         return None;
     }
     let (mut call, output): (Call, _) = earlier.call.clone()?;
@@ -100,6 +123,7 @@ fn again(terms: &[Term], earlier: &Earlier) -> Option<Parse> {
 
 /// Whether the words ask for the question before again, and so aren't a request to describe their name.
 fn repeats(terms: &[Term], earlier: &Earlier) -> Option<Parse> {
-    let opens = terms.iter().take(3).any(|term| term.has(And) || term.is(&["same", "about", "now"])) && !any(terms, &[Request]);
+    let opens =
+        terms.iter().take(3).any(|term| term.has(And) || term.is(&["same", "about", "now"])) && !any(terms, &[Request]);
     opens.then(|| again(terms, earlier)).flatten()
 }

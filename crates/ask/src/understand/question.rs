@@ -42,8 +42,13 @@ impl<'q> Question<'q> {
     pub fn read(view: &View, text: &'q str) -> Result<Question<'q>> {
         let words = words::split(text);
         let marked = names::marked(view, text, &words)?;
-        let mut free: Vec<bool> = (0..words.len()).map(|at| !marked.iter().any(|mention| mention.words.contains(&at))).collect();
-        let plain: Vec<&str> = words.iter().zip(&free).map(|(word, free)| if *free && !word.is_quoted { &*word.plain } else { "" }).collect();
+        let mut free: Vec<bool> =
+            (0..words.len()).map(|at| !marked.iter().any(|mention| mention.words.contains(&at))).collect();
+        let plain: Vec<&str> = words
+            .iter()
+            .zip(&free)
+            .map(|(word, free)| if *free && !word.is_quoted { &*word.plain } else { "" })
+            .collect();
         let (mut periods, mut bad_date, mut at) = (Vec::new(), None, 0);
         while at < words.len() {
             at += match dates::read(&plain[at..], view.moment()) {
@@ -89,7 +94,8 @@ impl<'q> Question<'q> {
         ];
         let unsure = (0..self.mentions.len()).filter(|at| self.mentions[*at].0 != Sureness::Firm).take(MOST_DOUBTFUL);
         all.extend(unsure.map(|one| self.terms_with(|at, sureness, _| sureness == Sureness::Firm || at == one)));
-        let shape = |terms: &[Term]| terms.iter().map(|term| (term.words.clone(), term.subject.is_some())).collect::<Vec<_>>();
+        let shape =
+            |terms: &[Term]| terms.iter().map(|term| (term.words.clone(), term.subject.is_some())).collect::<Vec<_>>();
         let mut distinct: Vec<Vec<Term>> = Vec::new();
         for terms in all {
             if !distinct.iter().any(|other| shape(other) == shape(&terms)) {
@@ -105,7 +111,9 @@ impl<'q> Question<'q> {
         let mut respelled = self.clone();
         for term in self.terms().iter().filter(|term| term.is_unknown()).take(MOST_UNKNOWN) {
             let word = &mut respelled.words[term.words.start];
-            let is_name = word.is_quoted || word.is_identifier() || (term.words.start > 0 && word.typed.starts_with(char::is_uppercase));
+            let is_name = word.is_quoted
+                || word.is_identifier()
+                || (term.words.start > 0 && word.typed.starts_with(char::is_uppercase));
             if let Some(meant) = lexicon::corrected(&word.plain).filter(|_| !is_name) {
                 respelled.corrections.push((word.typed.clone(), meant.clone()));
                 (word.plain, word.typed) = (meant.clone(), meant);
@@ -118,7 +126,10 @@ impl<'q> Question<'q> {
     fn unknown_runs(&self, terms: &[Term], unknown: usize) -> Vec<Range<usize>> {
         let is_part = |at: &usize| {
             let term = &terms[*at];
-            let is_capitalised = *at > 0 && term.typed.starts_with(char::is_uppercase) && !term.has_any(&[Cue::Glue, Cue::Me]) && !terms[at - 1].is_punctuation();
+            let is_capitalised = *at > 0
+                && term.typed.starts_with(char::is_uppercase)
+                && !term.has_any(&[Cue::Glue, Cue::Me])
+                && !terms[at - 1].is_punctuation();
             let is_noun = (term.has_any(&[Cue::Light, Cue::Service]) && !term.is_plural()) || term.subject.is_some();
             !self.words[term.words.start].is_quoted && (term.is_unknown() || is_capitalised || is_noun)
         };
@@ -127,8 +138,9 @@ impl<'q> Question<'q> {
         }
         let first = (0..unknown).rev().take(3).take_while(is_part).last().unwrap_or(unknown);
         let last = (unknown + 1..terms.len()).take(LONGEST_UNKNOWN).take_while(is_part).last().unwrap_or(unknown);
-        let mut runs: Vec<Range<usize>> =
-            (first..=unknown).flat_map(|first| (unknown..=last).map(move |last| terms[first].words.start..terms[last].words.end)).collect();
+        let mut runs: Vec<Range<usize>> = (first..=unknown)
+            .flat_map(|first| (unknown..=last).map(move |last| terms[first].words.start..terms[last].words.end))
+            .collect();
         runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
         runs
     }
@@ -145,9 +157,14 @@ impl<'q> Question<'q> {
         for unknown in (0..terms.len()).filter(|at| terms[*at].is_unknown()).take(MOST_UNKNOWN) {
             let word = terms[unknown].words.start;
             // The rest of a name may be any word at all: "ledegr gateway", "Ada Loveleca".
-            let beside = [word..word + 2, word.saturating_sub(1)..word + 1].into_iter().filter(|run| run.end <= self.words.len());
+            let beside = [word..word + 2, word.saturating_sub(1)..word + 1]
+                .into_iter()
+                .filter(|run| run.end <= self.words.len());
             let mut runs = self.unknown_runs(&terms, unknown);
-            runs.splice(runs.len() - 1..runs.len() - 1, beside.filter(|run| !self.words[run.clone()].iter().any(Word::is_punctuation)));
+            runs.splice(
+                runs.len() - 1..runs.len() - 1,
+                beside.filter(|run| !self.words[run.clone()].iter().any(Word::is_punctuation)),
+            );
             for run in runs {
                 if found.iter().any(|other| overlap(other, &run)) {
                     continue;
@@ -157,9 +174,13 @@ impl<'q> Question<'q> {
                     None => index.insert(subject::NameIndex::load(view, &[])?),
                 };
                 let text = names::typed(self.text, &self.words[run.clone()]);
-                let meant: Vec<_> = index.near(view, &text)?.into_iter().filter(|near| near.is_typo).map(|near| near.entity).collect();
+                let meant: Vec<_> =
+                    index.near(view, &text)?.into_iter().filter(|near| near.is_typo).map(|near| near.entity).collect();
                 let is_word = run.len() == 1 && !self.words[word].is_quoted;
-                let meant: Vec<_> = meant.into_iter().filter(|entity| !is_word || !matches!(entity.kind(), Kind::Decision | Kind::Document)).collect();
+                let meant: Vec<_> = meant
+                    .into_iter()
+                    .filter(|entity| !is_word || !matches!(entity.kind(), Kind::Decision | Kind::Document))
+                    .collect();
                 if let Some(first) = meant.first() {
                     near.corrections.push((text.clone(), first.name.clone()));
                     near.with_name(run.clone(), Subject::new(text, meant, Form::Name));

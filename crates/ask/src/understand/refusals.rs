@@ -16,17 +16,26 @@ pub fn not_understood(view: &View, question: &Question, earlier: &Earlier) -> Re
     let words = terms.iter().filter(|term| !term.is_punctuation()).count();
     let has_pronoun = terms.iter().any(|term| term.has_any(&[Cue::It, Cue::They, Cue::He]));
     let reason = match &question.bad_date {
-        Some(date) => format!("{} can't be read as one date. Write it as 2026-03-31 or 31 March 2026.", phrases::quoted(date, 60)),
+        Some(date) => {
+            format!("{} can't be read as one date. Write it as 2026-03-31 or 31 March 2026.", phrases::quoted(date, 60))
+        }
         None if words == 0 => "There is no question here.".into(),
-        None if unknown.len() * 3 > words * 2 => "This doesn't read as a question in English about what is recorded.".into(),
+        None if unknown.len() * 3 > words * 2 => {
+            "This doesn't read as a question in English about what is recorded.".into()
+        }
         None if !unknown.is_empty() => {
             let quoted = unknown.iter().take(MOST_WORDS_NAMED).map(|term| phrases::quoted(&term.typed, 40));
-            format!("Nothing that can be asked accounts for {}, so any answer would be to another question.", phrases::joined(quoted, "or"))
+            format!(
+                "Nothing that can be asked accounts for {}, so any answer would be to another question.",
+                phrases::joined(quoted, "or")
+            )
         }
         None if named.is_none() && has_pronoun && earlier.subjects.is_empty() => {
             "The question points back at something, and there is no earlier answer. Name what it is about.".into()
         }
-        None => "The words are known, but they don't make a question that can be answered. Try it in fewer words.".into(),
+        None => {
+            "The words are known, but they don't make a question that can be answered. Try it in fewer words.".into()
+        }
     };
     let questions = match &named {
         Some(entity) => examples::about(view, entity, 4)?,
@@ -34,14 +43,18 @@ pub fn not_understood(view: &View, question: &Question, earlier: &Earlier) -> Re
     };
     let questions = if questions.is_empty() { examples::general() } else { questions };
     let suggestion = |question: String| Suggestion { text: question.clone(), entity: None, question: Some(question) };
-    Ok(Draft { suggestions: questions.into_iter().map(suggestion).collect(), ..Draft::refusal(Outcome::NotUnderstood, reason) })
+    Ok(Draft {
+        suggestions: questions.into_iter().map(suggestion).collect(),
+        ..Draft::refusal(Outcome::NotUnderstood, reason)
+    })
 }
 
 /// Gives each name that may have been meant the question as it would be with that name.
 pub fn with_questions(mut draft: Draft, question: &Question) -> Draft {
     for finding in &mut draft.findings {
         let Some(typed) = finding.values.get("unresolved").and_then(|typed| typed.as_str()) else { continue };
-        let names: Vec<String> = finding.suggestions.iter().filter_map(|one| Some(text::key(&one.entity.as_ref()?.name))).collect();
+        let names: Vec<String> =
+            finding.suggestions.iter().filter_map(|one| Some(text::key(&one.entity.as_ref()?.name))).collect();
         for suggestion in finding.suggestions.iter_mut().filter(|_| question.text.contains(typed)) {
             let Some(entity) = &suggestion.entity else { continue };
             let is_distinct = names.iter().filter(|name| **name == text::key(&entity.name)).count() == 1;

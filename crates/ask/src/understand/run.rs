@@ -17,11 +17,15 @@ const MOST_SUBJECTS: usize = 200;
 
 pub fn run(view: &View, plan: &Plan, on_step: &mut dyn FnMut(&Step)) -> Result<Draft> {
     let mut draft = Draft { reading: Some(plan.reading()), plan: plan.outline(), ..Draft::default() };
-    draft.when = plan.parts.first().and_then(|first| first.when.filter(|_| plan.parts.iter().all(|part| part.when == first.when)));
+    draft.when = plan
+        .parts
+        .first()
+        .and_then(|first| first.when.filter(|_| plan.parts.iter().all(|part| part.when == first.when)));
     let mut openings = Vec::new();
     for part in &plan.parts {
         let view = part.when.map_or_else(|| view.clone(), |when| view.at(when));
-        let mut runner = Runner { view: &view, steps: &mut draft.steps, on_step, on_the_way: Vec::new(), emptied: None };
+        let mut runner =
+            Runner { view: &view, steps: &mut draft.steps, on_step, on_the_way: Vec::new(), emptied: None };
         let mut findings = runner.call(&part.call)?;
         let Runner { mut on_the_way, emptied, .. } = runner;
         draft.context = context::after(part, &findings);
@@ -31,7 +35,8 @@ pub fn run(view: &View, plan: &Plan, on_step: &mut dyn FnMut(&Step)) -> Result<D
             None => openings.extend(ending(part, &mut findings)),
         }
         // An earlier part may have shown the step that this one starts from.
-        on_the_way.retain(|step| !draft.findings.iter().any(|shown| shown.tool == step.tool && shown.args == step.args));
+        on_the_way
+            .retain(|step| !draft.findings.iter().any(|shown| shown.tool == step.tool && shown.args == step.args));
         draft.findings.extend(on_the_way.into_iter().chain(findings));
     }
     draft.opening = (!openings.is_empty()).then(|| openings.join(" "));
@@ -93,7 +98,9 @@ impl Runner<'_> {
         (self.on_step)(&step);
         self.steps.push(step);
         if let (Some(all), Some(finding)) = (cut, findings.first_mut()) {
-            finding.caveat(format!("only the first {MOST_SUBJECTS} of the {all} results of the step before were followed"));
+            finding.caveat(format!(
+                "only the first {MOST_SUBJECTS} of the {all} results of the step before were followed"
+            ));
         }
         if call.filters.is_empty() || results(&findings, &call.role).next().is_none() {
             return Ok(findings);
@@ -110,7 +117,11 @@ impl Runner<'_> {
                     let steps = self.on_the_way.len();
                     let found = self.call(other)?;
                     self.on_the_way.truncate(steps);
-                    let among: BTreeSet<Id> = if self.emptied.take().is_some() { BTreeSet::new() } else { ids(&found, &other.role).into_iter().collect() };
+                    let among: BTreeSet<Id> = if self.emptied.take().is_some() {
+                        BTreeSet::new()
+                    } else {
+                        ids(&found, &other.role).into_iter().collect()
+                    };
                     if is_refused(&found) {
                         return Ok(found);
                     }
@@ -121,9 +132,15 @@ impl Runner<'_> {
                     }
                     self.on_the_way.extend(as_step(reasons, &other.role));
                 }
-                Filter::Flag { detail, wanted, .. } => kept.retain(|item| (item.details.get(detail) == Some(&true.into())) == *wanted),
+                Filter::Flag { detail, wanted, .. } => {
+                    kept.retain(|item| (item.details.get(detail) == Some(&true.into())) == *wanted)
+                }
                 Filter::Latest => {
-                    let latest = kept.iter().copied().rev().max_by_key(|item| item.details.get("date").and_then(|date| date.as_str()));
+                    let latest = kept
+                        .iter()
+                        .copied()
+                        .rev()
+                        .max_by_key(|item| item.details.get("date").and_then(|date| date.as_str()));
                     kept = latest.into_iter().collect();
                 }
                 Filter::First(n) => kept.truncate(*n),
@@ -131,7 +148,11 @@ impl Runner<'_> {
         }
         let kept: BTreeSet<Id> = kept.into_iter().map(|item| item.entity.id.clone()).collect();
         if kept.is_empty() {
-            self.emptied = Some(format!("None of the {} found fits. Looked for: {}.", phrases::number(all.len()), call.describe()));
+            self.emptied = Some(format!(
+                "None of the {} found fits. Looked for: {}.",
+                phrases::number(all.len()),
+                call.describe()
+            ));
             return Ok(as_step(findings, &call.role).collect());
         }
         for finding in &mut findings {

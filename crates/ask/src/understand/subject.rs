@@ -28,7 +28,11 @@ pub enum Form {
     Unknown,
     Topic,
     Several(Vec<Subject>),
-    Results { call: Box<Call>, kinds: Vec<Kind>, when: Option<When> },
+    Results {
+        call: Box<Call>,
+        kinds: Vec<Kind>,
+        when: Option<When>,
+    },
 }
 
 /// A subject, and the words of the question that give it.

@@ -122,7 +122,8 @@ pub fn read(words: &[Word], mentions: &[Mention], periods: &[(Range<usize>, Peri
 fn is_phrase(parts: &[Word]) -> bool {
     let plain: Vec<&str> = parts.iter().map(|part| part.plain.as_str()).collect();
     let is_whole = lexicon::longest(&plain).is_some_and(|(length, _)| length == plain.len());
-    let ends_as_a_name = lexicon::cues(plain[plain.len() - 1]).contains(&Service) && !plain[plain.len() - 1].ends_with('s');
+    let ends_as_a_name =
+        lexicon::cues(plain[plain.len() - 1]).contains(&Service) && !plain[plain.len() - 1].ends_with('s');
     let is_tier = plain.len() == 2 && plain[0] == "tier";
     is_whole || is_tier || (lexicon::covers(&plain) && !ends_as_a_name)
 }
@@ -157,7 +158,8 @@ fn phrases(units: Vec<Term>) -> Vec<Term> {
 fn with_tiers(terms: Vec<Term>) -> Vec<Term> {
     let mut joined: Vec<Term> = Vec::new();
     for term in terms {
-        let is_level = term.plain.len() == 1 && (term.first() == "0" || (dates::amount(term.first()).is_some() && !term.is(&["a", "an"])));
+        let is_level = term.plain.len() == 1
+            && (term.first() == "0" || (dates::amount(term.first()).is_some() && !term.is(&["a", "an"])));
         match joined.last_mut() {
             Some(last) if last.is(&["tier"]) && is_level => last.absorb(term),
             _ => joined.push(term),
@@ -175,7 +177,11 @@ fn with_kinds_absorbed(mut terms: Vec<Term>) -> Vec<Term> {
             let (term, subject) = (terms.get(noun)?, terms[at].subject.as_ref()?);
             let is_bare = !term.is_plural() && !is_asked_for(noun) && !term.has_any(&[Own, OtherTeam, OwnTeam, Member]);
             let kinds = term.cues.iter().filter_map(|cue| cue.kind());
-            let known = !matches!(subject.form, Form::Unknown) || term.plain.len() == 1 && term.has_any(&[Team, Service, Repository, Project]) && subject.text.contains(char::is_alphabetic) && noun > at;
+            let known = !matches!(subject.form, Form::Unknown)
+                || term.plain.len() == 1
+                    && term.has_any(&[Team, Service, Repository, Project])
+                    && subject.text.contains(char::is_alphabetic)
+                    && noun > at;
             kinds.into_iter().find(|kind| is_bare && known && subject.fits(&[*kind])).map(|kind| (noun, kind))
         };
         match fitting(at + 1).or_else(|| fitting(at.checked_sub(1)?)) {
@@ -213,7 +219,8 @@ pub fn with_event_dates(terms: &[Term]) -> Option<Vec<Term>> {
         // An event that is dated only by its day takes all of it.
         let to = if began == began.start_of_day() { began.plus_days(1) } else { Time(began.0 + 1) };
         let is_its_verb = |term: &&Term| {
-            term.has_any(&[Happen, Decide, Author, InForce]) || term.is(&["was", "got", "hit", "struck", "started", "began", "made", "landed"])
+            term.has_any(&[Happen, Decide, Author, InForce])
+                || term.is(&["was", "got", "hit", "struck", "started", "began", "made", "landed"])
         };
         let end = name + 1 + terms[name + 1..].iter().take_while(is_its_verb).count();
         Some((at..end, Period { span: Interval { from: began, to }, bound }))

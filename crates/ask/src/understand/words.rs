@@ -18,10 +18,6 @@ impl Word {
         !self.is_quoted && !self.plain.contains(char::is_alphanumeric)
     }
 
-    pub fn is_number(&self) -> bool {
-        !self.plain.is_empty() && self.plain.bytes().all(|byte| byte.is_ascii_digit())
-    }
-
     /// Written as only a name would be: `ledger-api`, `@ada`, `v2`.
     pub fn is_identifier(&self) -> bool {
         !self.is_punctuation() && self.plain.contains(|c: char| !c.is_alphabetic() && c != '\'')

@@ -12,34 +12,53 @@ use crate::understand::{
 pub fn call(rule: &Rule, terms: &[Term]) -> Call {
     let call = Call::new(rule.tool, rule.role, rule.finds);
     let (is_direct, is_deep) = (any(terms, &[Direct]) && !any(terms, &[Transitive]), any(terms, &[Transitive]));
-    let is_all = terms.iter().any(|term| term.is(&["all", "everything", "full", "complete", "entire", "whole"])) && !is_direct;
+    let is_all =
+        terms.iter().any(|term| term.is(&["all", "everything", "full", "complete", "entire", "whole"])) && !is_direct;
     match rule.tool {
         "dependencies" if is_deep || is_all => qualified(call.with("depth", 0), "at any depth"),
         "dependencies" => Call { finds: "the direct dependencies of {}".into(), ..call },
-        "impact" if is_direct || (rule.needs == [[Dependent]] && !is_deep && !is_all) => qualified(call.with("depth", 1), "directly"),
-        "owned_by" => match one_kind(terms, &[Kind::Service, Kind::Repository, Kind::Project, Kind::Document, Kind::Decision]) {
-            Some(kind) => Call { finds: format!("the {} that {{}} owns", plural(kind)), ..call.with("kind", kind.as_str()) },
-            None => call,
-        },
+        "impact" if is_direct || (rule.needs == [[Dependent]] && !is_deep && !is_all) => {
+            qualified(call.with("depth", 1), "directly")
+        }
+        "owned_by" => {
+            match one_kind(terms, &[Kind::Service, Kind::Repository, Kind::Project, Kind::Document, Kind::Decision]) {
+                Some(kind) => {
+                    Call { finds: format!("the {} that {{}} owns", plural(kind)), ..call.with("kind", kind.as_str()) }
+                }
+                None => call,
+            }
+        }
         "attribute" => attribute(&attribute_name(terms)),
         "documents" => match type_of(terms, Kind::Document) {
             Some(name) => Call { finds: format!("the {name} of {{}}"), ..call.with("type", name) },
             None => call,
         },
         "search" => match one_kind(terms, WRITTEN) {
-            Some(kind) => Call { finds: rule.finds.replace("{kind}", &plural(kind)), ..call.with("kind", kind.as_str()) },
+            Some(kind) => {
+                Call { finds: rule.finds.replace("{kind}", &plural(kind)), ..call.with("kind", kind.as_str()) }
+            }
             None => Call { finds: rule.finds.replace("{kind}", "texts"), ..call },
         },
         "list" => {
             let kind = one_kind(terms, rule.output).unwrap_or(rule.output[0]);
-            let mut call = Call { finds: rule.finds.replace("{kind}", &plural(kind)), ..call.with("kind", kind.as_str()) };
+            let mut call =
+                Call { finds: rule.finds.replace("{kind}", &plural(kind)), ..call.with("kind", kind.as_str()) };
             call.args.extend(type_of(terms, kind).map(|name| ("type".into(), name.into())));
-            match terms.iter().filter(|term| !term.has_any(&[Decide, Author, Close, Fix]) && !(term.has(Proposed) && rule.argument == "author")).find_map(|term| status(term, kind)) {
+            match terms
+                .iter()
+                .filter(|term| {
+                    !term.has_any(&[Decide, Author, Close, Fix]) && !(term.has(Proposed) && rule.argument == "author")
+                })
+                .find_map(|term| status(term, kind))
+            {
                 Some(status) => qualified(call.with("status", status), status),
                 None => call,
             }
         }
-        "incidents" | "decisions" | "pull_requests" if terms.iter().any(|term| term.has(Latest)) && !terms.iter().any(|term| term.kind().is_some() && term.is_plural()) => {
+        "incidents" | "decisions" | "pull_requests"
+            if terms.iter().any(|term| term.has(Latest))
+                && !terms.iter().any(|term| term.kind().is_some() && term.is_plural()) =>
+        {
             Call { filters: vec![Filter::Latest], ..call }
         }
         _ => call,
@@ -56,7 +75,8 @@ fn qualified(call: Call, how: &str) -> Call {
 
 /// The kind that the question names, if it names just one of these.
 fn one_kind(terms: &[Term], kinds: &[Kind]) -> Option<Kind> {
-    let mut named = terms.iter().filter(|term| !term.has(Light)).filter_map(Term::kind).filter(|kind| kinds.contains(kind));
+    let mut named =
+        terms.iter().filter(|term| !term.has(Light)).filter_map(Term::kind).filter(|kind| kinds.contains(kind));
     named.next().filter(|first| named.all(|kind| kind == *first))
 }
 
@@ -83,7 +103,9 @@ pub fn status(term: &Term, kind: Kind) -> Option<&'static str> {
             (Open, "proposed"),
             (InForce, "accepted"),
         ],
-        Kind::Person => &[(Departed, "departed"), (Leave, "departed"), (Former, "departed"), (InForce, "current"), (Now, "current")],
+        Kind::Person => {
+            &[(Departed, "departed"), (Leave, "departed"), (Former, "departed"), (InForce, "current"), (Now, "current")]
+        }
         Kind::Ticket | Kind::PullRequest => &[(Open, "open"), (Closed, "closed")],
         _ => &[],
     };

@@ -47,7 +47,18 @@ impl<'a> Chain<'a> {
             _ => (None, Vec::new()),
         };
         let span = anchor.map_or(0..0, |at| at..at + 1);
-        Chain { terms, subject, call, output, span, accounted: claimed.clone(), claimed, last: None, steps: 0, input: ANY }
+        Chain {
+            terms,
+            subject,
+            call,
+            output,
+            span,
+            accounted: claimed.clone(),
+            claimed,
+            last: None,
+            steps: 0,
+            input: ANY,
+        }
     }
 
     /// A chain whose first step, about the term at `head`, was made elsewhere.
@@ -62,7 +73,8 @@ impl<'a> Chain<'a> {
             if let Some(done) = frontier.iter().find(|chain| chain.is_complete()) {
                 return Some(done.clone());
             }
-            frontier = frontier.iter().flat_map(|chain| rules().filter_map(|rule| chain.step(rule))).take(200).collect();
+            frontier =
+                frontier.iter().flat_map(|chain| rules().filter_map(|rule| chain.step(rule))).take(200).collect();
         }
         frontier.into_iter().find(Chain::is_complete)
     }
@@ -74,9 +86,15 @@ impl<'a> Chain<'a> {
                 rule.argument == "subject" && !is_bare && self.output.iter().any(|kind| rule.input.contains(kind))
             }
             (None, Some(Subject { form: Form::Topic, .. })) => rule.topic.is_some() && self.is_topic_for(rule),
-            (None, Some(subject @ Subject { form: Form::Several(_), .. })) => rule.argument == "subject" && subject.fits(rule.input),
+            (None, Some(subject @ Subject { form: Form::Several(_), .. })) => {
+                rule.argument == "subject" && subject.fits(rule.input)
+            }
             // A title is also words, and it is as words that it is searched for, or decided about.
-            (None, Some(Subject { form: Form::Title, .. })) if matches!(rule.tool, "describe" | "search" | "decisions") => false,
+            (None, Some(Subject { form: Form::Title, .. }))
+                if matches!(rule.tool, "describe" | "search" | "decisions") =>
+            {
+                false
+            }
             (None, Some(subject)) => subject.fits(rule.input),
             (None, None) => rule.input.is_empty(),
         }
@@ -109,7 +127,8 @@ impl<'a> Chain<'a> {
             next.accounted[at] |= next.claimed[at] || self.allows(rule, at, &senses[at], &needed);
         }
         for at in needed {
-            next.span = if next.span.is_empty() { at..at + 1 } else { next.span.start.min(at)..next.span.end.max(at + 1) };
+            next.span =
+                if next.span.is_empty() { at..at + 1 } else { next.span.start.min(at)..next.span.end.max(at + 1) };
         }
         let mut call = arguments::call(rule, terms);
         match (next.call.take(), self.subject) {
@@ -132,7 +151,8 @@ impl<'a> Chain<'a> {
     fn claim(&self, needs: &[&[Cue]], senses: &[Vec<Cue>], taken: &mut Vec<usize>) -> bool {
         let Some((choice, rest)) = needs.split_first() else { return true };
         let rank = |at: usize| choice.iter().position(|cue| senses[at].contains(cue));
-        let mut free: Vec<usize> = (0..senses.len()).filter(|at| !self.claimed[*at] && !taken.contains(at) && rank(*at).is_some()).collect();
+        let mut free: Vec<usize> =
+            (0..senses.len()).filter(|at| !self.claimed[*at] && !taken.contains(at) && rank(*at).is_some()).collect();
         // A further step is made only of words that can mean nothing less.
         free.retain(|at| self.steps == 0 || !self.terms[*at].has_any(&[Light, Glue]));
         free.sort_by_key(|at| (self.terms[*at].is_idle(), rank(*at), at.abs_diff(self.span.start)));
@@ -146,7 +166,9 @@ impl<'a> Chain<'a> {
         let term = &self.terms[at];
         let is_plural = self.steps > 0 || self.subject.is_some_and(Subject::is_plural);
         senses.iter().any(|cue| match cue.kind() {
-            _ if direction::opposite(*cue).is_some() && !rule.allows.contains(cue) => rule.knows(*cue) && self.restates(at, needed),
+            _ if direction::opposite(*cue).is_some() && !rule.allows.contains(cue) => {
+                rule.knows(*cue) && self.restates(at, needed)
+            }
             Some(kind) if rule.output.contains(&kind) => true,
             Some(kind) if rule.input.contains(&kind) && (is_plural || !term.is_plural()) && self.may_be(kind) => true,
             _ => rule.knows(*cue),
@@ -155,18 +177,27 @@ impl<'a> Chain<'a> {
 
     fn may_be(&self, kind: Kind) -> bool {
         match self.subject.filter(|_| self.call.is_none()) {
-            Some(subject) => subject.fits(&[kind]) || (CODE.contains(&kind) && subject.fits(CODE_OR_FILE)) || (RECORD.contains(&kind) && subject.fits(RECORD)),
+            Some(subject) => {
+                subject.fits(&[kind])
+                    || (CODE.contains(&kind) && subject.fits(CODE_OR_FILE))
+                    || (RECORD.contains(&kind) && subject.fits(RECORD))
+            }
             None => self.output.contains(&kind),
         }
     }
 
     /// "Which dependencies does X use" is one hop; "who manages X's manager" is two.
     fn restates(&self, at: usize, needed: &[usize]) -> bool {
-        needed.iter().any(|other| match (direction::is_verb(&self.terms[at]), direction::is_verb(&self.terms[*other])) {
-            (true, false) => !direction::is_attached(self.terms, *other, &self.span),
-            (false, true) => !direction::is_attached(self.terms, at, &self.span),
-            // "What does X use or call", "its consumers and callers".
-            _ => self.terms[at.min(*other)..at.max(*other)].iter().skip(1).all(|term| term.has(And) || term.is(&[",", "or"])),
+        needed.iter().any(|other| {
+            match (direction::is_verb(&self.terms[at]), direction::is_verb(&self.terms[*other])) {
+                (true, false) => !direction::is_attached(self.terms, *other, &self.span),
+                (false, true) => !direction::is_attached(self.terms, at, &self.span),
+                // "What does X use or call", "its consumers and callers".
+                _ => self.terms[at.min(*other)..at.max(*other)]
+                    .iter()
+                    .skip(1)
+                    .all(|term| term.has(And) || term.is(&[",", "or"])),
+            }
         })
     }
 
@@ -191,19 +222,28 @@ impl<'a> Chain<'a> {
         let opening = terms.iter().position(|term| term.has_any(&[What, Who, Count]) || term.subject.is_some());
         let Some(opening) = opening.filter(|at| terms[*at].subject.is_none()) else { return true };
         let rest = &terms[opening + 1..];
-        let noun = rest.iter().take_while(|term| term.subject.is_none() && !term.is_auxiliary() && !term.has(Glue) || term.is(&["other"])).find_map(Term::kind);
-        if let Some(kind) = noun.filter(|_| !terms[opening].has(Who) && !self.output.is_empty() && self.last.is_some()) {
+        let noun = rest
+            .iter()
+            .take_while(|term| term.subject.is_none() && !term.is_auxiliary() && !term.has(Glue) || term.is(&["other"]))
+            .find_map(Term::kind);
+        if let Some(kind) = noun.filter(|_| !terms[opening].has(Who) && !self.output.is_empty() && self.last.is_some())
+        {
             let is_near = |kinds: &[Kind]| kinds.contains(&kind) && self.output.iter().any(|own| kinds.contains(own));
             if !(self.output.contains(&kind) || is_near(WRITTEN) || is_near(CODE_OR_FILE)) {
                 return false;
             }
         }
         let in_the_team = terms.iter().enumerate().any(|(at, term)| {
-            let before = terms[..at].iter().rev().find(|term| term.subject.is_none() && !term.is(&["the", "'s"]) && !term.has(Own));
+            let before = terms[..at]
+                .iter()
+                .rev()
+                .find(|term| term.subject.is_none() && !term.is(&["the", "'s"]) && !term.has(Own));
             term.has_any(&[Team, OwnTeam]) && before.is_some_and(|term| term.is(&["on", "in"])) && at > opening + 2
         });
         let owning = terms.iter().filter(|term| term.has(Own) && !term.has(Light)).count();
-        let asks_what_is_owned = terms[opening].is(&["what"]) && owning > 1 && rest.iter().take(2).any(|term| term.is(&["does", "do", "else"]));
+        let asks_what_is_owned = terms[opening].is(&["what"])
+            && owning > 1
+            && rest.iter().take(2).any(|term| term.is(&["does", "do", "else"]));
         !(ends_at_a_team && ((in_the_team && terms[opening].has(Who)) || (tool == "owners" && asks_what_is_owned)))
     }
 }

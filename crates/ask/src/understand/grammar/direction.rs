@@ -51,7 +51,9 @@ pub fn is_agent(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
 }
 
 fn is_aside(term: &Term) -> bool {
-    term.period.is_some() || term.has_any(&[Now, Direct, Transitive, Former, Ever, Both, Not, Recent]) || term.first().ends_with("ly")
+    term.period.is_some()
+        || term.has_any(&[Now, Direct, Transitive, Former, Ever, Both, Not, Recent])
+        || term.first().ends_with("ly")
         || term.is(&["all", "also", "then", "since", "later", "on", "upon", "or", "and", ","])
 }
 
@@ -69,13 +71,21 @@ fn is_passive(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
     let previous = before.find(|term| !term.is(&["the"]) && term.subject.is_none());
     let follows_be = previous.is_some_and(|term| BE.contains(&term.last())) || BE.contains(&verb.first());
     if anchor.start > at {
-        let leads_on = next.is_some_and(|next| next.subject.is_none() && matches!(next.first(), "for" | "to" | "in" | "with" | "when"));
+        let leads_on = next.is_some_and(|next| {
+            next.subject.is_none() && matches!(next.first(), "for" | "to" | "in" | "with" | "when")
+        });
         return leads_on && (follows_be || previous.is_some_and(|term| term.kind().is_some()));
     }
     // "ADR 3 superseded?" asks for nothing that could be the verb's object.
-    let has_object = next.is_some_and(|next| next.has(What) || next.kind().is_some() || next.has(No) || next.subject.is_some())
-        || terms[..anchor.start].iter().any(|term| term.has_any(&[What, Who, Count]) || term.kind().is_some() || term.first().starts_with("any"));
-    follows_be || terms[..at].windows(2).any(is_fronted) || (!has_object && verb.has(Supersede)) || terms[at - 1].has(Not)
+    let has_object = next
+        .is_some_and(|next| next.has(What) || next.kind().is_some() || next.has(No) || next.subject.is_some())
+        || terms[..anchor.start]
+            .iter()
+            .any(|term| term.has_any(&[What, Who, Count]) || term.kind().is_some() || term.first().starts_with("any"));
+    follows_be
+        || terms[..at].windows(2).any(is_fronted)
+        || (!has_object && verb.has(Supersede))
+        || terms[at - 1].has(Not)
 }
 
 /// "X's manager" and "the manager of X" are not; "whose manager is X" and "has X as a dependency" are.

@@ -141,9 +141,12 @@ fn does(terms: &[Term], anchor: &Range<usize>, verb: Cue) -> bool {
 }
 
 fn is_yes_or_no(terms: &[Term], anchor: &Range<usize>) -> bool {
-    let is_open = |term: &Term| term.has_any(&[What, Who, When, Why, Decision, Document]) || term.first().starts_with("any");
+    let is_open =
+        |term: &Term| term.has_any(&[What, Who, When, Why, Decision, Document]) || term.first().starts_with("any");
     let is_noun = |term: &Term| term.has_any(&[Successor, Precede]) || term.holds(&["by", "with", "favour", "favor"]);
-    !terms[..anchor.start].iter().any(is_open) && !terms[anchor.end..].iter().any(|term| term.has(What)) && !terms.iter().any(is_noun)
+    !terms[..anchor.start].iter().any(is_open)
+        && !terms[anchor.end..].iter().any(|term| term.has(What))
+        && !terms.iter().any(is_noun)
 }
 
 fn asks_for_a_person(terms: &[Term], _: &Range<usize>) -> bool {
@@ -152,7 +155,10 @@ fn asks_for_a_person(terms: &[Term], _: &Range<usize>) -> bool {
 
 /// "What was decided in ADR 3" and "was it proposed" don't ask for anybody.
 fn asks_for_a_decider(terms: &[Term], _: &Range<usize>) -> bool {
-    let is_a_role = |term: &Term| term.has_any(&[Decide, Author]) && (["er", "ers", "or", "ors", "ship"].iter().any(|end| term.last().ends_with(end)));
+    let is_a_role = |term: &Term| {
+        term.has_any(&[Decide, Author])
+            && (["er", "ers", "or", "ors", "ship"].iter().any(|end| term.last().ends_with(end)))
+    };
     any(terms, &[Who, Whose, Person, Team]) || terms.iter().any(|term| is_a_role(term) || term.last() == "by")
 }
 
@@ -163,7 +169,8 @@ fn is_the_cause(terms: &[Term], anchor: &Range<usize>) -> bool {
 /// "What is ADR 3 based on?", not "what is based on ADR 3?".
 fn rests_on_it(terms: &[Term], anchor: &Range<usize>) -> bool {
     let Some(verb) = terms[..anchor.start].iter().rposition(|term| !term.is(&["the"])) else { return true };
-    let is_its_object = matches!(terms[verb].last(), "on" | "upon") || terms[verb].is(&["cite", "cites", "citing", "reference", "references", "referencing"]);
+    let is_its_object = matches!(terms[verb].last(), "on" | "upon")
+        || terms[verb].is(&["cite", "cites", "citing", "reference", "references", "referencing"]);
     !(terms[verb].has(Basis) && is_its_object)
 }
 
@@ -179,6 +186,9 @@ fn is_about_a_time(terms: &[Term], _: &Range<usize>) -> bool {
 
 /// "What does the policy say about X" wants the passage in force.
 fn is_not_a_lookup(terms: &[Term], anchor: &Range<usize>) -> bool {
-    let is_bare = !any(terms, &[Search, Say, About, Message, Ticket]) && terms.get(anchor.end).is_some_and(|term| !term.is_punctuation());
-    !any(terms, &[Policy, Value]) && !is_bare && !terms.iter().any(|term| term.is(&["say", "says"]) && any(terms, &[Document]))
+    let is_bare = !any(terms, &[Search, Say, About, Message, Ticket])
+        && terms.get(anchor.end).is_some_and(|term| !term.is_punctuation());
+    !any(terms, &[Policy, Value])
+        && !is_bare
+        && !terms.iter().any(|term| term.is(&["say", "says"]) && any(terms, &[Document]))
 }

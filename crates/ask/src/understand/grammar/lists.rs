@@ -46,7 +46,8 @@ const PROPERTIES: &[(&[Kind], &[Cue], &str)] = &[
 /// The first step, if the terms ask for things of a kind, and whether it picks only some of them.
 pub fn start<'a>(terms: &'a [Term], spent: &[bool]) -> Vec<(Chain<'a>, bool)> {
     let nouns = (0..terms.len()).filter(|at| !spent[*at] && !terms[*at].has(Own));
-    let mut heads: Vec<(usize, Kind)> = nouns.filter_map(|at| Some((at, terms[at].kind()?))).filter(|(_, kind)| *kind != Kind::Area).collect();
+    let mut heads: Vec<(usize, Kind)> =
+        nouns.filter_map(|at| Some((at, terms[at].kind()?))).filter(|(_, kind)| *kind != Kind::Area).collect();
     // With no noun, "what has no owner" is about services, and "who has left" about people.
     let implied = |cues: &[Cue], kind| terms.iter().position(|term| term.has_any(cues)).map(|at| (at, kind));
     heads.extend(implied(&[Who], Kind::Person).filter(|_| any(terms, &[Leave, Departed, No, Most])));
@@ -73,7 +74,7 @@ pub fn everything(terms: &[Term], kind: Kind) -> Call {
 
 /// Adds the conditions that the terms set on the noun at `head`, and spends those terms.
 pub fn narrowed(mut call: Call, terms: &[Term], head: usize, kind: Kind, spent: &mut [bool]) -> Option<Call> {
-    let mut set = |call: &mut Call, name: &str, value: &str, says: String| {
+    let set = |call: &mut Call, name: &str, value: &str, says: String| {
         call.finds = format!("{} {says}", call.finds);
         call.args.insert(name.into(), value.into()).is_none().then_some(())
     };
@@ -110,11 +111,15 @@ pub fn narrowed(mut call: Call, terms: &[Term], head: usize, kind: Kind, spent: 
             _ => set(&mut call, "has", &name, format!("with {said}"))?,
         }
         let is_aside = |at: &usize| {
-            terms[*at].has_any(&[No, Not, Direct, Ever, Person, Who]) || terms[*at].kind() == Some(kind) || (said.starts_with("recent") && terms[*at].has_any(&[Recent, InForce]))
+            terms[*at].has_any(&[No, Not, Direct, Ever, Person, Who])
+                || terms[*at].kind() == Some(kind)
+                || (said.starts_with("recent") && terms[*at].has_any(&[Recent, InForce]))
         };
         (0..terms.len()).filter(is_aside).chain(words).for_each(|at| spent[at] = true);
     }
-    if let Some((at, status)) = (0..terms.len()).filter(|at| !spent[*at]).find_map(|at| Some((at, status(&terms[at], kind)?))) {
+    if let Some((at, status)) =
+        (0..terms.len()).filter(|at| !spent[*at]).find_map(|at| Some((at, status(&terms[at], kind)?)))
+    {
         spent[at] = true;
         match free(spent, &[Not]) {
             Some(not) => {
@@ -141,7 +146,13 @@ pub fn narrowed(mut call: Call, terms: &[Term], head: usize, kind: Kind, spent: 
 }
 
 /// The property that the terms from `trigger` on speak of, and all the terms for it.
-fn property(terms: &[Term], head: usize, kind: Kind, trigger: usize, spent: &[bool]) -> Option<(&'static str, Vec<usize>)> {
+fn property(
+    terms: &[Term],
+    head: usize,
+    kind: Kind,
+    trigger: usize,
+    spent: &[bool],
+) -> Option<(&'static str, Vec<usize>)> {
     let senses = |at: usize| {
         let senses = direction::senses(terms, at, &(head..head + 1));
         // In "services that nothing calls", it is the nothing that calls.
@@ -152,9 +163,11 @@ fn property(terms: &[Term], head: usize, kind: Kind, trigger: usize, spent: &[bo
     let words = |cues: &[Cue]| -> Vec<usize> {
         (0..terms.len()).filter(|at| !spent[*at] && senses(*at).any(|cue| cues.contains(&cue))).collect()
     };
-    let fitting = PROPERTIES.iter().filter(|(kinds, ..)| kinds.contains(&kind)).map(|(_, cues, name)| (*name, words(cues)));
+    let fitting =
+        PROPERTIES.iter().filter(|(kinds, ..)| kinds.contains(&kind)).map(|(_, cues, name)| (*name, words(cues)));
     // The nearest telling word after the trigger names the property.
-    let rank = |words: &[usize]| words.iter().map(|at| (terms[*at].is_idle(), *at < trigger, at.abs_diff(trigger))).min();
+    let rank =
+        |words: &[usize]| words.iter().map(|at| (terms[*at].is_idle(), *at < trigger, at.abs_diff(trigger))).min();
     let (name, mut found) = fitting.filter(|(_, words)| !words.is_empty()).min_by_key(|(_, words)| rank(words))?;
     found.retain(|at| *at > head.min(trigger) || trigger == head || *at + 1 == head);
     (!found.is_empty()).then_some((name, found))

@@ -96,7 +96,9 @@ pub fn parse(terms: &[Term], guess: Guess) -> Option<Parse> {
 fn without_repeated_names(terms: &[Term]) -> Vec<Term> {
     let mut terms = terms.to_vec();
     for at in 0..terms.len() {
-        let is_earlier = |subject: &Subject| terms[..at].iter().filter_map(|term| term.subject.as_ref()).any(|other| other.is_same(subject));
+        let is_earlier = |subject: &Subject| {
+            terms[..at].iter().filter_map(|term| term.subject.as_ref()).any(|other| other.is_same(subject))
+        };
         if terms[at].subject.as_ref().is_some_and(is_earlier) {
             terms[at] = Term { plain: vec!["it".into()], cues: vec![Cue::It], ..Term::default() };
         }
@@ -108,7 +110,9 @@ fn general(terms: &[Term]) -> Option<Parse> {
     let none = vec![false; terms.len()];
     let by_rule = |steps| Chain::new(terms, None, &none).complete(steps);
     let listed = |steps: usize| {
-        lists::start(terms, &none).into_iter().find_map(|(chain, is_narrowed)| chain.complete(if is_narrowed { steps } else { 0 }))
+        lists::start(terms, &none)
+            .into_iter()
+            .find_map(|(chain, is_narrowed)| chain.complete(if is_narrowed { steps } else { 0 }))
     };
     Parse::from(by_rule(1).or_else(|| listed(0)).or_else(|| by_rule(3)).or_else(|| listed(2))?, None)
 }
@@ -127,10 +131,12 @@ fn single(terms: &[Term], anchor: usize) -> Option<Parse> {
         parse.call.filters.push(filter);
         Some(parse)
     };
-    let conditioned = || [Kind::Service, Kind::Person, Kind::Decision, Kind::Incident].into_iter().find_map(with_condition);
+    let conditioned =
+        || [Kind::Service, Kind::Person, Kind::Decision, Kind::Incident].into_iter().find_map(with_condition);
     let plain = || chain(&vec![false; terms.len()]);
     let has_own_team = any(terms, &[Cue::OtherTeam, Cue::OwnTeam, Cue::Outside, Cue::Team, Cue::Except]);
-    let asks_which = subject.is_some_and(Subject::is_results) && terms[..anchor].iter().any(|term| term.is(&["which"]) || term.has(Cue::Count));
+    let asks_which = subject.is_some_and(Subject::is_results)
+        && terms[..anchor].iter().any(|term| term.is(&["which"]) || term.has(Cue::Count));
     let first = if has_own_team { by_team() } else { None };
     first.or_else(|| if asks_which { conditioned() } else { None }).or_else(plain).or_else(conditioned).or_else(by_team)
 }

@@ -129,9 +129,15 @@ fn is_not_history(terms: &[Term], _: &Range<usize>) -> bool {
 
 /// "What could break X?" and "what affects X?" are about what it needs, or about its past.
 fn is_what_fails(terms: &[Term], anchor: &Range<usize>) -> bool {
-    let is_supposed = terms[..anchor.start].iter().any(|term| term.has_any(&[If, No, After, During]) || term.is(&["we", "i", "had", "when"]));
+    let is_supposed = terms[..anchor.start]
+        .iter()
+        .any(|term| term.has_any(&[If, No, After, During]) || term.is(&["we", "i", "had", "when"]));
     let Some(verb) = anchor.start.checked_sub(1).filter(|verb| terms[*verb].has_any(&[Fail, Affect, Cause])) else {
         return true;
     };
-    is_supposed || terms[verb].first().ends_with("ing") || terms[verb].last() == "of" || verb == 0 || direction::is_agent(terms, verb, anchor)
+    is_supposed
+        || terms[verb].first().ends_with("ing")
+        || terms[verb].last() == "of"
+        || verb == 0
+        || direction::is_agent(terms, verb, anchor)
 }

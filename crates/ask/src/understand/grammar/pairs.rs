@@ -21,7 +21,8 @@ const REPLACING: &[Cue] = &[
     Swap, Supersede, Successor, Feasible, Deprecated, Fail, Affect, Risk, If, Happen, Depend, Dependency, Choose, Blast, Work, Leave, Service, Change,
     Recommend, Describe, Both, Then, Superseded, Handover, Outside, Idea, Own, Assign, Precede, Decide, Govern, Cause, Join, Know, Before, Review, After,
 ];
-const CONNECTING: &[Cue] = &[Connect, Both, Describe, Count, Least, Direct, Transitive, Person, Service, Why, Depend, Work];
+const CONNECTING: &[Cue] =
+    &[Connect, Both, Describe, Count, Least, Direct, Transitive, Person, Service, Why, Depend, Work];
 
 pub fn parse(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
     let &[first, second] = anchors else { return together(terms, anchors) };
@@ -42,7 +43,11 @@ fn all_within(terms: &[Term], cues: &[Cue]) -> bool {
 
 fn replacement(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
     let (one, other) = (subject(terms, first)?, subject(terms, second)?);
-    if !any(terms, &[Swap, Supersede, Successor]) || !one.fits(CODE) || !other.fits(CODE) || !all_within(terms, REPLACING) {
+    if !any(terms, &[Swap, Supersede, Successor])
+        || !one.fits(CODE)
+        || !other.fits(CODE)
+        || !all_within(terms, REPLACING)
+    {
         return None;
     }
     let between = &terms[first + 1..second];
@@ -50,38 +55,50 @@ fn replacement(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
     let verb = (first + 1..second).find(|at| terms[*at].has(Supersede));
     let before = terms[..first].iter().rev().find(|term| !term.is(&["the"]));
     let first_is_new = match verb {
-        _ if between.last().is_some_and(|term| term.last() == "of" || term.last() == "than") && says(&["instead", "place", "lieu", "rather"]) => true,
+        _ if between.last().is_some_and(|term| term.last() == "of" || term.last() == "than")
+            && says(&["instead", "place", "lieu", "rather"]) =>
+        {
+            true
+        }
         _ if between.iter().any(|term| term.has(Successor)) => !says(&["'s", "with"]),
         Some(verb) if !says(&["with", "favour", "favor"]) => direction::is_agent(terms, verb, &(first..first + 1)),
         // "Move to B from A", "swap in B for A", "substitute B for A", "adopt B and retire A".
         _ => {
-            before.is_some_and(|term| matches!(term.last(), "to" | "onto" | "in") || term.has(Choose) || term.has(Depend))
-                || (says(&["for"]) && (says(&["in"]) || before.is_some_and(|term| term.first().starts_with("substitut"))))
+            before
+                .is_some_and(|term| matches!(term.last(), "to" | "onto" | "in") || term.has(Choose) || term.has(Depend))
+                || (says(&["for"])
+                    && (says(&["in"]) || before.is_some_and(|term| term.first().starts_with("substitut"))))
         }
     };
     let (old, new) = if first_is_new { (other, one) } else { (one, other) };
     let call = Call::new("replace", "dependent", format!("what it takes to replace {{}} with {}", new.shown(CODE)));
-    let call = Call { about: old.shown(CODE), ..call.with("subject", old.argument(CODE)).with("with", new.argument(CODE)) };
+    let call =
+        Call { about: old.shown(CODE), ..call.with("subject", old.argument(CODE)).with("with", new.argument(CODE)) };
     Some(Parse::of(call, CODE, Some(old)))
 }
 
 fn connection(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
     let (one, other) = (subject(terms, first)?, subject(terms, second)?);
-    let is_bare = terms.iter().all(|term| term.subject.is_some() || term.has(Glue) || term.has_any(&[What, And, Request, Me]));
+    let is_bare =
+        terms.iter().all(|term| term.subject.is_some() || term.has(Glue) || term.has_any(&[What, And, Request, Me]));
     let is_between = terms.iter().any(|term| term.is(&["between", "to", "how"]));
-    let is_other_relation = terms.iter().any(|term| term.has_any(&[Depend, Work]) && !term.has(Connect) && !term.is_idle());
+    let is_other_relation =
+        terms.iter().any(|term| term.has_any(&[Depend, Work]) && !term.has(Connect) && !term.is_idle());
     let is_asked = terms.iter().any(|term| term.has(Connect)) && !is_other_relation && all_within(terms, CONNECTING);
     let call = Call::new("path", "connected", format!("how {{}} is connected to {}", other.shown(ANY)));
-    let call = Call { about: one.shown(ANY), ..call.with("subject", one.argument(ANY)).with("to", other.argument(ANY)) };
+    let call =
+        Call { about: one.shown(ANY), ..call.with("subject", one.argument(ANY)).with("to", other.argument(ANY)) };
     (is_asked || (is_bare && is_between)).then(|| Parse::of(call, &[], Some(one)))
 }
 
 /// "Who owns A and B", "what do A and B both need", "what does A need that B needs too".
 fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
     let subjects: Vec<Subject> = anchors.iter().map(|at| subject(terms, *at).cloned()).collect::<Option<_>>()?;
-    let are_alike = [CODE_OR_FILE, PARTY, RECORD, &[Kind::Incident]].iter().any(|kinds| subjects.iter().all(|one| one.fits(kinds)));
+    let are_alike =
+        [CODE_OR_FILE, PARTY, RECORD, &[Kind::Incident]].iter().any(|kinds| subjects.iter().all(|one| one.fits(kinds)));
     let gaps = || anchors.windows(2).flat_map(|pair| &terms[pair[0] + 1..pair[1]]);
-    let is_listed = gaps().all(|term| term.has_any(&[And, Both]) || term.is(&[",", "the", "'s", "on", "to", "in", "of", "for", "or"]));
+    let is_listed = gaps()
+        .all(|term| term.has_any(&[And, Both]) || term.is(&[",", "the", "'s", "on", "to", "in", "of", "for", "or"]));
     let is_shared = any(terms, &[Both]);
     if !are_alike || !(is_listed || is_shared) {
         return None;
@@ -90,7 +107,10 @@ fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
     let mut spent = Vec::new();
     for (at, term) in terms.iter().enumerate().filter(|(at, _)| !anchors[1..].contains(at)) {
         let is_repeated = direction::is_verb(term) || term.has_any(&[Dependency, Dependent]);
-        spent.push(term.has(Both) || (is_repeated && merged.iter().any(|earlier| earlier.has_any(&term.cues) || earlier.has(Depend))));
+        spent.push(
+            term.has(Both)
+                || (is_repeated && merged.iter().any(|earlier| earlier.has_any(&term.cues) || earlier.has(Depend))),
+        );
         if is_listed && (anchors[0] + 1..anchors[anchors.len() - 1]).contains(&at) {
             spent.pop();
         } else {
@@ -98,7 +118,8 @@ fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
         }
     }
     merged[anchors[0]].subject = Some(Subject::several(subjects.clone()));
-    let mut parse = Parse::from(Chain::new(&merged, Some(anchors[0]), &spent).complete(3)?, merged[anchors[0]].subject.as_ref())?;
+    let mut parse =
+        Parse::from(Chain::new(&merged, Some(anchors[0]), &spent).complete(3)?, merged[anchors[0]].subject.as_ref())?;
     let is_either = terms.iter().any(|term| term.is(&["or", "either", "each", "respectively"]));
     let first = parse.call.first_mut();
     let is_implied = first.role == "expert" && !is_either;
@@ -125,9 +146,14 @@ fn whether(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
         let spent: Vec<bool> = (0..terms.len()).map(|at| at == other || terms[at].has(Why)).collect();
         let mut terms = terms.to_vec();
         let sought = terms[other].subject.clone()?;
-        terms[other].cues = if sought.fits(&[Kind::Person]) && terms[anchor].subject.as_ref()?.fits(&[Kind::Team]) { vec![Member] } else { Vec::new() };
+        terms[other].cues = if sought.fits(&[Kind::Person]) && terms[anchor].subject.as_ref()?.fits(&[Kind::Team]) {
+            vec![Member]
+        } else {
+            Vec::new()
+        };
         let spent: Vec<bool> = (0..terms.len()).map(|at| spent[at] && !terms[at].has(Member)).collect();
-        let mut parse = Parse::from(Chain::new(&terms, Some(anchor), &spent).complete(1)?, terms[anchor].subject.as_ref())?;
+        let mut parse =
+            Parse::from(Chain::new(&terms, Some(anchor), &spent).complete(1)?, terms[anchor].subject.as_ref())?;
         let entity = sought.entity(&parse.output)?;
         if parse.call.tool == "dependencies" && !any(&terms, &[Direct]) {
             parse.call = Call { finds: "the dependencies of {}, at any depth".into(), ..parse.call.with("depth", 0) };
@@ -145,7 +171,8 @@ fn whether(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
 fn intersection(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
     let side = |part: &[Term], anchor: usize| {
         let is_denied = part.iter().any(|term| term.has_any(&[Not, Except, Outside]));
-        let mut part: Vec<Term> = part.iter().filter(|term| !term.has_any(&[Not, Except, Outside, Both])).cloned().collect();
+        let mut part: Vec<Term> =
+            part.iter().filter(|term| !term.has_any(&[Not, Except, Outside, Both])).cloned().collect();
         let at = part.iter().position(|term| term.subject.is_some() && term.words == terms[anchor].words)?;
         // "On Atlas" and "Atlas's" say enough, where the other side gives people or services.
         let implied = [None, Some(Own), Some(Member)].into_iter().filter_map(|cue| {
@@ -160,8 +187,10 @@ fn intersection(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
     let at_cut = |cut: usize| {
         let ((left, left_denied), (right, right_denied)) = (side(&terms[..cut], first)?, side(&terms[cut..], second)?);
         let pairs = left.iter().flat_map(|one| right.iter().map(move |other| (one, other)));
-        let (one, other) = pairs.into_iter().find(|(one, other)| one.output.iter().any(|kind| other.output.contains(kind)))?;
-        let is_scope = |parse: &Parse| matches!(parse.call.tool.as_str(), "owned_by" | "members") && parse.call.filters.is_empty();
+        let (one, other) =
+            pairs.into_iter().find(|(one, other)| one.output.iter().any(|kind| other.output.contains(kind)))?;
+        let is_scope =
+            |parse: &Parse| matches!(parse.call.tool.as_str(), "owned_by" | "members") && parse.call.filters.is_empty();
         let swaps = left_denied || (!right_denied && is_scope(one) && !terms[first].subject.as_ref()?.is_results());
         let (mut main, filter) = if swaps { (other.clone(), one) } else { (one.clone(), other) };
         let call = filter.call.clone();

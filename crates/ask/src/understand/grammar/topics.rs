@@ -34,7 +34,8 @@ pub fn parse(terms: &[Term], anchors: &[usize], guess: Guess) -> Option<Parse> {
 }
 
 fn is_grammar(term: &Term) -> bool {
-    term.period.is_some() || term.has_any(&[Glue, What, Who, Whose, Why, When, Me, It, They, He, And, About, Whether, If, Count])
+    term.period.is_some()
+        || term.has_any(&[Glue, What, Who, Whose, Why, When, Me, It, They, He, And, About, Whether, If, Count])
 }
 
 /// The terms that aren't the question's frame. General words beside them count, but not in the `Core`.
@@ -46,7 +47,9 @@ fn find(terms: &[Term], is_frame: impl Fn(&Term) -> bool, guess: Guess) -> Optio
     let first = terms.iter().position(is_core).or_else(after_about)?;
     let mut range = first..terms.iter().rposition(is_core).unwrap_or(first) + 1;
     // After "about", even the frame's own words are the topic's: "decisions about incident reviews".
-    let is_spoken_of = about.is_some_and(|about| about <= first && terms[about..first].iter().all(|term| !is_grammar(term) || term.is(&["the", "our", "a"])));
+    let is_spoken_of = about.is_some_and(|about| {
+        about <= first && terms[about..first].iter().all(|term| !is_grammar(term) || term.is(&["the", "our", "a"]))
+    });
     let joins = |term: &Term| !is_grammar(term) && guess == Guess::Whole && (is_spoken_of || !is_frame(term));
     while range.start > 0 && joins(&terms[range.start - 1]) && !(range.start == 1 && terms[0].has(Request)) {
         range.start -= 1;
@@ -54,7 +57,9 @@ fn find(terms: &[Term], is_frame: impl Fn(&Term) -> bool, guess: Guess) -> Optio
     while terms.get(range.end).is_some_and(joins) {
         range.end += 1;
     }
-    let breaks = |term: &Term| term.has_any(&[What, Who, Whose, Why, When, Me, If]) || term.is(&[",", "?", ";", "."]) || term.period.is_some();
+    let breaks = |term: &Term| {
+        term.has_any(&[What, Who, Whose, Why, When, Me, If]) || term.is(&[",", "?", ";", "."]) || term.period.is_some()
+    };
     (!terms[range.clone()].iter().any(breaks) && range.len() <= 12).then_some(range)
 }
 
@@ -63,7 +68,10 @@ fn words(terms: &[Term]) -> String {
 }
 
 fn is_frame_of(rule: &Rule, term: &Term) -> bool {
-    let is_its_kind = |kind: Kind| rule.output.contains(&kind) || (kind != Kind::Service && kind != Kind::Team && rule.input.contains(&kind) && rule.input != ANY);
+    let is_its_kind = |kind: Kind| {
+        rule.output.contains(&kind)
+            || (kind != Kind::Service && kind != Kind::Team && rule.input.contains(&kind) && rule.input != ANY)
+    };
     term.cues.iter().any(|cue| rule.knows(*cue) || cue.kind().is_some_and(is_its_kind))
 }
 
@@ -76,7 +84,8 @@ fn by_rule(terms: &[Term], guess: Guess) -> Option<Parse> {
         Parse::from(chain, None)
     };
     let is_invoked = |rule: &&Rule| rule.topic.is_some() && rule.needs.iter().all(|choice| any(terms, choice));
-    let mut ranges: Vec<Range<usize>> = rules().filter(is_invoked).filter_map(|rule| find(terms, |term| is_frame_of(rule, term), guess)).collect();
+    let mut ranges: Vec<Range<usize>> =
+        rules().filter(is_invoked).filter_map(|rule| find(terms, |term| is_frame_of(rule, term), guess)).collect();
     // The frame that explains most leaves the shortest topic.
     ranges.sort_by_key(Range::len);
     ranges.dedup();
@@ -91,17 +100,21 @@ fn lookup(terms: &[Term], guess: Guess) -> Option<Parse> {
     let is_about_people = terms.iter().any(|term| term.subject.as_ref().is_some_and(|subject| subject.fits(PARTY)));
     let has_frame = terms.iter().enumerate().all(|(at, term)| range.contains(&at) || term.is_idle() || is_frame(term));
     let is_asked = topic.iter().any(Term::is_unknown) || any(terms, &[Policy]);
-    let key_terms: Vec<Term> = topic.iter().filter(|term| !is_grammar(term) && !term.has_any(&[Policy, Say, Govern])).cloned().collect();
+    let key_terms: Vec<Term> =
+        topic.iter().filter(|term| !is_grammar(term) && !term.has_any(&[Policy, Say, Govern])).cloned().collect();
     if !has_frame || !is_asked || is_about_people || key_terms.is_empty() {
         return None;
     }
     let text = words(&key_terms);
-    let call = Call::new("lookup", "passage", format!("what the texts in force say about \"{text}\"")).with("topic", text);
+    let call =
+        Call::new("lookup", "passage", format!("what the texts in force say about \"{text}\"")).with("topic", text);
     // Only where it is plain that a topic was meant is finding nothing an answer.
     let is_plain = !is_named
         && any(terms, &[What, Policy, Count])
         && terms[..range.start].iter().any(|term| term.is(&["the", "our"]) || term.has_any(&[Policy, Value]))
-        && topic.iter().all(|term| term.is_unknown() || term.is_idle() || term.has_any(&[Service, Most, Least]) || is_frame(term))
+        && topic
+            .iter()
+            .all(|term| term.is_unknown() || term.is_idle() || term.has_any(&[Service, Most, Least]) || is_frame(term))
         && !topic.iter().any(|term| term.is_auxiliary() || term.is_unknown() && term.first().ends_with("ed"));
     Some(Parse { is_doubtful: !is_plain, ..Parse::of(call, &[], None) })
 }
@@ -109,23 +122,31 @@ fn lookup(terms: &[Term], guess: Guess) -> Option<Parse> {
 /// "What was decided about caching for A?"
 fn narrowed(terms: &[Term], anchor: usize) -> Option<Parse> {
     let attempt = |rule: &Rule| {
-        let range = find(terms, |term| term.subject.is_some() || is_frame_of(rule, term), Guess::Core).filter(|range| !range.contains(&anchor))?;
+        let range = find(terms, |term| term.subject.is_some() || is_frame_of(rule, term), Guess::Core)
+            .filter(|range| !range.contains(&anchor))?;
         let is_spoken_of = terms[..range.start].iter().rev().take(2).any(|term| term.has_any(&[About, Depend, Choose]));
         let spent: Vec<bool> = (0..terms.len()).map(|at| range.contains(&at)).collect();
-        let mut parse = Parse::from(Chain::new(terms, Some(anchor), &spent).complete(1)?, terms[anchor].subject.as_ref())?;
+        let mut parse =
+            Parse::from(Chain::new(terms, Some(anchor), &spent).complete(1)?, terms[anchor].subject.as_ref())?;
         let topic = words(&terms[range]);
         parse.call.finds = format!("{}, on \"{topic}\"", parse.call.finds);
         parse.call.args.insert(rule.topic?.into(), topic.into());
         (parse.call.tool == rule.tool && is_spoken_of).then_some(Parse { is_doubtful: true, ..parse })
     };
-    rules().filter(|rule| matches!(rule.tool, "decisions" | "search" | "incidents") && rule.topic.is_some()).find_map(attempt)
+    rules()
+        .filter(|rule| matches!(rule.tool, "decisions" | "search" | "incidents") && rule.topic.is_some())
+        .find_map(attempt)
 }
 
 /// "What is A's cost centre?": any field that a source gives.
 fn attribute(terms: &[Term], anchor: usize) -> Option<Parse> {
     let subject = terms[anchor].subject.as_ref().filter(|subject| !subject.is_results())?;
-    let range = find(terms, |term| term.subject.is_some() || term.has(Value), Guess::Whole).filter(|range| !range.contains(&anchor))?;
-    let has_frame = terms.iter().enumerate().all(|(at, term)| range.contains(&at) || at == anchor || term.is_idle() || term.has_any(&[Value, Who, When]));
+    let range = find(terms, |term| term.subject.is_some() || term.has(Value), Guess::Whole)
+        .filter(|range| !range.contains(&anchor))?;
+    let has_frame = terms
+        .iter()
+        .enumerate()
+        .all(|(at, term)| range.contains(&at) || at == anchor || term.is_idle() || term.has_any(&[Value, Who, When]));
     let name = terms[range].iter().flat_map(|term| term.plain.clone()).collect::<Vec<_>>().join("_");
     let call = Call { about: subject.shown(ANY), ..arguments::attribute(&name).with("subject", subject.argument(ANY)) };
     has_frame.then(|| Parse { is_doubtful: true, ..Parse::of(call, &[], Some(subject)) })

@@ -26,8 +26,13 @@ const IRREGULAR: &[(&str, &str, &str)] = &[
 pub fn bases(word: &str) -> Vec<String> {
     let irregular = IRREGULAR.iter().filter(|(_, past, participle)| word == *past || word == *participle);
     let mut bases: Vec<String> = [word].into_iter().chain(irregular.map(|(base, ..)| *base)).map(Into::into).collect();
-    for (ending, base_ending) in [("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", "")] {
-        let Some(stem) = word.strip_suffix(ending).filter(|stem| stem.len() + base_ending.len() > 2 || *stem == "pr" || *stem == "mr") else {
+    for (ending, base_ending) in
+        [("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ied", "y"), ("ing", "e"), ("ing", "")]
+    {
+        let Some(stem) = word
+            .strip_suffix(ending)
+            .filter(|stem| stem.len() + base_ending.len() > 2 || *stem == "pr" || *stem == "mr")
+        else {
             continue;
         };
         bases.push(format!("{stem}{base_ending}"));

@@ -62,7 +62,10 @@ impl Node {
     fn insert(&mut self, slots: &[Vec<&'static str>], cues: &[Cue]) {
         let Some((options, rest)) = slots.split_first() else { return self.cues.extend(cues) };
         for option in options {
-            option.split_whitespace().fold(&mut *self, |node, word| node.next.entry(word).or_default()).insert(rest, cues);
+            option
+                .split_whitespace()
+                .fold(&mut *self, |node, word| node.next.entry(word).or_default())
+                .insert(rest, cues);
         }
     }
 }
@@ -75,7 +78,8 @@ pub fn longest(words: &[&str]) -> Option<(usize, Vec<Cue>)> {
         if at > 0 && matches!(*word, "it" | "them" | "this" | "that") {
             forms.push(NAME.into());
         }
-        let step = |node: &&'static Node| forms.iter().filter_map(|form| node.next.get(form.as_str())).collect::<Vec<_>>();
+        let step =
+            |node: &&'static Node| forms.iter().filter_map(|form| node.next.get(form.as_str())).collect::<Vec<_>>();
         nodes = nodes.iter().flat_map(step).collect();
         if nodes.is_empty() {
             break;
@@ -126,7 +130,8 @@ pub fn corrected(word: &str) -> Option<String> {
         [base.to_owned(), plural, format!("{stem}ed"), format!("{stem}ing")]
     };
     let near = WORDS.iter().filter(|known| known.len() > 2 && known.as_bytes().first() == word.as_bytes().first());
-    let slips = near.flat_map(|known| inflected(known).into_iter().enumerate()).filter(|(_, form)| forms::is_slip(word, form));
+    let slips =
+        near.flat_map(|known| inflected(known).into_iter().enumerate()).filter(|(_, form)| forms::is_slip(word, form));
     // Of two corrections, the one that means something is likelier to be what a question turns on.
     slips.min_by_key(|(inflection, form)| (cues(form) == [Cue::Light], *inflection)).map(|(_, form)| form)
 }
