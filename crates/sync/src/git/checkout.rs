@@ -13,7 +13,7 @@ pub struct Head {
 }
 
 /// A repository on a forge.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub host: String,
     /// `owner/name`.

@@ -19,7 +19,8 @@ use crate::{
 
 pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> {
     let remarks = remarks(job, repository, head);
-    let whole = stamp(&(&head.commit, &repository.prefix, repository.is_shallow, job.settings_stamp));
+    let origin = repository.origin();
+    let whole = stamp(&(&head.commit, &repository.prefix, repository.is_shallow, &origin, job.settings_stamp));
     if job.note("head")?.and_then(|note| state::unpack(&note)) == Some(whole) {
         return Ok(Outcome { remarks, ..Outcome::default() });
     }
@@ -55,7 +56,6 @@ pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> 
         job.say(&earlier, unit, lineage.name.clone(), claims)
     })?;
 
-    let origin = repository.origin();
     let named_as = origin.as_ref().filter(|_| repository.prefix.is_empty() && repository.only.is_none());
     for (name, claims) in history::facts(job.source, &log, &lineages, &accounts, code_of(&units), named_as) {
         let mut unit = Unit { stamp: stamp(&claims), ..Unit::default() };

@@ -35,6 +35,8 @@ pub struct Unit {
     /// Paths that were passed over, and why.
     pub skipped: Vec<(String, String)>,
     pub defined: BTreeMap<Kind, usize>,
+    /// The people, teams and services that it defines, by the stamps of their names, since other files may too.
+    pub named: Vec<(Kind, u64)>,
     pub newest: Option<i64>,
     pub code: Code,
     /// Whether this sync read it.
@@ -60,6 +62,7 @@ impl Unit {
         self.stored.extend(earlier.stored.iter().cloned());
         self.stored.sort();
         self.stored.dedup();
+        self.named.clone_from(&earlier.named);
         (self.defined, self.newest, self.code) = (earlier.defined.clone(), earlier.newest, earlier.code.clone());
     }
 
@@ -69,7 +72,15 @@ impl Unit {
             let stands = claim.valid.end().is_none();
             match claim.relation {
                 Relation::Defined if stands => {
-                    defined.push(&claim.from);
+                    match claim.from.kind() {
+                        kind @ (Kind::Person | Kind::Team | Kind::Service) => {
+                            self.named.push((
+                                kind,
+                                crate::stamp(&(claim.text(), kind == Kind::Service && claim.from.slug().contains('/'))),
+                            ));
+                        }
+                        _ => defined.push(&claim.from),
+                    }
                     if claim.from.kind().is_event() {
                         self.newest = self.newest.max(claim.valid.start().map(|Time(seconds)| seconds));
                     }

@@ -1,4 +1,8 @@
 //! Sync, on folders, repositories, archives and servers.
 
 mod archive;
+mod history;
+mod incremental;
+mod linking;
 mod remote;
+mod support;
