@@ -1,6 +1,7 @@
 //! One workspace's graph: running a query on it, and the node that says what state it is in.
 //!
 //! The server cuts a result at `RESULTSET_SIZE` rows without a word, so every query here gives one row, of lists.
+//! And no query may join strings with `+`: at some lengths FalkorDB 4.16.3 then overwrites other stored strings.
 
 use std::{sync::Arc, time::Duration};
 
@@ -101,8 +102,12 @@ impl Graph {
         Ok(query.execute()?.data.next().transpose()?.map(|row| row.into_values()))
     }
 
+    pub fn values(&self, values: Vec<FalkorValue>) -> Reply<'_> {
+        Reply { graph: self, values: values.into_iter() }
+    }
+
     fn reply(&self, row: Option<Vec<FalkorValue>>) -> Option<Reply<'_>> {
-        row.map(|values| Reply { graph: self, values: values.into_iter() })
+        row.map(|values| self.values(values))
     }
 
     /// `None` if there is no row, or no graph.

@@ -1,6 +1,6 @@
 //! Passing over every node of a graph, a stretch of ids at a time, so that no query runs long.
 
-use falkordb::FromFalkorValue;
+use falkordb::{FalkorValue, FromFalkorValue};
 use wherefore_model::{Fact, Revision};
 
 use super::{
@@ -60,10 +60,11 @@ fn rows(
     mut row: impl FnMut(NodeId, &str, Option<Revision>) -> Result<()>,
 ) -> Result<()> {
     let condition = format!("n:{label} AND n.recorded <= $head AND coalesce(n.retracted <> n.recorded, true)");
-    let both = "toString(CASE WHEN n.retracted <= $head THEN n.retracted ELSE '' END) + ' ' + coalesce(n.json, '')";
-    each(graph, head, (&condition, both), |node, both: String| {
-        let (retracted, json) = both.split_once(' ').unwrap_or_default();
-        row(node, json, retracted.parse().ok())
+    let both = "[CASE WHEN n.retracted <= $head THEN n.retracted END, coalesce(n.json, '')]";
+    each(graph, head, (&condition, both), |node, both: Vec<FalkorValue>| {
+        let mut both = graph.values(both);
+        let retracted: Option<i64> = both.take()?;
+        row(node, &both.take::<String>()?, retracted.map(|revision| revision as Revision))
     })
 }
 

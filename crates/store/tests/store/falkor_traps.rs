@@ -215,3 +215,21 @@ fn writers_that_race_to_found_a_workspace_found_one() {
         assert_eq!(shared().cypher(&graph(&place), "MATCH (w:Wherefore) RETURN count(w)"), ["1"]);
     }
 }
+
+/// Joining strings with `+` can write past the server's buffer and empty a stored string. That is not shown here,
+/// since it would harm the server.
+#[test]
+fn reading_facts_of_every_length_harms_none() {
+    let server = Server::start();
+    let place = Place::at(&server.url());
+    let fact =
+        |n: usize| value(&format!("document:d{n}"), Says, &"x".repeat(if n < 1_000 { n } else { 170 + n % 110 }));
+    let facts: Vec<_> = (0..3_000).map(fact).collect();
+    place.commit(&facts, &[]);
+    for _ in 0..3 {
+        assert_eq!(history(&*place.workspace).len(), 1 + facts.len());
+        place.assert_sound();
+        erase(&*place.workspace, "a secret");
+    }
+    assert_eq!(place.standing(), ids(&facts));
+}
