@@ -115,7 +115,8 @@ impl Shape {
 
 fn holds_api_objects(file: &File<'_>) -> bool {
     static HINT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""(?:fields|number|html_url|incident_number|issue_url)"\s*:"#).expect("the pattern is valid")
+        Regex::new(r#""(?:fields|number|html_url|members_url|incident_number|issue_url)"\s*:"#)
+            .expect("the pattern is valid")
     });
     static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"/rest/(?:api|agile)/[\w.]+/issue/|"(?:incident_number|issue_url|repository_url)"\s*:"#)

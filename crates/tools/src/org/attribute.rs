@@ -138,6 +138,12 @@ fn intrinsic(view: &View, subject: &Entity, named: &Named) -> Result<Vec<(String
                 None => by_definition(subject.began().filter(|_| is_record || kind.is_event()).map(|at| at.date())),
             }
         }
+        () if named.is("archived") && kind == Kind::Service => {
+            let homes = view.outgoing(id, &[Relation::CodeIn])?;
+            let repositories: Vec<_> = homes.iter().map(|home| home.other(&home.from).clone()).collect();
+            let attributes = view.outgoing(&repositories, &[Relation::Attribute])?;
+            Ok(named.among(&attributes).into_iter().map(|edge| (edge.text().into(), edge.clone())).collect())
+        }
         () if named.is("repository") || named.is("folder") => {
             let place = |home: Edge| {
                 let repository = view.entity(home.other(&home.from))?.name;

@@ -1,4 +1,5 @@
 mod asking;
+mod fetching;
 mod sealed;
 mod sources;
 mod syncing;
