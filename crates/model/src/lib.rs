@@ -1,6 +1,7 @@
 //! The vocabulary that every other crate shares. Nothing here does I/O.
 
 pub mod activity;
+pub mod candidate;
 mod fact;
 mod id;
 pub mod limits;

@@ -17,6 +17,7 @@ mod uploads;
 use std::hash::{Hash, Hasher};
 
 pub use error::{Error, Result};
+pub use ledger::facts_of;
 pub use registry::{find_source, move_source, remove_source, rename_source, skipped_files};
 pub use report::{Progress, Report, SourceReport};
 pub use run::{Options, Request, sync};

@@ -6,10 +6,12 @@ mod catalogue;
 mod finding;
 mod knowledge;
 mod org;
+pub mod review;
 pub mod subject;
 
 pub use catalogue::{CATALOGUE, Tool, tool};
 pub use finding::{Cited, EntityRef, Finding, Gap, Item, Outcome, Suggestion};
+pub use knowledge::{Stale, stale_among, stale_decisions};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

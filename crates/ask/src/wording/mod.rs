@@ -5,6 +5,7 @@ mod knowledge;
 mod org;
 pub mod phrases;
 mod refusals;
+mod review;
 mod writer;
 
 use wherefore_model::FactId;
@@ -44,6 +45,7 @@ fn word_finding(w: &Writer, finding: &Finding) {
         Outcome::NotRecorded if refusals::absent(w, finding) => {}
         // Past the last page, there is nothing to word but the totals.
         _ if finding.results.is_empty() && !finding.totals.is_empty() => {}
+        _ if finding.tool == "review_queue" => review::word(w, finding),
         _ if org::word(w, finding) || knowledge::word(w, finding) => {}
         _ => word_plainly(w, finding),
     }

@@ -25,7 +25,7 @@ mod why;
 
 pub(crate) use about::{decisions_about, in_force, incidents_of};
 pub(crate) use rationale::Reasons;
-pub(crate) use staleness::{stale_among, stale_decisions};
+pub use staleness::{Stale, stale_among, stale_decisions};
 
 use crate::{Tool, args, catalogue::declare};
 

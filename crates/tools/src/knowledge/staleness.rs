@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use wherefore_model::{Id, Kind, Relation, Revision, Status, Time, detail};
+use wherefore_model::{Id, Kind, Relation, Revision, Status, Time, candidate, detail};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::graph::{Chains, Grouped, at_end, distinct};
 use crate::Result;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Stale {
+pub struct Stale {
     pub decision: Entity,
     /// What was replaced or contradicted. It may be the decision itself.
     pub basis: Entity,
@@ -39,7 +39,7 @@ struct Fault {
 }
 
 /// Every stale decision, in order of id. It reads all `BASED_ON` and `CONTRADICTS` facts.
-pub(crate) fn stale_decisions(view: &View) -> Result<Vec<Stale>> {
+pub fn stale_decisions(view: &View) -> Result<Vec<Stale>> {
     let links = at_end(view).scan(&[Relation::BasedOn, Relation::Contradicts], &[])?;
     let suspects = links.iter().map(|link| match link.relation {
         Relation::BasedOn => &link.from,
@@ -49,7 +49,7 @@ pub(crate) fn stale_decisions(view: &View) -> Result<Vec<Stale>> {
 }
 
 /// Those of some canonical ids that are stale decisions, in order of id.
-pub(crate) fn stale_among(view: &View, ids: &[Id]) -> Result<Vec<Stale>> {
+pub fn stale_among(view: &View, ids: &[Id]) -> Result<Vec<Stale>> {
     let view = &at_end(view);
     let asked = distinct(ids.iter().filter(|id| id.kind() == Kind::Decision));
     let (records, bases) = foundations(view, &asked)?;
@@ -68,9 +68,17 @@ pub(crate) fn stale_among(view: &View, ids: &[Id]) -> Result<Vec<Stale>> {
     let times = view.revision_times(faults.values().map(|fault| fault.revision))?;
     let mut found = Vec::new();
     for (id, fault) in faults {
-        let review = attributes.last_review(view, &id).filter(|(at, _)| fault.at.is_some_and(|change| *at >= change));
+        // What a person entered answers one undone basis; a record's own review date, whatever came before it.
+        let answers = |edge: &&Edge| {
+            let bases = edge.parts.iter().filter_map(|part| part.detail(candidate::BASIS)?.parse::<Id>().ok());
+            bases.filter_map(|basis| view.entity(&basis).ok()).any(|basis| basis.id == fault.basis)
+        };
+        let is_read = |edge: &&Edge| edge.detail(candidate::BASIS).is_none();
+        let ticket = tickets.all(&id).iter().find(|edge| is_read(edge) || answers(edge));
+        let dated = attributes.last_review(view, &id).filter(|(at, _)| fault.at.is_some_and(|change| *at >= change));
+        let review = attributes.all(&id).iter().find(answers).or(dated.map(|(_, edge)| edge).filter(is_read));
         found.push(Stale {
-            remediation: tickets.all(&id).first().or(review.map(|(_, edge)| edge)).cloned(),
+            remediation: ticket.or(review).cloned(),
             decision: view.entity(&id)?,
             basis: view.entity(&fault.basis)?,
             by: fault.by.map(|by| view.entity(&by)).transpose()?,
