@@ -187,11 +187,15 @@ impl Reading {
         let asked = segments.iter().filter(|segment| {
             opens_a_question(&all[(*segment).clone()]) && !all[(*segment).clone()].iter().all(Term::is_idle)
         });
+        let asked = asked.count();
+        if asked > 1 && parse.steps > 1 {
+            return None;
+        }
         let mut next = self.clone();
         next.cost += 10 * parse.steps as i32
             + i32::from(!self.questions.is_empty())
-            + 15 * asked.count().saturating_sub(1) as i32
-            + 5 * i32::from(parse.steps > 1 && segments.len() > 1)
+            + 15 * asked.saturating_sub(1) as i32
+            + 12 * i32::from(parse.steps > 1 && segments.len() > 1)
             + 8 * i32::from(parse.is_guess)
             + 8 * i32::from(parse.call.tool == "describe");
         let described = parse.call.describe();

@@ -125,10 +125,10 @@ fn is_address(word: &Word) -> bool {
                 .all(|cue| *cue != Cue::Light && *cue != Cue::Service && *cue != Cue::Document)
         });
     let is_abbreviation = matches!(word.plain.as_str(), "e.g" | "i.e" | "w/" | "w/o" | "a.k.a");
+    let is_level = word.plain.starts_with("sev") || word.plain.starts_with("tier");
     !word.plain.starts_with(char::is_numeric)
         && !is_abbreviation
-        && !is_phrase
-        && (is_keyed || word.is_path() || word.plain.contains(['@', ':']))
+        && (is_keyed && !is_level || !is_phrase && (word.is_path() || word.plain.contains(['@', ':'])))
 }
 
 /// Every run of `free` words that is a name, longest first. They may overlap.

@@ -44,7 +44,12 @@ pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Opt
             let is_bare = |draft: &Draft| {
                 draft.findings.iter().any(|finding| finding.tool == "describe") && question.terms().len() > 6
             };
-            if let Some(draft) = planner.attempt(&question, &[Guess::None])?.filter(|draft| !is_bare(draft)) {
+            if let Some(mut draft) = planner.attempt(&question, &[Guess::None])?.filter(|draft| !is_bare(draft)) {
+                // That the words are a name is a guess, and no part of an answer should rest on it.
+                if draft.findings.iter().any(|finding| finding.status == Outcome::UnknownEntity) {
+                    draft.findings.retain(|finding| finding.status == Outcome::UnknownEntity);
+                    (draft.opening, draft.refusal) = (None, None);
+                }
                 return Ok(Some(draft));
             }
         }

@@ -137,9 +137,10 @@ fn phrases(units: Vec<Term>) -> Vec<Term> {
     let words: Vec<String> = units.iter().map(word).collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let (mut terms, mut at) = (Vec::new(), 0);
-    while at < units.len() {
-        let found = if units[at].is_punctuation() { Some((1, vec![Glue])) } else { lexicon::longest(&words[at..]) };
-        let (length, cues) = found.unwrap_or((1, Vec::new()));
+    for (length, cues) in lexicon::phrases(&words) {
+        // In "services whose owner left", "whose" asks nothing.
+        let is_relative = cues == [Whose] && terms.last().is_some_and(|last: &Term| last.kind().is_some());
+        let cues = if units[at].is_punctuation() || is_relative { vec![Glue] } else { cues };
         let (mut term, mut inside) = (Term { cues, ..units[at].clone() }, Vec::new());
         for unit in &units[at + 1..at + length] {
             match unit.subject {

@@ -106,6 +106,7 @@ impl<'a> Chain<'a> {
         match rule.tool {
             "incidents" => says(&[Incident, Happen]),
             "lineage" => says(&[Decision, Decide, Document, Policy]) && self.terms.iter().all(|term| !term.has(Value)),
+            "why" if rule.role == "date" && self.terms.iter().any(|term| term.is(&["was", "did"])) => true,
             "why" => says(&[Decision, Decide, Choose, Document, Policy, Idea, Origin, Author, Proposed]),
             _ => true,
         }
@@ -154,7 +155,11 @@ impl<'a> Chain<'a> {
         let mut free: Vec<usize> =
             (0..senses.len()).filter(|at| !self.claimed[*at] && !taken.contains(at) && rank(*at).is_some()).collect();
         // A further step is made only of words that can mean nothing less.
-        free.retain(|at| self.steps == 0 || !self.terms[*at].has_any(&[Light, Glue]));
+        let is_inside = |at: &usize| self.span.contains(at);
+        let is_weak = |at: &usize| {
+            self.terms[*at].has_any(&[Light, Glue]) || (self.terms[*at].has_any(&[Who, Whose]) && *at > self.span.start)
+        };
+        free.retain(|at| self.steps == 0 || !(is_weak(at) || is_inside(at)));
         free.sort_by_key(|at| (self.terms[*at].is_idle(), rank(*at), at.abs_diff(self.span.start)));
         free.into_iter().any(|at| {
             taken.push(at);
@@ -203,7 +208,9 @@ impl<'a> Chain<'a> {
 
     fn is_complete(&self) -> bool {
         let has_people = self.output.iter().any(|kind| PARTY.contains(kind));
-        let is_strict = self.last.is_none_or(|rule| rule.is_strict) && self.subject.is_some();
+        let is_strict =
+            self.last.map_or(self.claimed.iter().filter(|claimed| **claimed).count() == 1, |rule| rule.is_strict)
+                && self.subject.is_some();
         let is_passed = |term: &Term| match () {
             _ if term.has_any(&[Who, Whose]) => has_people,
             _ if term.has(Count) => !self.output.is_empty(),

@@ -40,7 +40,7 @@ const STALENESS: &[Cue] = &[
     After, Review, Say, Version, Contradict, Risk, Decide, Before, Ticket, Value, Then, Connect, Typed, Swap, Remedy, Latest, Recent, Author, Fail,
 ];
 #[rustfmt::skip]
-const INCIDENTS: &[Cue] = &[Affect, Happen, Former, Ever, Recent, Latest, Fail, When, Connect, Work, Document, Say, Typed, Before, Ticket, Blast];
+const INCIDENTS: &[Cue] = &[Affect, Happen, Former, Ever, Recent, Latest, Fail, When, Connect, Work, Document, Say, Typed, Before, Ticket, Leave];
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
@@ -55,7 +55,7 @@ pub const RULES: &[Rule] = &[
     rule("incidents", "date", "the date of {}").of(INCIDENT, &[]).topic("topic").needs(&[&[When]]).allows(&[Happen, Origin, Affect, Fail]),
     rule("incidents", "affected", "what happened in {}").of(INCIDENT, CODE).needs(&[&[Happen, Describe, Incident]]).allows(&[During, Document, Say]),
     rule("incidents", "caused", "the incidents that {} caused").of(CODE, INCIDENT).needs(&[&[Incident], &[Cause, Own]]).allows(INCIDENTS).only_if(is_the_cause),
-    rule("incidents", "incident", "the incidents of {}").of(CODE_OR_TEAM, INCIDENT).topic("topic").needs(&[&[Incident]]).allows(INCIDENTS),
+    rule("incidents", "incident", "the incidents of {}").of(CODE_OR_TEAM, INCIDENT).topic("topic").needs(&[&[Incident]]).allows(INCIDENTS).only_if(is_no_hypothesis),
     rule("incidents", "incident", "the incidents of {}").of(CODE, INCIDENT).needs(&[&[Fail], &[When, Ever, Former, Latest, Recent, Count, Why]]).allows(INCIDENTS),
     rule("list", "match", "the incidents that {} resolved").of(PERSON, INCIDENT).argument("assignee").needs(&[&[Incident]]).allows(&[Fix, Close, Work, Assign, Ever]),
     rule("list", "match", "the tickets assigned to {}").of(PARTY, &[Kind::Ticket]).argument("assignee").needs(&[&[Ticket], &[Assign, Own, Work]]).allows(&[Open, Closed]),
@@ -88,8 +88,9 @@ pub const RULES: &[Rule] = &[
     rule("why", "author", "the author of {}").of(WRITTEN, PARTY).topic("topic").needs(&[&[Author, Proposed, Recommend, Open]]).allows(&[Whose, First, Best]).only_if(asks_for_a_decider),
     rule("why", "decider", "who decided {}").of(DECISION, PARTY).needs(&[&[Who]]).allows(&[Cause, InForce]).only_if(|terms, _| terms.iter().any(|term| term.holds(&["made", "make", "took", "take", "taken", "behind"]))),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).topic("topic")
-        .needs(&[&[Basis, Cause]]).allows(&[Depend, Serve, Dependency, Decide, Say, Connect, Policy, Typed, Author, Why, Lead, Affect]).only_if(rests_on_it),
-    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Dependency], &[Document, Ticket, Policy]]).allows(&[Decide, Typed, Basis]),
+        .needs(&[&[Basis, Cause]]).allows(&[Ask, Depend, Serve, Dependency, Decide, Say, Connect, Policy, Typed, Author, Why, Lead, Affect]).only_if(rests_on_it),
+    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN)
+        .needs(&[&[Dependency, Depend], &[Document, Ticket, Policy]]).allows(&[Decide, Typed, Basis, Author, Ask]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Depend]) || terms[anchor.start - 1].has_any(&[Decide, Author, Ask, Light]) || does(terms, anchor, Depend)),
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Basis]]).allows(&[Depend, Direct, Transitive]).only_if(|terms, anchor| !rests_on_it(terms, anchor)),
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Affect, Fail, Happen], &[If]]).allows(&[Change, Supersede, Deprecated, Swap, Revert]),
     rule("why", "rationale", "the reasons for {}").of(RECORD, &[]).needs(&[&[Why]]).allows(REASONS),
@@ -160,6 +161,12 @@ fn asks_for_a_decider(terms: &[Term], _: &Range<usize>) -> bool {
             && (["er", "ers", "or", "ors", "ship"].iter().any(|end| term.last().ends_with(end)))
     };
     any(terms, &[Who, Whose, Person, Team]) || terms.iter().any(|term| is_a_role(term) || term.last() == "by")
+}
+
+/// "An outage" whose "impact" is asked for hasn't happened.
+fn is_no_hypothesis(terms: &[Term], _: &Range<usize>) -> bool {
+    let is_supposed = terms.iter().any(|term| term.has(Incident) && term.has(Fail)) && any(terms, &[Affect]);
+    !is_supposed || any(terms, &[Former, Ever, Recent, Latest, When, Count])
 }
 
 fn is_the_cause(terms: &[Term], anchor: &Range<usize>) -> bool {

@@ -12,7 +12,7 @@ use crate::understand::{
 
 #[rustfmt::skip]
 const OWNABLE: &[Kind] = &[
-    Kind::Service, Kind::Repository, Kind::Project, Kind::Area, Kind::Document, Kind::Decision, Kind::Incident,
+    Kind::Service, Kind::Repository, Kind::Project, Kind::Area, Kind::Document, Kind::Decision,
 ];
 const NEEDING: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind::Decision];
 const NEEDED: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind::Decision, Kind::Document];
@@ -29,7 +29,7 @@ const LEAVING: &[Cue] = &[
 ];
 #[rustfmt::skip]
 const ONE_PERSON: &[Cue] = &[
-    Silo, BusFactor, Single, Know, Person, Work, Commit, Risk, Depend, Basis, Own, Leave, If, Least, Fail, Unowned, Affect, Who, No, Ask, Recent,
+    Silo, BusFactor, Single, Know, Person, Work, Commit, Risk, Depend, Basis, Own, Leave, If, Least, Fail, Unowned, Affect, Who, No, Ask, Recent, Whose, Dependency, Fix, Describe, Ever, Count,
 ];
 
 #[rustfmt::skip]
@@ -41,9 +41,11 @@ pub const RULES: &[Rule] = &[
     rule("owners", "former_owner", "the former owners of {}").of(OWNABLE, PARTY)
         .needs(&[&[Own], &[Change, Ever, Latest]]).allows(&[When, Former, Recent]),
     rule("owners", "owner", "the owner of {}").of(OWNABLE, PARTY)
-        .needs(&[&[Own, Whose, Team, Manage, Lead]]).allows(&[When, OwnTeam, Assign, Direct, Best, Part, Unowned, Govern]),
+        .needs(&[&[Own, Whose, Team, Manage, Lead]]).allows(&[When, OwnTeam, Assign, Direct, Best, Part, Unowned, Govern])
+        .only_if(|terms, _| !terms.iter().any(|term| term.has(Whose) && term.has(Decide))),
+    rule("owners", "owner", "the owner of {}").of(&[Kind::Incident], PARTY).needs(&[&[Own]]).only_if(|terms, _| terms.iter().any(|term| term.first().starts_with("own"))),
     rule("owners", "owner", "the owner of {}").of(OWNABLE, PARTY).needs(&[&[Unowned, OwnTeam, Assign]]),
-    rule("owners", "owner", "the owner of {}").of(&[Kind::Area], PARTY).needs(&[&[Who]]).strict(),
+    rule("owners", "owner", "the owner of {}").of(&[Kind::Area], PARTY).needs(&[&[Who]]).strict().only_if(|terms, anchor| terms[anchor.start].first().contains(['/', '.'])),
 
     rule("on_call", "on_rotation", "the on-call rotation of {}").of(CODE_OR_TEAM, PERSON).needs(&[&[Rotation]]).allows(&[OnCall, Member, Own]),
     rule("on_call", "on_call", "who is on call for {}").of(CODE_OR_TEAM, PERSON)
@@ -138,6 +140,6 @@ fn is_what_fails(terms: &[Term], anchor: &Range<usize>) -> bool {
     is_supposed
         || terms[verb].first().ends_with("ing")
         || terms[verb].last() == "of"
-        || verb == 0
+        || !terms[..verb].iter().any(|term| term.has_any(&[What, Who, Service]) || term.first().starts_with("any"))
         || direction::is_agent(terms, verb, anchor)
 }

@@ -98,7 +98,8 @@ fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
         [CODE_OR_FILE, PARTY, RECORD, &[Kind::Incident]].iter().any(|kinds| subjects.iter().all(|one| one.fits(kinds)));
     let gaps = || anchors.windows(2).flat_map(|pair| &terms[pair[0] + 1..pair[1]]);
     let is_listed = gaps()
-        .all(|term| term.has_any(&[And, Both]) || term.is(&[",", "the", "'s", "on", "to", "in", "of", "for", "or"]));
+        .all(|term| term.has_any(&[And, Both]) || term.is(&[",", "the", "'s", "on", "to", "in", "of", "for", "or"]))
+        && (gaps().next().is_none() || gaps().any(|term| term.has_any(&[And, Both]) || term.is(&[",", "or"])));
     let is_shared = any(terms, &[Both]);
     if !are_alike || !(is_listed || is_shared) {
         return None;

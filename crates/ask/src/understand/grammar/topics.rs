@@ -81,7 +81,8 @@ fn by_rule(terms: &[Term], guess: Guess) -> Option<Parse> {
         let term = Term { subject: Some(topic), words: terms[range.start].words.clone(), ..Term::default() };
         let terms = [&terms[..range.start], &[term], &terms[range.end..]].concat();
         let chain = Chain::new(&terms, Some(range.start), &vec![false; terms.len()]).complete(2)?;
-        Parse::from(chain, None)
+        let parse = Parse::from(chain, None)?;
+        Some(Parse { is_doubtful: parse.call.role == "date" && !any(&terms, &[Decision, Decide, Incident]), ..parse })
     };
     let is_invoked = |rule: &&Rule| rule.topic.is_some() && rule.needs.iter().all(|choice| any(terms, choice));
     let mut ranges: Vec<Range<usize>> =

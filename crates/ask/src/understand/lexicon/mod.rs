@@ -1,8 +1,8 @@
 //! From words and phrases to cues. The vocabulary is in the text files beside this one.
 //!
 //! `[Own Who]` gives the cues of the phrases below it, which commas part. `(a|b c|)` is a choice, `$name` a choice
-//! defined by `$name = a|b`, and `_` a name or pronoun inside a phrase. A word also matches its inflections, unless
-//! the inflected word is listed alone.
+//! defined by `$name = a|b`, and `_` a name or pronoun inside a phrase. A word also matches its inflections, but
+//! a plural that is listed alone has only its own cues.
 
 mod forms;
 
@@ -72,7 +72,37 @@ impl Node {
 
 /// The longest phrase that `words` begin with: how many words it takes, and its cues.
 pub fn longest(words: &[&str]) -> Option<(usize, Vec<Cue>)> {
-    let (mut nodes, mut found) = (vec![&*ROOT], None);
+    beginnings(words).pop()
+}
+
+/// All the words as phrases, as few as can be. An unknown word is a phrase with no cues.
+pub fn phrases(words: &[&str]) -> Vec<(usize, Vec<Cue>)> {
+    // From each word on: the cost of the best division, and its first phrase.
+    let mut best = vec![(0, 0, Vec::new()); words.len() + 1];
+    for at in (0..words.len()).rev() {
+        let unknown = (best[at + 1].0 + 30, 1, Vec::new());
+        // Where two phrases overlap, the word goes to the one that means something.
+        let cost = |length: usize, cues: &[Cue]| {
+            10 + usize::from(length > 1 && cues.iter().any(|cue| matches!(cue, Cue::Glue | Cue::Light)))
+        };
+        let known = beginnings(&words[at..])
+            .into_iter()
+            .rev()
+            .map(|(length, cues)| (best[at + length].0 + cost(length, &cues), length, cues));
+        best[at] = known.min_by_key(|(cost, ..)| *cost).unwrap_or(unknown);
+    }
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < words.len() {
+        let (_, length, cues) = std::mem::take(&mut best[at]);
+        found.push((length, cues));
+        at += length;
+    }
+    found
+}
+
+/// The phrases that `words` begin with, shortest first.
+fn beginnings(words: &[&str]) -> Vec<(usize, Vec<Cue>)> {
+    let (mut nodes, mut found) = (vec![&*ROOT], Vec::new());
     for (at, word) in words.iter().enumerate() {
         let mut forms = forms::bases(word);
         if at > 0 && matches!(*word, "it" | "them" | "this" | "that") {
@@ -85,15 +115,22 @@ pub fn longest(words: &[&str]) -> Option<(usize, Vec<Cue>)> {
             break;
         }
         let as_written = ROOT.next.get(*word).filter(|node| at == 0 && !node.cues.is_empty());
-        let cues: Vec<Cue> = match as_written {
-            Some(node) => node.cues.clone(),
-            None => nodes.iter().flat_map(|node| node.cues.iter().copied()).collect(),
-        };
+        let mut cues: Vec<Cue> = nodes.iter().flat_map(|node| node.cues.iter().copied()).collect();
+        let is_verb_form = at == 0 && !word.ends_with('s');
+        cues.retain(|cue| match as_written {
+            Some(node) if node.cues.contains(cue) => true,
+            Some(_) if !is_verb_form || matches!(cue, Cue::Glue | Cue::Light | Cue::Request) => false,
+            // "Filed" is no file.
+            _ => !is_verb_form || cue.kind().is_none(),
+        });
         if !cues.is_empty() {
-            found = Some((at + 1, cues));
+            found.push((at + 1, cues));
         }
     }
-    found.or_else(|| words.first().filter(|word| is_adverb(word)).map(|_| (1, vec![Cue::Light])))
+    if found.is_empty() && words.first().is_some_and(|word| is_adverb(word)) {
+        found.push((1, vec![Cue::Light]));
+    }
+    found
 }
 
 /// Adverbs of manner and attitude leave a question as it is; those of time and frequency don't.
