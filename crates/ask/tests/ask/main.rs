@@ -1,3 +1,4 @@
 //! From files to worded answers, on both stores.
 
+mod knowledge;
 mod org;

@@ -122,22 +122,24 @@ impl View<'_> {
         for link in links {
             let (new, old) = (link.from.clone(), link.other(&link.from).clone());
             let is_amendment = link.relation == Relation::Amends;
-            let at = effect(&link, &lives[&new], &lives[&old], moment).filter(|at| !is_amendment && *at <= moment);
+            let takes_effect = effect(&link, &lives[&new], &lives[&old], moment).filter(|_| !is_amendment);
+            let exists = lives[&new].began.is_none_or(|began| began <= moment);
+            // A record may be marked superseded before its successor is written.
+            let at = takes_effect.filter(|at| *at <= moment && (exists || link.valid.contains(moment)));
             for (end, is_old) in [(&old, true), (&new, false)] {
                 let Some(standing) = found.get_mut(end) else { continue };
                 if let Some(at) = at {
                     let edge = Edge { valid: Interval { from: at, to: link.valid.to }, ..link.clone() };
                     let side = if is_old { &mut standing.successors } else { &mut standing.predecessors };
                     side.push(Succession { edge, at: at.known() });
-                } else if lives[&new].began.is_none_or(|began| began <= moment) {
+                } else if exists {
                     let side = if is_amendment { &mut standing.amendments } else { &mut standing.claims };
                     side.extend(link.clone().narrowed(When::At(moment)));
                 }
             }
             // A link that takes effect later dates a `superseded` status that has no date of its own.
-            if let Some(standing) = found.get_mut(&old).filter(|_| at.is_none() && !is_amendment)
+            if let Some(standing) = found.get_mut(&old).filter(|_| takes_effect.is_some_and(|at| at > moment))
                 && standing.status == Status::Superseded
-                && effect(&link, &lives[&new], &lives[&old], moment).is_some()
             {
                 (standing.status, standing.since) = (Status::Accepted, standing.in_force_from);
             }

@@ -21,11 +21,11 @@ const MOST_PASSING: usize = 4;
 const TALK: &[Kind] = &[Kind::PullRequest, Kind::Ticket, Kind::Message, Kind::Document];
 
 /// A decision, and how it came to be an answer.
-pub(super) struct Found {
-    pub decision: Entity,
-    pub path: Vec<Edge>,
-    pub standing: Standing,
-    pub stance: Option<Stance>,
+struct Found {
+    decision: Entity,
+    path: Vec<Edge>,
+    standing: Standing,
+    stance: Option<Stance>,
 }
 
 pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
@@ -53,13 +53,9 @@ pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
     })
 }
 
-/// The decisions in force that are about a topic or, if none is, those that were or may be.
-pub(super) fn best_on(view: &View, terms: &Terms) -> Result<Vec<Found>> {
-    let (mut found, _) = split(view, decisions_on(view, terms)?)?;
-    if found.iter().any(|one| in_force(view, &one.standing)) {
-        found.retain(|one| in_force(view, &one.standing));
-    }
-    Ok(found)
+/// The decisions, of any status, that decide something about a topic.
+pub(super) fn deciding(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
+    Ok(decisions_on(view, terms)?.into_iter().filter(|one| one.decides).map(|one| one.decision).collect())
 }
 
 /// What only names a service is a lead. What chose it, as one chooses a database, comes first.

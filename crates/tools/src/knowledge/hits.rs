@@ -19,6 +19,8 @@ const TITLE: usize = 50;
 const PHRASE: usize = 30;
 const SENTENCE: usize = 22;
 const PASSAGE: usize = 12;
+/// Anything longer is a table, a header or code, and makes a poor snippet.
+const LONG_SENTENCE: usize = 280;
 
 pub(super) struct Hit {
     pub entity: Entity,
@@ -74,7 +76,7 @@ fn hit(terms: &Terms, matches: &Grouped, entity: Entity) -> Option<Hit> {
     };
     let title_score = titles.iter().filter_map(in_title).max().unwrap_or(0);
     let mut scored: Vec<_> = prose::in_order(passages).into_iter().filter_map(|p| in_passage(terms, p)).collect();
-    scored.sort_by_key(|(score, ..)| Reverse(*score));
+    scored.sort_by_key(|(score, _, range)| (Reverse(*score), range.len() > LONG_SENTENCE));
     // Saying it often breaks ties between texts that say it equally well, and no more than that.
     let often = scored.iter().filter(|(score, ..)| *score >= PASSAGE).count().min(8).saturating_sub(1);
     let (score, edge) = match scored.into_iter().next() {

@@ -94,7 +94,9 @@ impl Facts {
     fn stated_cause(&self, id: &Id) -> Option<Edge> {
         let passages = prose::in_order(self.own.all(id).iter().filter(|edge| has_role(edge, "cause")));
         passages.into_iter().find_map(|passage| {
-            Some(prose::from_sentence(passage, prose::sentences(passage.text()).first()?, QUOTE_BYTES))
+            let opening = prose::from_sentence(passage, prose::sentences(passage.text()).first()?, QUOTE_BYTES);
+            // A bare label announces the passage after it.
+            Some(opening).filter(|opening| !prose::plain(opening.text()).ends_with(':'))
         })
     }
 

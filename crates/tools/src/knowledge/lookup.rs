@@ -137,12 +137,18 @@ fn rate(terms: &Terms, sentence: &str, heading: &Words, title: &Words) -> Option
     let rest = terms.beyond(heading).beyond(title);
     let (window, base) = match (terms.close(&words), rest.count()) {
         (Some(window), _) => (window, if window.others == 0 { 30 } else { 20 }),
-        (None, 0) if terms.close(heading).is_some() => return Some(25 + figure / 2 + terms.found_in(&words)),
+        (None, 0) if terms.close(heading).is_some() => {
+            return Some(
+                if heading.content() <= terms.count() + 1 { 42 } else { 25 } + figure / 2 + terms.found_in(&words),
+            );
+        }
         (None, 0) if terms.close(title).is_some() => return Some(5 + 20 * terms.found_in(&words) / terms.count()),
         (None, 0) => return None,
         (None, _) => (rest.close(&words)?, 12),
     };
     let is_subject = words.0[..window.start].iter().filter(|word| !text::is_stop_word(word)).count() <= 2;
     let is_stated = words.0[window.end..].iter().take(3).any(|word| STATING.contains(&word.as_str()));
-    Some(base + figure + if is_subject && is_stated { 15 } else { 0 })
+    let defines = is_subject && is_stated;
+    // Terms that merely occur near one another are a lead, not an answer.
+    (base == 30 || has_figure || defines).then_some(base + figure + if defines { 15 } else { 0 })
 }

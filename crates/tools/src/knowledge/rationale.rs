@@ -1,7 +1,5 @@
 //! The sentences in which a record says what it decided, and why.
 
-use std::ops::Range;
-
 use wherefore_model::{Relation, detail};
 use wherefore_store::Edge;
 
@@ -12,6 +10,8 @@ use super::{
 use crate::Item;
 
 const QUOTE_BYTES: usize = 320;
+/// Further into a decision than this, a "because" explains a detail.
+const OPENING_PASSAGES: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Reasons {
@@ -27,25 +27,37 @@ impl Reasons {
     pub fn of(facts: &[Edge], on_topic: Option<&Edge>) -> Reasons {
         let is_open = |edge: &&Edge| !prose::is_set_aside(edge.detail(detail::SECTION).unwrap_or_default());
         let passages = prose::in_order(facts.iter().filter(|edge| edge.relation == Relation::Says).filter(is_open));
-        let first = |role: &str, fits: &dyn Fn(&Words) -> bool| {
-            let in_role = passages.iter().copied().filter(|passage| has_role(passage, role));
-            let (passage, range) = first_sentence(in_role, fits)?;
-            Some(prose::from_sentence(passage, &range, QUOTE_BYTES))
+        let in_role =
+            |role: &str| passages.iter().copied().filter(|passage| has_role(passage, role)).collect::<Vec<_>>();
+        let headed = |passage: &&Edge, stems: &[&str]| {
+            let heading = Words::of(passage.detail(detail::SECTION).unwrap_or_default());
+            stems.iter().any(|stem| heading.has(stem))
         };
+        // A specification starts with details, so its summary speaks for it.
+        let mut deciding = in_role("decision");
+        if !deciding.iter().any(|passage| headed(passage, &["decis", "outcom"])) {
+            deciding.splice(
+                0..0,
+                passages.iter().copied().filter(|passage| headed(passage, &["abstract", "summari"])).take(1),
+            );
+        }
+        deciding.truncate(OPENING_PASSAGES);
+        // Drivers are what any option is judged by, not why this one won.
+        let mut arguing = in_role("rationale");
+        arguing.retain(|passage| !headed(passage, &["driver"]));
+
         let is_prose = |words: &Words| words.content() >= 3;
-        let decided = on_topic.cloned().or_else(|| first("decision", &prose::chooses));
-        let decided = decided.or_else(|| first("decision", &is_prose)).or_else(|| first("decision", &|_| true));
+        let decided = on_topic.cloned().or_else(|| first(&deciding[..deciding.len().min(1)], &prose::chooses));
+        let decided = decided.or_else(|| first(&deciding, &is_prose)).or_else(|| first(&deciding, &|_| true));
         let rationale = decided.clone().filter(|decided| prose::gives_reason(&Words::of(decided.text())));
-        let rationale = rationale.or_else(|| first("decision", &prose::gives_reason));
-        let rationale = rationale.or_else(|| first("rationale", &is_prose));
-        let opening = || {
-            let (passage, range) = first_sentence(passages.iter().copied(), &|words| words.content() >= 6)?;
-            Some(prose::from_sentence(passage, &range, QUOTE_BYTES))
-        };
+        let rationale =
+            rationale.or_else(|| first(&arguing, &is_prose)).or_else(|| first(&deciding, &prose::gives_reason));
         let context = match (&rationale, &decided) {
             (Some(_), _) => None,
-            (None, Some(_)) => first("context", &is_prose),
-            (None, None) => first("context", &is_prose).or_else(opening),
+            (None, Some(_)) => first(&in_role("context"), &is_prose),
+            (None, None) => {
+                first(&in_role("context"), &is_prose).or_else(|| first(&passages, &|words| words.content() >= 6))
+            }
         };
         Reasons { decided, rationale, context }
     }
@@ -64,12 +76,11 @@ impl Reasons {
     }
 }
 
-fn first_sentence<'e>(
-    mut passages: impl Iterator<Item = &'e Edge>,
-    fits: &dyn Fn(&Words) -> bool,
-) -> Option<(&'e Edge, Range<usize>)> {
-    passages.find_map(|passage| {
+/// The first sentence that fits, with what follows it.
+fn first(passages: &[&Edge], fits: &dyn Fn(&Words) -> bool) -> Option<Edge> {
+    passages.iter().find_map(|passage| {
         let mut sentences = prose::sentences(passage.text()).into_iter();
-        Some((passage, sentences.find(|range| fits(&Words::of(&passage.text()[range.clone()])))?))
+        let range = sentences.find(|range| fits(&Words::of(&passage.text()[range.clone()])))?;
+        Some(prose::from_sentence(passage, &range, QUOTE_BYTES))
     })
 }

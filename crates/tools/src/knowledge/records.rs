@@ -5,10 +5,11 @@ use wherefore_store::{Entity, View};
 
 use super::{
     about::decisions_about,
-    decisions::best_on,
+    decisions::deciding,
+    graph::distinct,
     hits,
     prose::{Terms, Words},
-    report::WRITTEN,
+    report::{WRITTEN, has_ended},
 };
 use crate::{Error, Finding, Result, args::Topic, subject};
 
@@ -27,13 +28,13 @@ pub(super) fn each(view: &View, args: &Topic, run: impl Fn(&Entity) -> Result<Fi
     let Some(names) = &args.subject else {
         let topic = args.topic.as_deref().ok_or_else(|| Error::BadArguments("give a subject or a topic".into()))?;
         let terms = Terms::asked("topic", topic)?;
-        let mut findings = several(on_topic(view, &terms)?, topic)?;
+        let mut findings = several(meant(view, on_topic(view, &terms)?, args)?, topic)?;
         if findings.is_empty() {
             hits::add_leads(findings.push_mut(Finding::default()), view, &terms, WRITTEN)?;
         }
         return Ok(findings);
     };
-    let on_topic = args.topic.as_deref().map(|topic| best_on(view, &Terms::asked("topic", topic)?)).transpose()?;
+    let on_topic = args.topic.as_deref().map(|topic| deciding(view, &Terms::asked("topic", topic)?)).transpose()?;
     let mut further = Vec::new();
     let mut findings = subject::each(view, names, &[], |entity| {
         if WRITTEN.contains(&entity.kind()) {
@@ -41,10 +42,11 @@ pub(super) fn each(view: &View, args: &Topic, run: impl Fn(&Entity) -> Result<Fi
         }
         let mut found = decisions_about(view, std::slice::from_ref(&entity.id))?;
         found.retain(|one| match &on_topic {
-            Some(on_topic) => on_topic.iter().any(|on| on.decision.id == one.decision.id),
-            None => one.in_force && entity.kind() != Kind::Team,
+            Some(on_topic) => on_topic.iter().any(|on| on.id == one.decision.id),
+            None => entity.kind() != Kind::Team,
         });
-        let mut findings = several(found.into_iter().map(|one| one.decision).collect(), &entity.name)?.into_iter();
+        let found = meant(view, found.into_iter().map(|one| one.decision).collect(), args)?;
+        let mut findings = several(found, &entity.name)?.into_iter();
         let first = findings.next().unwrap_or_default();
         further.extend(findings);
         Ok(first)
@@ -55,7 +57,7 @@ pub(super) fn each(view: &View, args: &Topic, run: impl Fn(&Entity) -> Result<Fi
 
 /// The decisions on a topic; or the documents or incidents titled after it, unless a decision's title is too.
 fn on_topic(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
-    let decisions: Vec<Entity> = best_on(view, terms)?.into_iter().map(|one| one.decision).collect();
+    let decisions = deciding(view, terms)?;
     let is_titled = |entity: &Entity| terms.close(&Words::of(&entity.name)).is_some();
     if decisions.iter().any(is_titled) {
         return Ok(decisions.into_iter().filter(is_titled).collect());
@@ -63,4 +65,14 @@ fn on_topic(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
     let others = hits::find(view, terms, &[Kind::Document, Kind::Incident])?.into_iter().map(|hit| hit.entity);
     let titled: Vec<Entity> = others.filter(is_titled).collect();
     Ok(if titled.is_empty() { decisions } else { titled })
+}
+
+/// Of several records, those in force; or those that have ended, if the question is what replaced them.
+fn meant(view: &View, records: Vec<Entity>, args: &Topic) -> Result<Vec<Entity>> {
+    let standings = view.standing(&distinct(records.iter().map(|record| &record.id)))?;
+    let (fitting, others): (Vec<_>, Vec<_>) = records.into_iter().partition(|record| match args.focus.as_deref() {
+        Some("successor") => has_ended(&standings[&record.id]),
+        _ => standings[&record.id].status.in_force(),
+    });
+    Ok(if fitting.is_empty() { others } else { fitting })
 }

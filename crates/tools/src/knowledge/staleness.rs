@@ -97,7 +97,13 @@ fn foundations(view: &View, decisions: &[Id]) -> Result<(Vec<Id>, Vec<Edge>)> {
     let mut seen: BTreeSet<Id> = decisions.iter().cloned().collect();
     let (mut bases, mut frontier) = (Vec::new(), decisions.to_vec());
     while !frontier.is_empty() {
-        let edges = view.outgoing(&frontier, &[Relation::BasedOn])?;
+        let mut edges = Vec::new();
+        for edge in view.outgoing(&frontier, &[Relation::BasedOn])? {
+            let (decision, basis) = (view.entity(&edge.from)?, view.entity(edge.other(&edge.from))?);
+            // A link to a later decision says "see also".
+            let is_later = decision.began().zip(basis.began()).is_some_and(|(own, its)| its > own.end_of_day());
+            edges.extend((basis.kind() != Kind::Decision || !is_later).then_some(edge));
+        }
         frontier = edges.iter().filter_map(Edge::to).filter(|id| seen.insert((*id).clone())).cloned().collect();
         frontier.retain(|id| id.kind() == Kind::Decision);
         bases.extend(edges);
@@ -141,7 +147,14 @@ fn spread(roots: Vec<Fault>, bases: &[Edge], chains: &Chains) -> BTreeMap<Id, Fa
         let knows = |id: &Id| {
             later.contains(id) || resting_on.all(id).iter().filter_map(Edge::to).any(|basis| later.contains(basis))
         };
-        for edge in resting.all(&id) {
+        // Whoever cites a decision that has already ended is telling its history.
+        let is_history = |edge: &&Edge| {
+            id == fault.basis
+                && id.kind() == Kind::Decision
+                && fault.reason != "contradicted"
+                && fault.at.is_some_and(|at| edge.valid.from >= at)
+        };
+        for edge in resting.all(&id).iter().filter(|edge| !is_history(edge)) {
             if in_force(&edge.from) && !found.contains_key(&edge.from) && !knows(&edge.from) {
                 let mut fault = fault.clone();
                 fault.path.push(edge.clone());

@@ -29,9 +29,14 @@ pub(super) struct OnTopic {
 
 /// The decisions, of any status, that hold the terms close together, best first.
 pub(super) fn decisions_on(view: &View, terms: &Terms) -> Result<Vec<OnTopic>> {
-    let matches = Grouped::by_start(view.matching(&terms.0, &[Kind::Decision])?);
-    let defined = view.entities(&matches.ids())?.into_iter().filter(|entity| entity.presence == Presence::Defined);
-    let mut found: Vec<OnTopic> = defined.filter_map(|entity| judge(terms, &matches, entity)).collect();
+    let mut found: Vec<OnTopic> = Vec::new();
+    for terms in terms.spellings() {
+        let matches = Grouped::by_start(view.matching(&terms.0, &[Kind::Decision])?);
+        let defined = view.entities(&matches.ids())?.into_iter().filter(|entity| entity.presence == Presence::Defined);
+        found.extend(defined.filter_map(|entity| judge(&terms, &matches, entity)));
+    }
+    found.sort_by_cached_key(|one| (one.decision.id.clone(), Reverse(one.score)));
+    found.dedup_by(|one, other| one.decision.id == other.decision.id);
     found.sort_by_cached_key(|one| (Reverse(one.score), Reverse(one.decision.began())));
     let enough = if found.first().is_some_and(|best| best.score >= ABOUT) { ABOUT } else { ELSEWHERE };
     found.iter_mut().for_each(|one| one.decides = one.score >= enough);
@@ -48,9 +53,18 @@ fn judge(terms: &Terms, matches: &Grouped, decision: Entity) -> Option<OnTopic> 
         let (score, stance) = in_title(terms, &Words::of(edge.text()))?;
         Some((score, stance, edge.clone()))
     });
-    let in_body = in_body.map(|(score, stance, passage, range)| (score, stance, prose::narrowed(passage, range)));
+    let in_body = in_body.map(|(score, stance, passage, range)| {
+        (
+            score,
+            stance,
+            prose::from_sentence(passage, &range, if passage.text()[range.clone()].ends_with(':') { 160 } else { 0 }),
+        )
+    });
     let (score, stance, edge) = match in_title {
-        Some((score, stance, edge)) if score >= body_score => (score + body_score / 10, stance, edge),
+        Some((score, stance, edge)) if score >= body_score => (score + body_score / 5, stance, edge),
+        Some((title_score, ..)) if title_score >= ABOUT => {
+            in_body.map(|(score, stance, edge)| (score + title_score / 5, stance, edge))?
+        }
         _ => in_body?,
     };
     Some(OnTopic { decision, edge, stance, decides: false, score })

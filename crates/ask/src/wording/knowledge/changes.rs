@@ -15,12 +15,17 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
     let time =
         |name: &str| finding.args.text(name).and_then(|at| at.parse::<Time>().ok()).unwrap_or(w.answer.basis.as_of);
     let (from, to) = (time("from"), time("to"));
-    let is_short = to.days_since(from) < 2;
+    let is_short = to.days_since(from) < 2 && from != from.start_of_day();
     let shown = |at: Time| if is_short { at.to_string().replace('T', " ").replace('Z', " UTC") } else { at.date() };
     let is_code =
         finding.subjects.iter().any(|subject| matches!(subject.kind, Kind::Service | Kind::Repository | Kind::Project));
     let place = about(w, finding, if is_code { "in or under" } else { "concerning" });
-    let which = format!("{place}{} between {} and {}", w.filter(finding), shown(from), shown(to));
+    let period = if shown(from) == shown(to) {
+        format!("on {}", shown(to))
+    } else {
+        format!("between {} and {}", shown(from), shown(to))
+    };
+    let which = format!("{place}{} {period}", w.filter(finding));
     match w.total(finding, "changed") {
         0 => return w.say(format!("No change is recorded{which}.")),
         total => w.say(format!(

@@ -1,6 +1,6 @@
 //! `decisions`.
 
-use wherefore_model::{Grade, Kind, Relation};
+use wherefore_model::{Grade, Kind, Relation, text};
 use wherefore_tools::{Finding, Item};
 
 use super::records::{self, MOST_LINES, about, cite_words, facts_of, quote, record};
@@ -31,14 +31,14 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
         None => w.say(format!("No decision{about} {} {state}{}.", w.be(1), w.then())),
         Some(first) if total == 1 => {
             let lead_in = format!("One decision{about} {} {state}{}", w.be(1), w.then());
-            w.say(format!("{lead_in}: {}", entry(w, first, true)));
+            w.say(format!("{lead_in}: {}", entry(w, finding, first, true)));
         }
         Some(_) => {
             w.say(format!("{}{about} {} {state}{}:", phrases::count(total, "decision"), w.be(total), w.then()));
             let mut place = 0;
             w.lines(finding, asked, MOST_LINES, |item| {
                 place += 1;
-                entry(w, item, place <= MOST_QUOTED)
+                entry(w, finding, item, place <= MOST_QUOTED)
             });
         }
     }
@@ -51,22 +51,26 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
         });
         w.say(format!("{}: {others}.", phrases::capitalised(state)));
     }
+    if finding.focus() == Some("rationale") && total > 0 && !finding.status.is_answer() {
+        w.say("No decision in force chooses it.");
+    }
     records::leads(w, finding, "These speak of it, without deciding it:");
 }
 
-fn entry(w: &Writer, item: &Item, is_quoted: bool) -> String {
+fn entry(w: &Writer, finding: &Finding, item: &Item, is_quoted: bool) -> String {
     let links = facts_of(w, &item.path, &[Relation::Affects, Relation::Decided, Relation::BasedOn, Relation::Defined]);
-    let is_only_named = w.grade(item) == Grade::Mentioned && item.text("stance").is_none();
+    let is_in_title =
+        finding.subjects.iter().any(|subject| text::key(&item.entity.name).contains(&text::key(&subject.name)));
+    let is_only_named = w.grade(item) == Grade::Mentioned && item.text("stance").is_none() && !is_in_title;
     let mut entry = match item.text("stance").as_deref() {
         Some("gives_up") => format!("{}, which gives it up.", record(w, item)),
-        _ if is_only_named => format!("{}, which names it.", record(w, item)),
+        _ if is_only_named => format!("{}, which only mentions it.", record(w, item)),
         _ => format!("{}.", record(w, item)),
     };
     entry.push_str(&w.cite(if links.is_empty() && !is_quoted { item.path.first() } else { links.last().copied() }));
     let (decided, reason) = (item.details.get("quote"), item.details.get("rationale"));
     let holds_reason = decided.is_some() && decided == reason;
-    let parts =
-        [("quote", "It says"), ("rationale", "Its reason"), ("context", "It gives no reason as such; its background")];
+    let parts = [("quote", "It says"), ("rationale", "Its reason"), ("context", "Its background")];
     for (name, opening) in parts.into_iter().filter(|(name, _)| is_quoted && !(holds_reason && *name == "rationale")) {
         if let Some(words) = quote(&item.details, name, 360) {
             let opening = if name == "context" && decided.is_none() { "It begins" } else { opening };

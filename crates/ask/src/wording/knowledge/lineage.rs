@@ -89,8 +89,9 @@ fn status(w: &Writer, finding: &Finding, record: &EntityRef, subject: &str, then
     w.say(match status.as_str() {
         _ if record.kind.is_event() => format!("{subject} {be} {}{then}.{}", status.to_lowercase(), cited()),
         "superseded" if finding.has("successor") => {
-            let unmarked = stated.map(|word| format!(" Its own status still {} \"{word}\".{}", w.tense("reads", "read"), cited()));
             let successors = links(w, finding, "successor");
+let unmarked = stated.filter(|word| !is_an_ending(word));
+let unmarked = unmarked.map(|word| format!(" Its own status still {} \"{word}\".{}", w.tense("reads", "read"), cited()));
             format!("{subject} {be} no longer in force{then}: it was superseded by {successors}.{}", unmarked.unwrap_or_default())
         }
         "superseded" | "deprecated" => format!(
@@ -105,7 +106,8 @@ fn status(w: &Writer, finding: &Finding, record: &EntityRef, subject: &str, then
         "proposed" if record.kind == Kind::Document => format!("{subject} {be} not yet in force{then}{says}.{}", cited()),
         "proposed" => format!("{subject} {be} not in force{then}: it {be} only proposed{says}.{}", cited()),
         "rejected" => format!("{subject} {be} not in force{then}: it was rejected{says}.{}", cited()),
-        _ => format!("{subject} gives no status that is understood{says}, and nothing is recorded as replacing it{then}.{}", cited()),
+        _ if stated.is_none() => format!("{subject} gives no status, and nothing is recorded as replacing it{then}.{}", cited()),
+_ => format!("{subject} gives no status that is understood{says}, and nothing is recorded as replacing it{then}.{}", cited()),
     });
     if finding.has("successor") && status != "superseded" {
         w.say(format!("It gave way to {}.", links(w, finding, "successor")));

@@ -33,7 +33,7 @@ pub(super) fn lookup(w: &Writer, finding: &Finding) {
             };
             w.say(format!("{}{standing} says: {}", phrases::name(&best.entity), said(best)));
         }
-        None => w.say(format!("Nothing in force{then} says anything{topic}.")),
+        None => w.say(format!("No passage{topic} is recorded in what {} in force{then}.", w.be(1))),
     }
     let others = w.total(finding, "passage").saturating_sub(1);
     if others > 0 {

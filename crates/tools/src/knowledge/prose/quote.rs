@@ -65,7 +65,34 @@ pub fn plain(text: &str) -> String {
         rest = after;
     }
     out.push_str(rest);
-    out.replace("**", "").replace("``", "`").split_whitespace().collect::<Vec<_>>().join(" ")
+    without_roles(&out)
+        .replace("```", " ")
+        .replace("**", "")
+        .replace("``", "`")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// reStructuredText's ``:pep:`8` `` reads "PEP 8", and its other roles read as what they hold.
+fn without_roles(text: &str) -> String {
+    let (mut out, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some((before, after)) = rest.split_once(":`") {
+        let start = before.trim_end_matches(|c: char| c.is_ascii_lowercase() || c == ':').len();
+        let (Some(role), Some((held, later))) = (before[start..].strip_prefix(':'), after.split_once('`')) else {
+            out.extend([before, ":`"]);
+            rest = after;
+            continue;
+        };
+        out.push_str(&before[..start]);
+        match held.split_once(" <") {
+            Some((label, _)) => out.push_str(label),
+            None if held.starts_with(|c: char| c.is_ascii_digit()) => out.extend([&role.to_uppercase(), " ", held]),
+            None => out.extend(["`", held, "`"]),
+        }
+        rest = later;
+    }
+    out + rest
 }
 
 /// Passages as they follow one another in their file.
@@ -77,8 +104,16 @@ pub fn in_order<'e>(passages: impl IntoIterator<Item = &'e Edge>) -> Vec<&'e Edg
 
 /// A passage from one of its sentences on, for as many whole sentences as fit in `bytes`.
 pub fn from_sentence(passage: &Edge, first: &Range<usize>, bytes: usize) -> Edge {
-    let fitting = sentences(passage.text()).into_iter().map(|next| next.end).filter(|end| *end <= first.start + bytes);
-    narrowed(passage, first.start..fitting.fold(first.end, Ord::max))
+    let (text, mut end) = (passage.text(), first.end);
+    // What a colon announces belongs with it.
+    let announces = |end: usize| text[..end].trim_end_matches('*').ends_with(':');
+    let limit = first.start + if announces(end) { 2 * bytes } else { bytes };
+    for next in sentences(text).into_iter().filter(|next| next.end > first.end) {
+        if (next.end <= limit && !announces(next.end)) || announces(end) {
+            end = next.end;
+        }
+    }
+    narrowed(passage, first.start..end)
 }
 
 /// A part of a passage as a fact of its own.

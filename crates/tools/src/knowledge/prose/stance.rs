@@ -118,7 +118,9 @@ pub fn chooses(Words(words): &Words) -> bool {
 
 /// Whether a sentence says why.
 pub fn gives_reason(Words(words): &Words) -> bool {
-    let is_pair = |pair: &[String]| matches!((&*pair[0], &*pair[1]), ("so", "that") | ("due" | "order", "to"));
+    let is_pair = |pair: &[String]| {
+        matches!((&*pair[0], &*pair[1]), ("so", "that") | ("due", "to") | ("in", "order") | ("reason", "is" | "are"))
+    };
     any(&["becaus", "rational"], words) || words.windows(2).any(is_pair)
 }
 
@@ -137,10 +139,11 @@ pub fn is_set_aside(heading: &str) -> bool {
 pub fn blames(Words(words): &Words) -> Option<usize> {
     let has_pair = |pairs: &[(&str, &str)]| words.windows(2).any(|pair| pairs.contains(&(&pair[0], &pair[1])));
     let ranks = [
-        has_pair(&[("root", "caus"), ("the", "caus")]) || any(&["culprit"], words),
+        has_pair(&[("root", "caus"), ("caus", "was")]) || any(&["culprit"], words),
         has_pair(&[("caus", "by"), ("trigger", "by"), ("result", "of"), ("turn", "out")]),
         has_pair(&[("due", "to"), ("led", "to"), ("result", "in"), ("result", "from")]) || any(&["caus"], words),
         any(&["becaus"], words),
     ];
-    ranks.into_iter().position(|holds| holds)
+    let is_doubted = any(HEDGING, words) || any(&["unknown", "unclear", "suspect"], words);
+    Some(ranks.into_iter().position(|holds| holds)? + if is_doubted { ranks.len() } else { 0 })
 }

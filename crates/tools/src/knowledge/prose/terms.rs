@@ -6,6 +6,13 @@ use super::plain;
 use crate::{Error, Result};
 
 const MOST_TERMS: usize = 32;
+/// Things that engineers call by two names.
+#[rustfmt::skip]
+const NICKNAMES: &[[&str; 2]] = &[
+    ["postgres", "postgresql"], ["k8s", "kubernetes"], ["mongo", "mongodb"], ["js", "javascript"], ["ts", "typescript"],
+    ["node", "nodejs"], ["react", "reactjs"], ["vue", "vuejs"], ["dynamo", "dynamodb"], ["rabbit", "rabbitmq"],
+    ["otel", "opentelemetry"], ["db", "database"], ["repo", "repository"], ["config", "configuration"],
+];
 
 /// The stems of all a text's words, stop words too, without markup or links' addresses.
 pub struct Words(pub Vec<String>);
@@ -64,6 +71,19 @@ impl Terms {
             }
             terms => Ok(terms),
         }
+    }
+
+    /// These, and these with one term in its other name.
+    pub fn spellings(&self) -> Vec<Terms> {
+        let mut found = vec![self.clone()];
+        for [one, other] in NICKNAMES.iter().map(|pair| pair.map(text::stem)) {
+            for (from, to) in [(&one, &other), (&other, &one)] {
+                if self.0.contains(from) && !self.0.contains(to) {
+                    found.push(Terms(self.0.iter().map(|term| if term == from { to } else { term }.clone()).collect()));
+                }
+            }
+        }
+        found
     }
 
     pub fn count(&self) -> usize {

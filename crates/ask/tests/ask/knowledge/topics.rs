@@ -1,0 +1,42 @@
+//! Naming a technology is not deciding on it.
+
+use wherefore_testkit::Company;
+
+use super::{
+    call::call,
+    company::{commit, record},
+};
+
+#[test]
+fn only_what_a_record_chooses_or_rules_on_is_decided() {
+    let records = [
+        ("Queueing", "We once ran RabbitMQ.", "We will use Kafka rather than Pulsar. We could use Redis later."),
+        ("Dashboards", "Costs grew.", "We will not use Kibana. Grafana was chosen, because it is open."),
+        ("Nomad vs Kubernetes", "Costs grew.", "We will use Nomad."),
+        ("Migrate from Jenkins to Buildkite", "Costs grew.", "We will do so this year."),
+    ];
+    let written = |((title, context, decision), n)| record(n, title, "Status: Accepted", context, decision);
+    let files: Vec<String> = records.into_iter().zip(1..).map(written).collect();
+    Company::new(&commit("2025-01-10", &files)).on_each_store(|w| {
+        for (chosen, record) in [("Kafka", "ADR 1"), ("Grafana", "ADR 2"), ("Nomad", "ADR 3"), ("Buildkite", "ADR 4")] {
+            call(w, &format!("decisions; topic={chosen}")).answered().role("decision", &[record]);
+        }
+        for named in ["RabbitMQ", "Pulsar", "Redis", "Kibana", "Kubernetes"] {
+            call(w, &format!("decisions; topic={named}")).not_recorded().says("without deciding it");
+        }
+        call(w, "decisions; topic=Jenkins").answered().says("gives it up");
+        call(w, "decisions; topic=Jenkins; focus=rationale").not_recorded();
+    });
+}
+
+#[test]
+fn a_technology_is_found_by_its_other_name_and_quoted_as_it_reads() {
+    let decision = "We will use PostgreSQL, as :rfc:`9110` and :mod:`json` allow, for these reasons:\n\n- It is open.\n- It is known.";
+    let files = [record(1, "Storage", "Status: Accepted", "Costs grew.", decision)];
+    Company::new(&commit("2025-01-10", &files)).on_each_store(|w| {
+        call(w, "decisions; topic=Postgres")
+            .role("decision", &["ADR 1"])
+            .says("as RFC 9110 and `json` allow")
+            .says("It is known.");
+    });
+}
