@@ -39,19 +39,23 @@ pub fn open(
     }
 }
 
+/// The documents that are sound. The others are reported; if they are all there is, the file is unreadable.
+pub fn report<'a>(Parsed { documents, errors }: Parsed<'a>, out: &mut Reading<'_>) -> Vec<Node<'a>> {
+    for error in errors {
+        out.unreadable |= documents.is_empty();
+        out.problem(Some(error.line), error.cause);
+    }
+    documents
+}
+
 impl<'a> TextFile<'a> {
     pub fn parse(&self) -> Parsed<'a> {
         yaml::parse(self.text, &self.file.settings.limits)
     }
 
-    /// The documents that are sound. The others are reported; if they are all there is, the file is unreadable.
+    /// See [`report`].
     pub fn documents(&self, out: &mut Reading<'_>) -> Vec<Node<'a>> {
-        let Parsed { documents, errors } = self.parse();
-        for error in errors {
-            out.unreadable |= documents.is_empty();
-            out.problem(Some(error.line), error.cause);
-        }
-        documents
+        report(self.parse(), out)
     }
 
     /// Counted from 1, without its indentation.

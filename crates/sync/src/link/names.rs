@@ -102,7 +102,19 @@ pub fn services(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     let bearers = bearers(&facts, |fact| vec![text::key(fact.text()), text::key(last_part(&fact.from))]);
     // A catalogue's reference says which kind it means, so one that dangles is not the API of that name.
     let is_loose = |fact: &Fact| !fact.evidence[0].rule.starts_with("backstage.");
-    let mut joins = with_definitions(&bearers, &defined(&facts), is_loose, "the only service of that name");
+    const REASON: &str = "the only service of that name";
+    // What a deployment file runs may be in the catalogue as another kind, such as a resource.
+    let is_only_run = |fact: &&Fact| {
+        let is_deployment = ["compose.", "kubernetes."].iter().any(|rule| fact.evidence[0].rule.starts_with(rule));
+        is_deployment && !fact.from.slug().contains('/')
+    };
+    let mut defined = defined(&facts);
+    let catalogued = facts.iter().filter(|fact| fact.relation == Relation::Defined && !is_only_run(fact));
+    let catalogued: BTreeSet<&Id> = catalogued.map(|fact| &fact.from).collect();
+    let mut joins = with_definitions(&bearers, &catalogued, |fact| is_only_run(&fact), REASON);
+    let placed: BTreeSet<Id> = joins.iter().map(|join| join.from.clone()).collect();
+    defined.retain(|id| !placed.contains(id));
+    joins.extend(with_definitions(&bearers, &defined, |fact| is_loose(fact) && !placed.contains(&fact.from), REASON));
     let code = said(ledger, &[Relation::CodeIn], &[Kind::Service])?;
     joins.extend(sole_components(&code, &joins_of(ledger, &[Kind::Repository])?));
     Ok(joins)

@@ -14,3 +14,5 @@ services:
   notifier:
     <<: *needs-sign-in
     build: ../services/notifier
+  ledger-db:
+    image: postgres:16

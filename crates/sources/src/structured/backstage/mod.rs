@@ -1,7 +1,10 @@
 //! Backstage catalogues.
 
 mod code;
+mod mend;
 mod names;
+
+use std::borrow::Cow;
 
 use wherefore_model::{Evidence, Id, Kind, Relation, detail, text};
 
@@ -20,7 +23,8 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
         return false;
     }
     let mut trouble = Reading::default();
-    let documents = source.documents(&mut trouble);
+    let mut text = Cow::Borrowed(source.text);
+    let documents = mend::documents(source, &mut text, &mut trouble);
     let nodes = documents.iter().flat_map(|document| document.get("items").unwrap_or(document).items());
     let nodes: Vec<&Node<'_>> = nodes.filter(|node| is_entity(node)).collect();
     if nodes.is_empty() && trouble.problems.is_empty() {

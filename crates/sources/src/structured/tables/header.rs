@@ -241,14 +241,20 @@ fn advise(file: &File<'_>, head: &[Row], sheet: &str, name: &str) -> Unknown {
         layout.headers.iter().enumerate().filter(|(at, h)| !h.is_empty() && layout.fields.iter().all(|f| f.1 != *at));
     let mut columns: Vec<String> =
         layout.fields.iter().map(|(field, at)| format!("{field} = {}", quoted(&layout.headers[*at]))).collect();
+    let mut values = Vec::new();
     for group in layout.kind.needs().iter().filter(|group| !group.iter().any(|field| layout.has(field))) {
-        columns.push(format!("{} = {}", group[0], quoted(unread.next().map_or("COLUMN", |(_, header)| header))));
+        match unread.next() {
+            Some((_, header)) => columns.push(format!("{} = {}", group[0], quoted(header))),
+            // One team's rota has no column for the team.
+            None => values.push(format!("{} = \"NAME\"", group[0])),
+        }
     }
+    let values = if values.is_empty() { String::new() } else { format!(", values = {{ {} }}", values.join(", ")) };
     let sheet = if sheet.is_empty() { String::new() } else { format!(" sheet = {},", quoted(sheet)) };
     let shown: Vec<&str> = layout.headers.iter().map(String::as_str).filter(|h| !h.is_empty()).take(8).collect();
     let advice = format!(
         "a table of no known kind, with the columns {}; to read it, adapt this at the top of wherefore.toml: \
-         mapping = [{{ files = {},{sheet} kind = \"{}\", columns = {{ {} }} }}] (kind = \"ignore\" leaves it out)",
+         mapping = [{{ files = {},{sheet} kind = \"{}\", columns = {{ {} }}{values} }}] (kind = \"ignore\" leaves it out)",
         text::excerpt(&shown.join(", "), 160),
         quoted(file.path),
         layout.kind.name(),

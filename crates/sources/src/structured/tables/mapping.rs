@@ -44,7 +44,9 @@ impl Mapping {
     }
 
     pub(super) fn applies(&self, file: &File<'_>) -> bool {
-        self.source.as_ref().is_none_or(|source| text::key(source) == text::key(file.source)) && self.covers(file.path)
+        // The folder that the pattern names may be the source itself.
+        let is_covered = self.covers(file.path) || self.covers(&format!("{}/{}", file.source, file.path));
+        is_covered && self.source.as_ref().is_none_or(|source| text::key(source) == text::key(file.source))
     }
 
     /// The columns that must be looked for in the file.

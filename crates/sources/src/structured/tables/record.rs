@@ -186,6 +186,11 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The start of what a row says is so now. Its own date will do only where git can't tell when a cell changed.
+    pub fn unless_tracked(&self, date: Option<Time>) -> Option<Time> {
+        date.filter(|_| self.table.file.first_committed.is_none())
+    }
+
     /// `None` if it can't be trusted: what has ended must not be taken for what holds today.
     pub fn period(&self) -> Option<Period> {
         let period = (self.date("start").ok()?, self.date("end").ok()?);

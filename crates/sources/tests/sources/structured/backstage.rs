@@ -76,8 +76,17 @@ fn empty_documents_and_annotations_as_a_list_cost_nothing() {
 }
 
 #[test]
+fn unquoted_text_costs_only_its_line() {
+    let rest =
+        "  description: Queues: a second look\n  annotations:\n    slack.com/group: @atlas\nspec:\n  owner: atlas";
+    let reading = read("a.yaml", entity("Component", "a", rest));
+    reading.assert_has(&["team:atlas OWNS service:a"]);
+    assert_eq!(reading.problems.iter().filter_map(|problem| problem.line).collect::<Vec<_>>(), [6, 8]);
+}
+
+#[test]
 fn a_broken_document_costs_only_itself() {
-    let broken = entity("Component", "a", "  description: Queues: a second look");
+    let broken = entity("Component", "a", "  owner: a: b");
     let reading = read("a.yaml", broken.clone() + &entity("Component", "b", ""));
     reading.assert_has(&[r#"service:b DEFINED "b" type=service"#]);
     assert_eq!((reading.problems.len(), reading.problems[0].line, reading.unreadable), (1, Some(6), false));

@@ -26,6 +26,7 @@ values = { tier = "2" }"#;
         r#"service:apex ATTRIBUTE "Legal" name=business_unit"#,
         r#"service:apex ATTRIBUTE "2" name=tier"#,
     ]);
+    assert_eq!(mapped(&settings.replace("environments/", "src/"), "apex.json", text).lines(), reading.lines());
     assert!(mapped(settings, "other/apex.json", text).claims.is_empty());
 }
 
@@ -48,9 +49,15 @@ fn a_yaml_map_or_list_of_rows() {
 
 #[test]
 fn an_unknown_table_is_reported_with_a_mapping_that_reads_it() {
+    let advised = |path: &str, text: &str| {
+        let advice = read(path, text).problem_lines().remove(0);
+        advice[advice.find("mapping = ").unwrap()..advice.rfind("}]").unwrap() + 2].to_string()
+    };
+    let rota = "On call,Start,End\nada,2025-01-06,2025-01-12";
+    mapped(&advised("rota.csv", rota).replace("NAME", "Atlas"), "rota.csv", rota)
+        .assert_has(&["person:@ada ON_CALL_FOR team:atlas [2025-01-06, 2025-01-13)"]);
     let text = "Dienst,Owner\nledger,atlas";
-    let advice = read("dienste.csv", text).problem_lines().remove(0);
-    let settings = &advice[advice.find("mapping = ").unwrap()..advice.rfind("}]").unwrap() + 2];
+    let settings = &advised("dienste.csv", text);
     mapped(settings, "dienste.csv", text).assert_has(&["team:atlas OWNS service:ledger"]);
     let ignored = mapped(&settings.replace("services", "ignore"), "dienste.csv", text);
     assert!(ignored.claims.is_empty() && ignored.problems.is_empty());

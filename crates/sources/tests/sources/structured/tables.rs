@@ -164,3 +164,23 @@ fn data_that_is_not_about_the_company_is_not_read() {
         assert!(files.read(path).problems.is_empty() && files.read(path).skipped.is_some(), "{text}");
     }
 }
+
+#[test]
+fn in_git_a_cell_that_may_have_changed_starts_with_its_commit() {
+    for (text, expected) in [
+        (
+            "Name,Email,Title,Team,Start\nAda Obi,a@example.com,CTO,Atlas,2020-01-06",
+            "person:a@example.com MEMBER_OF team:atlas",
+        ),
+        ("Project,Members,Start\nApollo,ada,2020-01-06", "person:@ada MEMBER_OF project:apollo"),
+        (
+            "ADR,Title,Status,Date\n1,Use cron,Accepted,2020-01-06",
+            r#"decision:src/x.csv#1 STATUS "accepted" stated=Accepted"#,
+        ),
+    ] {
+        let mut files = Files::default().with("x.csv", text);
+        files.read("x.csv").assert_has(&[&format!("{expected} [2020-01-06, ..)")]);
+        files.first_committed = Some(Time(0));
+        files.read("x.csv").assert_has(&[expected]);
+    }
+}

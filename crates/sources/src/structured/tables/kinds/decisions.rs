@@ -67,7 +67,7 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     if let Some(said) = record.get("status") {
         let status = written::status_of(said.text).unwrap_or(Status::Unknown);
         let claim = out.value(&id, Relation::Status, status.as_str(), said.evidence);
-        claim.with(detail::STATED, said.text).during(date, None);
+        claim.with(detail::STATED, said.text).during(record.unless_tracked(date), None);
     }
     link_from(parties::owners(record, "owner", out), Relation::Owns, &id, since, out);
     for (field, relation) in [("deciders", Relation::Decided), ("authors", Relation::Authored)] {

@@ -53,8 +53,7 @@ impl Directory {
 
         let (hired, end) = record.period()?;
         let periods = self.periods.get(&id).map_or(&[][..], Vec::as_slice);
-        // A row's team and manager are the latest, and git knows better than the day of hiring since when.
-        let start = hired.filter(|_| periods.len() > 1 || record.table.file.first_committed.is_none());
+        let start = if periods.len() > 1 { hired } else { record.unless_tracked(hired) };
         let gone = end.and(record.get("end")).or_else(|| departed(record));
         if let Some(gone) = gone.filter(|_| end.is_none_or(|end| !stays_on(periods, end))) {
             let back = periods.iter().filter_map(|(start, _)| *start).filter(|start| Some(*start) > hired).min();

@@ -123,7 +123,7 @@ pub fn team(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 /// Who was on a project, and what it used, stays true once it is finished: its dates are attributes.
 pub fn project(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let id = define(record, Kind::Project, out)?;
-    let since = (record.date("start").ok().flatten(), None);
+    let since = (record.unless_tracked(record.date("start").ok().flatten()), None);
     say_owners(record, &id, since, out);
     link_from(parties::people_in(record, "members", out), Relation::MemberOf, &id, since, out);
     link_to(&id, Relation::Uses, listed(record, "services", Kind::Service, out), since, out);
