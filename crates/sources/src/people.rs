@@ -178,7 +178,7 @@ pub fn is_bot(account: &str) -> bool {
     let local = account.split('@').next().unwrap_or_default();
     local.contains("[bot]")
         || local.starts_with("app/")
-        || ["-bot", "_bot", " bot", "-robot", " robot"].iter().any(|ending| local.ends_with(ending))
+        || ["-bot", "_bot", " bot", "-robot", " robot", "-ci", "_ci"].iter().any(|ending| local.ends_with(ending))
         || matches!(local, "bot" | "dependabot" | "renovate" | "github-actions" | "slackbot" | "noreply" | "no-reply")
 }
 

@@ -61,11 +61,14 @@ fn if_they_leave(view: &View, people: &[Entity]) -> Result<Finding> {
             // What they dropped long ago, and others knew since, isn't lost with them.
             0 if is_active || is_first => "at_risk",
             left if is_active && (left == 1 || is_first || share >= Some(WEAKENING_SHARE)) => "weakened",
+            _ if is_active => "covered",
             _ => continue,
         };
         let item = work.describe(view, finding.add(view, role, &service, &work.path));
         item.with("share", share).with("remaining", listed(remaining));
-        losses.push(Loss { service, work, others, is_total: role == "at_risk" });
+        if role != "covered" {
+            losses.push(Loss { service, work, others, is_total: role == "at_risk" });
+        }
     }
     losses.sort_by_key(|loss| !loss.is_total);
     add_decisions(view, &mut finding, people)?;

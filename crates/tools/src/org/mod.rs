@@ -44,7 +44,7 @@ pub(crate) const TOOLS: &[Tool] = &[
         "Who is on call for a team or service, and who else is on the rotation; or, of a person, their shifts."),
     declare!("bus_factor", args::About, bus_factor::bus_factor, ["bus_factor", "key_person", "author"],
         "How many people must leave before most of a service's, repository's or folder's files have no author, and who they are."),
-    declare!("departure", args::MaybeAbout, departure::departure, ["at_risk", "weakened", "decision", "hand_over", "stand_in", "orphaned"],
+    declare!("departure", args::MaybeAbout, departure::departure, ["at_risk", "weakened", "covered", "decision", "hand_over", "stand_in", "orphaned"],
         "What is at risk if a person leaves, and a hand-over list with stand-ins. With no subject, the services that hang on one person."),
     declare!("team_risk", args::MaybeAbout, team_risk::team_risk, ["team"],
         "Which teams are fragile: they own services that hang on one person or on nobody, or that rest on stale decisions."),

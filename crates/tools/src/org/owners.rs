@@ -6,7 +6,7 @@ use std::{
     slice::from_ref,
 };
 
-use wherefore_model::{Id, Interval, Kind, Relation};
+use wherefore_model::{Id, Interval, Kind, Relation, Time};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
@@ -37,6 +37,8 @@ pub(super) struct Tenure {
 pub(super) struct Ownership {
     pub now: Vec<Tenure>,
     pub before: Vec<Tenure>,
+    /// When a present owner first had it, if they have not had it all the time since.
+    first: BTreeMap<Id, Time>,
 }
 
 /// The owners of each of some things at the time in view. Things without one are left out.
@@ -109,8 +111,17 @@ impl Ownership {
         now.sort_by_key(|tenure| (tenure.owner.entity.kind() != Kind::Team, tenure.valid));
         before.sort_by_key(|tenure| Reverse(tenure.valid.to));
         let mut seen: BTreeSet<Id> = now.iter().map(|tenure| tenure.owner.entity.id.clone()).collect();
+        let is_resumed = |earlier: &&Tenure| {
+            now.iter()
+                .any(|later| later.owner.entity.id == earlier.owner.entity.id && earlier.valid.to <= later.valid.from)
+        };
+        let first = before
+            .iter()
+            .filter(is_resumed)
+            .filter_map(|t| Some((t.owner.entity.id.clone(), t.valid.start()?)))
+            .collect();
         before.retain(|tenure| tenure.valid.to <= view.moment() && seen.insert(tenure.owner.entity.id.clone()));
-        Ownership { now, before }
+        Ownership { now, before, first }
     }
 
     /// Whether two files, at the moment in view, name owners and have none in common.
@@ -141,6 +152,7 @@ pub(super) fn owners(view: &View, args: &About) -> Result<Vec<Finding>> {
                 .with_date("until", valid.end())
                 .with("rule", rule.first().and_then(|area| area.id.slug().split_once('#')).map(|(_, pattern)| pattern))
                 .with("through", listed(&through))
+                .with_date("first_since", ownership.first.get(&owner.entity.id).copied())
                 .with("conflict", is_disputed.then_some(true))
                 .with("departed", departure.is_some().then_some(true));
             finding.back(view, &departure);
@@ -196,10 +208,14 @@ pub(super) fn owned_by(view: &View, args: &OwnedBy) -> Result<Vec<Finding>> {
         let mut before = holdings(&view.history(), &start, args.kind)?;
         let held: BTreeSet<&Id> = now.iter().map(|thing| &thing.entity.id).collect();
         before.retain(|thing| !held.contains(&thing.entity.id) && thing.path[0].valid.to <= view.moment());
+        let is_removed = |thing: &Reached| view.entity(&thing.entity.id).is_ok_and(|thing| !exists(&thing));
+        before.sort_by_cached_key(|thing| (is_removed(thing), Reverse(thing.path[0].valid.to)));
         for (role, things) in [("owned", &now), ("formerly_owned", &before)] {
             for thing in things {
                 let (valid, item) = (thing.path[0].valid, finding.add(view, role, &thing.entity, &thing.path));
-                item.with_date("since", valid.start()).with_date("until", valid.end());
+                item.with_date("since", valid.start())
+                    .with_date("until", valid.end())
+                    .with("removed", is_removed(thing).then_some(true));
             }
         }
         if now.is_empty() && is_here(view, party) {

@@ -71,6 +71,11 @@ impl Ruling {
             }
         }
         found.retain(|tenure| tenure.valid.from <= view.moment());
+        // Later rules were not read, so where a tenure goes on, its end is not known.
+        found
+            .iter_mut()
+            .filter(|tenure| tenure.valid.to > view.moment())
+            .for_each(|tenure| tenure.valid.to = Time::NEVER);
         Ok(found)
     }
 }

@@ -94,7 +94,8 @@ fn assess(view: &View, owned: Vec<Edge>, is_asked_by_name: bool) -> Result<Findi
     teams.sort_by_cached_key(|(_, risks)| Reverse(risks.weight()));
 
     let mut finding = Finding::default();
-    for (team, risks) in teams.iter().filter(|(_, risks)| is_asked_by_name || risks.weight() > 0) {
+    for (team, risks) in teams.iter().filter(|(_, risks)| (is_asked_by_name && !crews.is_empty()) || risks.weight() > 0)
+    {
         let owns = risks.facts.iter().find(|edge| edge.relation == Relation::Owns).unwrap_or(&owned.all(team)[0]);
         finding
             .add(view, "team", &view.entity(team)?, [owns])
@@ -109,10 +110,12 @@ fn assess(view: &View, owned: Vec<Edge>, is_asked_by_name: bool) -> Result<Findi
             .with("stale_decision_names", listed(&risks.stale));
         finding.back(view, &risks.facts);
     }
-    if !teams.is_empty() {
+    if !teams.is_empty() && (!crews.is_empty() || !decisions.is_empty()) {
         finding.status = Outcome::Answered;
     }
-    if crews.len() < services.len() {
+    if crews.is_empty() {
+        owned.ids().iter().for_each(|team| finding.gap(team, "work"));
+    } else if crews.len() < services.len() {
         finding.caveat(format!(
             "work is recorded for only {} of the {} services assessed",
             crews.len(),

@@ -74,7 +74,7 @@ pub(super) fn walk(
     while frontier.first().is_some_and(|first| most == 0 || first.depth < most) {
         let by_id: BTreeMap<&Id, &Reached> = frontier.iter().map(|one| (&one.entity.id, one)).collect();
         let mut edges = view.around(&ids_of(&frontier), direction, relations)?;
-        edges.sort_by_key(|edge| Reverse(edge.grade));
+        edges.sort_by_key(|edge| Reverse((edge.grade, edge.valid.to)));
         let mut next = Vec::new();
         for edge in &edges {
             let near = if direction == Direction::In { edge.other(&edge.from) } else { &edge.from };

@@ -97,7 +97,10 @@ pub(super) fn describe(w: &Writer, finding: &Finding) {
         w.say(format!("It says: {}{}", phrases::quoted(&summary, 400), fact(&|fact| fact.relation == Relation::Says)));
     }
     if finding.focus() != Some("joins") {
-        for (name, value) in values.get("attributes").and_then(Value::as_object).into_iter().flatten() {
+        let attributes = values.get("attributes").and_then(Value::as_object).into_iter().flatten();
+        for (name, value) in attributes
+            .filter(|(_, value)| ![Some(subject.name.as_str()), subject.of_type.as_deref()].contains(&value.as_str()))
+        {
             w.line(format!(
                 "{}: {}{}",
                 phrases::spaced(name),
@@ -138,7 +141,11 @@ fn neighbours(w: &Writer, finding: &Finding) {
             }
             _ => phrases::list_of(group.iter().take(5).map(|item| super::entry(w, item, [])), total),
         };
-        w.line(format!("{verb} {names}"));
+        let is_repository = first.entity.kind == Kind::Repository;
+        w.line(format!(
+            "{verb} {}{names}",
+            if is_repository { phrases::agree(total, "the repository ", "the repositories ") } else { "" }
+        ));
     }
 }
 

@@ -44,7 +44,8 @@ fn tenure(item: &Item) -> Option<String> {
 fn present(w: &Writer, finding: &Finding, subject: &str) {
     let grounds = |item: &Item| {
         [
-            after("by the rule", item, "rule"),
+            after("and before a break, from", item, "first_since"),
+            after("by the rule", item, "rule").filter(|rule| !rule.ends_with(&format!(" /{subject}"))),
             after("as owner of", item, "through"),
             flag(item, "departed", "who has left"),
         ]
@@ -55,6 +56,7 @@ fn present(w: &Writer, finding: &Finding, subject: &str) {
         [only] if !w.is_past() && only.text("since").is_some() => {
             let (name, since) = (phrases::name(&only.entity), only.text("since").unwrap_or_default());
             let (aside, cited) = (phrases::aside(grounds(only)), w.cite(&only.path));
+            let name = if name == subject { format!("The {} {name}", only.entity.kind) } else { name };
             w.say(format!("{name} has owned {subject} since {since}{aside}{}.{cited}", w.hedge(only)));
         }
         [first, ..] if first.is("conflict") => {
@@ -75,11 +77,10 @@ fn present(w: &Writer, finding: &Finding, subject: &str) {
 pub(super) fn owned_by(w: &Writer, finding: &Finding) {
     let (party, filter) = (w.subject(finding), w.filter(finding));
     let kind = finding.args.text("kind").map(|kind| phrases::spaced(&kind));
-    let formerly =
-        || w.some(finding, "formerly_owned", IN_A_SENTENCE, |item| entry(w, item, [after("until", item, "until")]));
+    let former = |item: &Item| entry(w, item, [after("until", item, "until"), flag(item, "removed", "since removed")]);
     if finding.focus() == Some("formerly_owned") {
         return match finding.has("formerly_owned") {
-            true => w.say(format!("{party} used to own {}.", formerly())),
+            true => w.say(format!("{party} used to own {}.", w.some(finding, "formerly_owned", IN_A_LIST, former))),
             false => w.say(format!("Nothing is recorded that {party} used to own and no longer does.")),
         };
     }
@@ -105,8 +106,10 @@ pub(super) fn owned_by(w: &Writer, finding: &Finding) {
             entry(w, item, [kind, tenure(item)])
         });
     }
-    if finding.has("formerly_owned") && filter.is_empty() {
-        w.say(format!("{party} used to own {}.", formerly()));
+    let passed_on: Vec<&Item> = finding.role("formerly_owned").filter(|item| !item.is("removed")).collect();
+    if !passed_on.is_empty() && filter.is_empty() {
+        let names = phrases::list_of(passed_on.iter().take(5).map(|item| former(item)), passed_on.len());
+        w.say(format!("{party} used to own {names}."));
     }
     if finding.has("lead") {
         let each = |item: &Item| entry(w, item, [item.text("owner")]);

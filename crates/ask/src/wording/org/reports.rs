@@ -28,7 +28,14 @@ pub(super) fn onboarding(w: &Writer, finding: &Finding) {
     focus_first(finding, &["contact", "decision", "reading", "risk"], |role| match role {
         "contact" => section(w, finding, role, "Talk to", |item| reasoned(w, item)),
         "decision" => section(w, finding, role, "Learn what was decided", |item| entry(w, item, [item.text("date")])),
-        "reading" => section(w, finding, role, "Read", |item| entry(w, item, [item.entity.path.clone()])),
+        "reading" => section(w, finding, role, "Read", |item| {
+            format!(
+                "{}{}{}",
+                phrases::name(&item.entity),
+                phrases::aside([item.entity.path.clone()]),
+                w.cite_last(item)
+            )
+        }),
         _ => section(w, finding, role, "Watch for", |item| reasoned(w, item)),
     });
     w.paragraph();
@@ -45,22 +52,23 @@ pub(super) fn replace(w: &Writer, finding: &Finding) {
     let (old, replacement) = (w.subject(finding), finding.role("replacement").next());
     let new = replacement.map(|item| phrases::name(&item.entity)).or(finding.args.text("with")).unwrap_or_default();
     let reach = match w.total(finding, "dependent") {
-        0 => "nothing is recorded as depending on it".into(),
+        0 => format!("Nothing is recorded as depending on {old}"),
         n => format!(
-            "{} {} on it{}",
+            "{} {} on {old}{}",
             phrases::count(n, "service"),
             w.verb(n, "depend"),
             how_directly(w, finding, "dependent")
         ),
     };
     let (decisions, incidents) = (w.total(finding, "decision"), w.total(finding, "incident"));
+    let some = |n: usize, noun: &str| if n == 0 { format!("no {noun}") } else { phrases::count(n, noun) };
     let record = format!(
         "it {} {} in force and {} on record",
         w.have(1),
-        phrases::count(decisions, "decision"),
-        phrases::count(incidents, "incident")
+        some(decisions, "decision"),
+        some(incidents, "incident")
     );
-    w.say(format!("The record can't say whether {new} can replace {old}, but shows what the change would involve. For {old}{}, {reach}; {record}.", w.then()));
+    w.say(format!("The record can't say whether {new} can replace {old}, but shows what the change would involve. {reach}{}; {record}.", w.then()));
     let incident = |item: &Item| entry(w, item, [item.text("date"), flag(item, "caused", "which it caused")]);
     focus_first(finding, &["dependent", "reviewer", "decision", "incident"], |role| match role {
         "dependent" => section(w, finding, role, "What could break", |item| dependent(w, item)),
@@ -99,7 +107,12 @@ pub(super) fn replace(w: &Writer, finding: &Finding) {
 /// Each check, with its noun and what is wrong with one and with several.
 const CHECKS: &[(&str, &str, &str, &str)] = &[
     ("unowned", "service", "has no owner", "have no owner"),
-    ("owner_left", "service", "is owned only by people who have left", "are owned only by people who have left"),
+    (
+        "owner_left",
+        "service",
+        "is owned by someone who has left or a team with no members",
+        "are owned by people who have left or teams with no members",
+    ),
     (
         "owner_differs",
         "service",

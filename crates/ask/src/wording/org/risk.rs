@@ -68,6 +68,7 @@ pub(super) fn departure(w: &Writer, finding: &Finding) {
             w.lines(finding, "at_risk", IN_A_LIST, |item| entry(w, item, figures(item)));
         }
     }
+    mention(w, finding, "covered", "Enough others know");
     focus_first(finding, &["weakened", "decision", "hand_over"], |role| match role {
         "weakened" => section(w, finding, role, "Weakened", |item| {
             let share = item.number("share").map(|share| format!("{share}% of the year's commits"));
@@ -159,6 +160,9 @@ pub(super) fn team_risk(w: &Writer, finding: &Finding) {
         )
     };
     match (w.total(finding, "team"), finding.subjects.is_empty()) {
+        (0, _) if !finding.gaps.is_empty() => {
+            w.say(format!("No work on the services in question is recorded{}, so their risks are unknown.", w.then()))
+        }
         (0, false) => w.say(format!(
             "{} is not recorded as owning any service{}, so there is nothing to assess.",
             w.subject(finding),

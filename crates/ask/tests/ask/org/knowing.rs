@@ -42,10 +42,11 @@ fn a_files_experts_follow_it_through_renames_and_cite_its_commits() {
 }
 
 #[test]
-fn a_change_to_lock_files_alone_makes_nobody_the_person_to_ask() {
+fn a_build_account_or_a_change_to_lock_files_makes_nobody_the_person_to_ask() {
     let history = [
         by_bot("2026-01-01", &[component("cart", "atlas", &[], "")]),
         edit("Ada Obi", "2026-01-10", "cart", "main"),
+        edit("platform-ci", "2026-09-10", "cart", "generated"),
         by("Bo Lind", "2026-10-01", "--- services/cart/poetry.lock\npinned\n"),
     ];
     Company::new(&history.concat()).on_each_store(|w| {

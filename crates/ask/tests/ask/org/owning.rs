@@ -70,6 +70,23 @@ fn a_path_in_two_repositories_is_ambiguous_until_one_is_named() {
 }
 
 #[test]
+fn an_edit_elsewhere_in_the_rules_ends_no_tenure_and_a_break_is_told() {
+    let rules = |day, rules: &str| by_bot(day, &[format!("--- CODEOWNERS\n{rules}\n--- main.tf\n# main\n")]);
+    let history = [
+        rules("2024-01-10", "* @example/atlas"),
+        rules("2024-06-10", "* @example/atlas\n/docs/ @example/borealis"),
+        rules("2025-01-10", "* @example/borealis"),
+        rules("2026-01-10", "* @example/atlas"),
+    ];
+    Company::new(&history.concat()).on_each_store(|w| {
+        ask(w, "owners main.tf, as_of=2024-03-01").detail("owner", "atlas", "until", ());
+        ask(w, "owners main.tf")
+            .detail("owner", "atlas", "since", "2026-01-10")
+            .says("before a break, from 2024-01-10");
+    });
+}
+
+#[test]
 fn what_a_team_owns() {
     company().on_each_store(|w| {
         ask(w, "owned_by Atlas, kind=service")

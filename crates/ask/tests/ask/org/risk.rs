@@ -82,5 +82,7 @@ fn fragile_teams() {
         ask(w, "team_risk Borealis").detail("team", "Borealis", "sole_experts", 0).says("nothing hangs on one person");
         ask(w, "team_risk Borealis, as_of=2025-03-15").detail("team", "Borealis", "sole_expert_services", "ledger");
         ask(w, "team_risk as_of=2024-01-05").is(Outcome::NotRecorded);
+        // Without any commits, finding no risk would be no finding.
+        ask(w, "team_risk as_of=2024-01-15").lacks("work");
     });
 }
