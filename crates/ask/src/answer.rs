@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wherefore_model::{FactId, Id, Revision, Time, When};
-use wherefore_store::{SourceInfo, View};
+use wherefore_store::{Edge, SourceInfo, View};
 use wherefore_tools::{Cited, EntityRef, Finding, Outcome, Suggestion};
 
 use crate::{Options, Result, wording};
@@ -221,6 +221,13 @@ fn take_cited(view: &View, finding: &mut Finding) -> BTreeMap<FactId, Cited> {
     let supporting: BTreeSet<FactId> = finding.support.iter().copied().collect();
     facts.retain(|id, _| on_paths.contains(id) || supporting.contains(id));
     facts
+}
+
+/// Edges as an answer would cite them.
+pub fn cite<'e>(view: &View, edges: impl IntoIterator<Item = &'e Edge>) -> Result<BTreeMap<FactId, Cited>> {
+    let mut facts = edges.into_iter().map(|edge| (edge.id, Cited::of(view, edge))).collect();
+    settle(view, &view.sources()?, &mut facts)?;
+    Ok(facts)
 }
 
 /// Gives facts their recording times, and evidence its source's name and web address.

@@ -5,6 +5,6 @@ mod session;
 pub mod understand;
 pub mod wording;
 
-pub use answer::{Answer, Basis, BasisSource, Draft, Explanation, Step, StepQuery};
+pub use answer::{Answer, Basis, BasisSource, Draft, Explanation, Step, StepQuery, cite};
 pub use session::{Options, Session};
 pub use wherefore_tools::{Error, Result};

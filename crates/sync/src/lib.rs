@@ -1,6 +1,7 @@
 //! From sources to one revision: finding them, reading what changed, linking, and writing the difference.
 
 pub mod archive;
+mod cited;
 mod discover;
 mod error;
 mod git;
@@ -16,12 +17,13 @@ mod uploads;
 
 use std::hash::{Hash, Hasher};
 
+pub use cited::cited_text;
 pub use error::{Error, Result};
 pub use ledger::facts_of;
 pub use registry::{find_source, move_source, remove_source, rename_source, skipped_files};
 pub use report::{Progress, Report, SourceReport};
 pub use run::{Options, Request, sync};
-pub use uploads::Upload;
+pub use uploads::{Kept, Upload, kept_uploads};
 
 /// A fingerprint. Only notes keep one, so it may change with the compiler at the cost of reading files again.
 fn stamp(value: &impl Hash) -> u64 {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use wherefore_model::limits;
+use wherefore_model::{Revision, limits};
 use wherefore_sources::{Settings, passed_over, wants};
-use wherefore_store::Writer;
+use wherefore_store::{Record, Rows, Writer};
 
 use crate::{
     Error, Result,
@@ -62,13 +62,27 @@ impl Upload {
     }
 }
 
-pub fn tree(writer: &dyn Writer) -> Result<Tree> {
-    let records = writer.records(writer.revision(), TABLE, None)?.into_iter();
-    let files = records.map(|record| match STANDARD.decode(record.value.trim_matches('"')) {
-        Ok(bytes) => Ok((record.key, Entry::Held(Arc::from(bytes)))),
+/// An upload as the store has it.
+pub struct Kept {
+    pub path: String,
+    pub content: Vec<u8>,
+    /// The revision that read it.
+    pub revision: Revision,
+}
+
+/// The uploads at a revision, in order: all of them, or that of one path.
+pub fn kept_uploads(rows: &dyn Rows, at: Revision, path: Option<&str>) -> Result<Vec<Kept>> {
+    let paths = path.map(|path| vec![path.to_owned()]);
+    let kept = |record: Record| match STANDARD.decode(record.value.trim_matches('"')) {
+        Ok(content) => Ok(Kept { path: record.key, content, revision: record.recorded }),
         Err(_) => {
             Err(wherefore_store::Error::Damaged(format!("the upload {:?} can't be read back", record.key)).into())
         }
-    });
-    Ok(Tree::new(files.collect::<Result<_>>()?, None))
+    };
+    rows.records(at, TABLE, paths.as_deref())?.into_iter().map(kept).collect()
+}
+
+pub fn tree(writer: &dyn Writer) -> Result<Tree> {
+    let files = kept_uploads(writer, writer.revision(), None)?.into_iter();
+    Ok(Tree::new(files.map(|kept| (kept.path, Entry::Held(Arc::from(kept.content)))).collect(), None))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{ask, dump, sources, status, sync, tool, workspaces};
+use crate::commands::{ask, dump, keys, serve, sources, status, sync, tool, workspaces};
 
 /// A company brain: cited answers from the files that your organisation already has.
 #[derive(Parser)]
@@ -52,6 +52,10 @@ pub enum Command {
     Ask(ask::Args),
     /// Run one tool; with no name, list them
     Tool(tool::Args),
+    /// Serve the web page, REST and MCP
+    Serve(serve::Args),
+    /// Create, list or revoke the keys that a server asks for
+    Keys(keys::Args),
     /// Show what the workspace holds and how fresh it is
     Status(status::Args),
     /// List, inspect, rename, move or remove sources

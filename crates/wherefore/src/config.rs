@@ -26,6 +26,7 @@ pub struct Config {
     pub date_order: Option<DateOrder>,
     pub slack_private: bool,
     pub github_url: Option<String>,
+    pub serve: crate::commands::serve::Config,
     pub limits: Limits,
     pub mapping: Vec<Mapping>,
     /// Whether it was only found near the working folder, which may be somebody else's checkout.

@@ -57,6 +57,13 @@ impl Repository {
         self.run(&["cat-file", "-e", "--end-of-options", &format!("{commit}^{{commit}}")]).is_ok()
     }
 
+    /// A file of the source as it was at a commit, unless it is larger than `most` bytes.
+    pub fn file_at(&self, commit: &str, path: &str, most: u64) -> Option<Vec<u8>> {
+        let object = format!("{commit}:./{path}");
+        let size: u64 = self.run(&["cat-file", "-s", "--end-of-options", &object]).ok()?.parse().ok()?;
+        (size <= most).then(|| run_for_bytes(&self.folder, &["cat-file", "blob", "--end-of-options", &object]).ok())?
+    }
+
     /// Whether a commit holds anything of this source.
     pub fn is_tracked_at(&self, commit: &str) -> bool {
         let path = format!("{commit}:./{}", self.only.as_deref().unwrap_or_default());

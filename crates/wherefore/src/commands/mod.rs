@@ -3,7 +3,9 @@
 pub mod ask;
 mod batch;
 pub mod dump;
+pub mod keys;
 mod prompt;
+pub mod serve;
 pub mod sources;
 pub mod status;
 pub mod sync;
@@ -26,6 +28,8 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Sync(args) => sync::run(&context()?, args),
         Command::Ask(args) => ask::run(&context()?, args),
         Command::Tool(args) => tool::run(&context()?, args),
+        Command::Serve(args) => serve::run(&context()?, args),
+        Command::Keys(args) => keys::run(&context()?, args),
         Command::Status(args) => status::run(&context()?, args),
         Command::Sources(args) => sources::run(&context()?, args),
         Command::Workspaces(args) => workspaces::run(&context()?, args),

@@ -1,0 +1,71 @@
+//! The route table.
+
+pub mod asking;
+mod entity;
+mod evidence;
+mod names;
+mod neighbourhood;
+mod nodes;
+mod operations;
+mod sources;
+mod uploads;
+mod workspaces;
+
+use std::sync::LazyLock;
+
+use axum::http::Method;
+
+use crate::{
+    keys::Right::{Read, Write},
+    route::{Route, Takes},
+};
+
+pub const LIVENESS: &str = "health";
+pub const READINESS: &str = "readiness";
+
+pub static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
+    vec![
+        Route::public("/healthz", LIVENESS, operations::health).about("Whether the process runs."),
+        Route::public("/readyz", READINESS, operations::readiness)
+            .about("Whether the store answers (503 if not), and whether every source could be read."),
+        Route::of_caller_as_text("/metrics", "metrics", operations::metrics).about("Metrics for Prometheus."),
+        Route::public("/api/v1/openapi.json", "openapi", operations::openapi).about("This document."),
+        Route::public("/api/v1/tools", "list_tools", asking::tools).about("The tools, with their arguments."),
+        Route::of_caller("/api/v1/workspaces", "list_workspaces", workspaces::list)
+            .about("The workspaces that the caller may enter, and what they may do in each."),
+        Route::of_workspace(Method::GET, "", Read, "get_workspace", workspaces::get)
+            .about("What a workspace holds, and the dates that it covers."),
+        Route::of_workspace(Method::POST, "/ask", Read, "ask", asking::ask).streamable().about("Answers a question."),
+        Route::of_workspace(Method::POST, "/tools/{name}", Read, "tool", asking::tool).taking(Takes::ToolArguments),
+        Route::of_workspace(Method::GET, "/examples", Read, "list_examples", asking::examples)
+            .about("Questions that this workspace answers."),
+        Route::of_workspace(Method::GET, "/names", Read, "complete_name", names::complete)
+            .about("Entities whose names start like some text, best first."),
+        Route::of_workspace(Method::GET, "/entity", Read, "get_entity", entity::get)
+            .about("An entity's attributes, links, history and sources."),
+        Route::of_workspace(Method::POST, "/neighbourhood", Read, "get_neighbourhood", neighbourhood::get)
+            .about("A bounded piece of the graph, with each entity's state on the day."),
+        Route::of_workspace(Method::GET, "/evidence", Read, "get_evidence", evidence::get)
+            .about("The places that a fact quotes, with the lines around them."),
+        Route::of_workspace(Method::GET, "/sources", Read, "list_sources", sources::list)
+            .about("The sources, and how fresh they are."),
+        Route::of_workspace(Method::GET, "/sources/{name}/problems", Read, "list_problems", sources::problems)
+            .about("What the last sync could not read in a source."),
+        Route::of_workspace(Method::GET, "/sync", Read, "get_sync", sources::sync_status)
+            .about("Whether this server is syncing the workspace."),
+        Route::of_workspace(Method::POST, "/sync", Write, "start_sync", sources::start_sync)
+            .in_background()
+            .about("Reads the registered sources again, in the background."),
+        Route::of_workspace(Method::GET, "/uploads", Read, "list_uploads", uploads::list)
+            .about("The files that were uploaded."),
+        Route::of_workspace(Method::PUT, "/uploads/{*name}", Write, "put_upload", uploads::put)
+            .taking(Takes::File)
+            .in_background()
+            .about("Keeps the body as a file of this name, in place of any other, and reads it in the background."),
+        Route::of_workspace(Method::GET, "/uploads/{*name}", Read, "get_upload", uploads::get)
+            .about("An upload's progress, and once it is done what it changed or made stale."),
+        Route::of_workspace(Method::DELETE, "/uploads/{*name}", Write, "delete_upload", uploads::delete)
+            .in_background()
+            .about("Removes an upload and retracts its facts, in the background."),
+    ]
+});

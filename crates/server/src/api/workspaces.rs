@@ -1,0 +1,87 @@
+//! Workspaces, as the caller sees them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wherefore_model::{Kind, Relation, Revision, Time};
+
+use crate::{
+    Result,
+    access::Visit,
+    app::App,
+    keys::Right,
+    route::{Call, Nothing},
+};
+
+/// The kinds whose beginnings date a workspace. Messages and tickets are too many to scan.
+const DATED: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Team, Kind::Decision, Kind::Document, Kind::Incident];
+
+#[derive(Serialize, JsonSchema)]
+pub struct Workspaces {
+    workspaces: Vec<Membership>,
+    /// The one to open first.
+    default: String,
+    /// The name of the caller's key; null on a server with no keys.
+    key: Option<String>,
+    version: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Membership {
+    name: String,
+    rights: BTreeSet<Right>,
+    /// Whether the caller sees only some sources.
+    limited: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Workspace")]
+pub struct Overview {
+    #[serde(flatten)]
+    membership: Membership,
+    /// 0 before the first write.
+    revision: Revision,
+    /// The earliest date that it knows anything of.
+    earliest: Option<Time>,
+    /// The server's clock.
+    now: Time,
+    /// When a source was last read.
+    synced_at: Option<Time>,
+    sources: usize,
+    /// How many definitions of each kind its sources hold.
+    #[schemars(with = "BTreeMap<String, usize>")]
+    counts: BTreeMap<Kind, usize>,
+}
+
+fn membership(visit: &Visit) -> Membership {
+    Membership { name: visit.workspace.name().into(), rights: visit.rights(), limited: visit.is_limited() }
+}
+
+pub fn list(app: &App, visits: &[Visit]) -> Result<Workspaces> {
+    let usual = app.gate.usual(visits);
+    Ok(Workspaces {
+        workspaces: visits.iter().map(membership).collect(),
+        default: usual.workspace.name().into(),
+        key: usual.by(),
+        version: env!("CARGO_PKG_VERSION"),
+    })
+}
+
+pub fn get(call: &Call, _: Nothing) -> Result<Overview> {
+    let view = call.visit.present()?;
+    let (sources, mut counts) = (view.sources()?, BTreeMap::new());
+    for (kind, count) in sources.iter().flat_map(|source| &source.counts) {
+        *counts.entry(*kind).or_default() += count;
+    }
+    let definitions = view.history().scan(&[Relation::Defined], DATED)?;
+    Ok(Overview {
+        membership: membership(&call.visit),
+        revision: view.revision(),
+        earliest: definitions.iter().filter_map(|edge| edge.valid.start()).min(),
+        now: view.now(),
+        synced_at: sources.iter().map(|source| source.synced_at).max(),
+        sources: sources.len(),
+        counts,
+    })
+}

@@ -1,0 +1,62 @@
+//! What all requests share, and the workers that keep the store's blocking calls off the network's threads.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::{sync::Semaphore, task, time::timeout};
+use wherefore_model::limits;
+
+use crate::{Code, Error, Result, Settings, access::Gate, metrics::Metrics, writes::Writes};
+
+pub struct App {
+    pub settings: Arc<Settings>,
+    pub gate: Gate,
+    pub writes: Writes,
+    pub metrics: Metrics,
+    pub is_loopback: bool,
+    /// One for each request that is worked on or waits.
+    places: Arc<Semaphore>,
+    workers: Arc<Semaphore>,
+}
+
+impl App {
+    pub fn new(settings: Settings, is_loopback: bool) -> App {
+        let settings = Arc::new(settings);
+        let workers = settings.workers.clamp(1, 512);
+        App {
+            gate: Gate::new(settings.clone(), !is_loopback || !settings.hosts.is_empty()),
+            writes: Writes::new(settings.clone()),
+            metrics: Metrics::default(),
+            is_loopback,
+            places: Arc::new(Semaphore::new(workers + settings.queue.min(1 << 20))),
+            workers: Arc::new(Semaphore::new(workers)),
+            settings,
+        }
+    }
+
+    /// Runs a job on a worker, or refuses it. One that is given up on keeps its worker until it ends.
+    pub async fn work<T: Send + 'static>(
+        self: &Arc<App>,
+        job: impl FnOnce(&App) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let overloaded = || {
+            Code::Overloaded.says(
+                "the server has more requests than it can hold; try again soon, or raise `serve.workers` or \
+                 `serve.queue` in wherefore.toml",
+            )
+        };
+        let place = self.places.clone().try_acquire_owned().map_err(|_| overloaded())?;
+        let time = self.settings.request_time();
+        let worker = timeout(time, self.workers.clone().acquire_owned()).await.map_err(|_| overloaded())?;
+        let app = self.clone();
+        let running = task::spawn_blocking(move || {
+            let _held = (place, worker);
+            job(&app)
+        });
+        let too_long = |_| limits::exceeded("this request", "request_seconds", format_args!("{} s", time.as_secs()));
+        timeout(time, running).await.map_err(|late| Code::TimedOut.says(too_long(late)))?.map_err(Error::internal)?
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

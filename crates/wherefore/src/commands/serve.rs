@@ -1,0 +1,105 @@
+//! `wherefore serve`.
+
+use std::{
+    io::{self, IsTerminal},
+    sync::Arc,
+    time::Duration,
+};
+
+use serde::Deserialize;
+use serde_json::Value;
+use wherefore_server::{DEFAULT_ADDRESS, Server, Settings};
+
+use crate::{
+    context::Context,
+    failure::{Exit, Result, fail},
+    terminal::{self, style},
+};
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// The address and port; any but loopback needs keys [default: 127.0.0.1:7717]
+    #[arg(long, value_name = "ADDR", env = "WHEREFORE_LISTEN")]
+    pub listen: Option<String>,
+    /// Read every workspace's sources again this often, such as 15m
+    #[arg(long, value_name = "DURATION", env = "WHEREFORE_SYNC_EVERY")]
+    pub sync_every: Option<String>,
+    /// A name that callers reach the server by (repeatable); it needs keys
+    #[arg(long, value_name = "NAME", env = "WHEREFORE_ALLOW_HOST", value_delimiter = ',')]
+    pub allow_host: Vec<String>,
+}
+
+/// The `[serve]` table of `wherefore.toml`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    listen: Option<String>,
+    sync_every: Option<String>,
+    allow_host: Vec<String>,
+    workers: Option<usize>,
+    queue: Option<usize>,
+    connections: Option<usize>,
+}
+
+/// Serves the context's store until Ctrl-C.
+pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let (config, usual) = (&context.config.serve, Settings::new(context.store()?, &context.workspace));
+    let is_person = io::stderr().is_terminal() && !context.json;
+    let hosts = if args.allow_host.is_empty() { &config.allow_host } else { &args.allow_host };
+    let settings = Settings {
+        now: context.fixed_now,
+        sync: context.sync_options(),
+        sync_every: args.sync_every.as_ref().or(config.sync_every.as_ref()).map(|text| duration(text)).transpose()?,
+        hosts: hosts.iter().filter(|name| !name.is_empty()).map(|name| host(name)).collect::<Result<_>>()?,
+        workers: config.workers.unwrap_or(usual.workers),
+        queue: config.queue.unwrap_or(usual.queue),
+        connections: config.connections.unwrap_or(usual.connections),
+        log: Arc::new(move |event| if is_person { tell(event) } else { terminal::note(event) }),
+        ..usual
+    };
+    let server =
+        Server::bind(settings, args.listen.as_ref().or(config.listen.as_ref()).map_or(DEFAULT_ADDRESS, |a| a))?;
+    let url = format!("http://{}", server.address());
+    let line = match context.json {
+        true => serde_json::json!({"url": url}).to_string(),
+        false => {
+            let who = match server.needs_keys() {
+                Ok(false) => "It has no keys, so anyone on this machine may use it.",
+                Ok(true) => "It needs a key.",
+                Err(_) => "The store can't be read just now.",
+            };
+            let more = format!("REST is under /api/v1, and MCP at /mcp. {who} Ctrl-C stops it.");
+            format!("Wherefore is at {url}\n{}", style::faint(&more))
+        }
+    };
+    // A server whose output was closed still serves.
+    server.run(|| _ = terminal::print(line))?;
+    Ok(Exit::Done)
+}
+
+/// A person at a terminal is told of syncs and failures, not of every request.
+fn tell(event: &Value) {
+    if event["level"] != "info" || event["event"] == "sync" || event["event"] == "upload" {
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
+        let fields = event.as_object().into_iter().flatten().enumerate();
+        let words = fields.map(|(at, (name, value))| if at < 3 { plain(value) } else { format!("{name}={value}") });
+        terminal::note(style::line(&words.collect::<Vec<_>>().join(" ")));
+    }
+}
+
+fn duration(text: &str) -> Result<Duration> {
+    let unit = |(letter, seconds)| text.trim().strip_suffix(letter)?.parse::<u64>().ok()?.checked_mul(seconds);
+    match [('s', 1), ('m', 60), ('h', 3_600), ('d', 86_400)].into_iter().find_map(unit) {
+        Some(seconds @ 1..) => Ok(Duration::from_secs(seconds)),
+        _ => fail(format!("--sync-every: {text:?} is no duration; give one like 30s, 15m, 6h or 1d")),
+    }
+}
+
+fn host(name: &str) -> Result<String> {
+    match name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_')) {
+        true => Ok(name.into()),
+        false => {
+            fail(format!("--allow-host: give a name like wherefore.example.com, with no scheme or port, not {name:?}"))
+        }
+    }
+}
