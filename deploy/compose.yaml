@@ -23,6 +23,8 @@ services:
       dockerfile: deploy/Dockerfile
     environment:
       WHEREFORE_STORE: falkor://:${FALKORDB_PASSWORD}@falkordb:6379
+      WHEREFORE_SYNC_EVERY: 15m
+      WHEREFORE_ALLOW_HOST: ${PUBLIC_NAME:-localhost}
     volumes:
       - ${SOURCES:?set it to the folder to read}:/sources:ro
       # Clones of git URLs and mirrors of GitHub.

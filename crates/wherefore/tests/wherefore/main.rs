@@ -2,4 +2,5 @@ mod asking;
 mod fetching;
 mod sealed;
 mod sources;
+mod stores;
 mod syncing;

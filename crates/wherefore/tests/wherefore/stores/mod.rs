@@ -1,0 +1,5 @@
+//! The whole product on both stores.
+
+mod alike;
+mod deployments;
+mod random_company;
