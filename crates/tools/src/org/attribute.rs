@@ -3,9 +3,9 @@
 use std::slice::from_ref;
 
 use wherefore_model::{Kind, Relation, Status, detail, text};
-use wherefore_store::{Edge, Entity, View};
+use wherefore_store::{Direction, Edge, Entity, View};
 
-use super::walk::folder_of;
+use super::walk::{folder_of, is_here};
 use crate::{Error, Finding, Result, args::Attribute, subject};
 
 /// Names that sources use for one thing.
@@ -151,8 +151,29 @@ fn intrinsic(view: &View, subject: &Entity, named: &Named) -> Result<Vec<(String
             };
             view.outgoing(id, &[Relation::CodeIn])?.into_iter().map(place).collect()
         }
-        () => Ok(Vec::new()),
+        () => linked(view, subject, named),
     }
+}
+
+/// What people ask for as a property and the model holds as a link, so that it isn't called absent.
+fn linked(view: &View, subject: &Entity, named: &Named) -> Result<Vec<(String, Edge)>> {
+    use {Direction::*, Relation::*};
+    let (direction, relation) = match () {
+        () if named.is("team") && subject.kind() == Kind::Person => (Out, MemberOf),
+        () if named.is("owner") || named.is("team") => (In, Owns),
+        () if named.is("manager") => (Out, ReportsTo),
+        () if named.is("system") || named.is("parent") || named.is("domain") => (Out, PartOf),
+        () if named.is("author") || named.is("reporter") => (In, Authored),
+        () if named.is("decider") => (In, Decided),
+        () if named.is("assignee") => (Out, AssignedTo),
+        () if named.is("dependencies") => (Out, DependsOn),
+        () => return Ok(Vec::new()),
+    };
+    let mut edges = view.around(from_ref(&subject.id), direction, &[relation])?;
+    edges.retain(|edge| {
+        relation != MemberOf || (edge.other(&subject.id).kind() == Kind::Team && is_here(view, subject))
+    });
+    edges.into_iter().map(|edge| Ok((view.entity(edge.other(&subject.id))?.name, edge))).collect()
 }
 
 /// A person's addresses or handles, each with a fact that names it.

@@ -76,13 +76,13 @@ impl<'a> HandOver<'a> {
         let members = members_of(self.view, &ids_of(owners.values().chain(teams.values()).flatten()))?;
         for loss in losses {
             let owning = owners.get(&loss.service.id).into_iter().flatten();
-            let owning = owning.map(|team| (team, joined(&loss.work.path, &team.path), "which owns it"));
-            let own = teams.values().flatten().map(|team| (team, team.path.clone(), "their own team"));
+            let owning = owning.map(|team| (team, joined(&loss.work.path, &team.path), "is on the owning team"));
+            let own = teams.values().flatten().map(|team| (team, team.path.clone(), "is a teammate"));
             let colleague = || {
                 owning.chain(own).find_map(|(team, way, why)| {
                     let staying = members.get(&team.entity.id)?.iter().filter(|member| self.stays(&member.entity));
                     let member = staying.min_by_key(|member| self.load(&member.entity.id))?;
-                    let reason = format!("is on {}, {why}, but has not worked on it", team.entity.name);
+                    let reason = format!("{why} ({}) but has not worked on it", team.entity.name);
                     Some(StandIn { person: member.entity.clone(), path: joined(&way, &member.path), reason })
                 })
             };

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, slice::from_ref};
 
 use serde_json::Value;
 use wherefore_model::{Id, Kind, Relation, Status, When, detail, text};
-use wherefore_store::{Direction, Edge, Entity, Standing, View};
+use wherefore_store::{Direction, Edge, Entity, Presence, Standing, View};
 
 use super::facets::{self, Amounts};
 use crate::{
@@ -67,7 +67,13 @@ pub(super) fn list(view: &View, args: &List) -> Result<Vec<Finding>> {
     let mut rows =
         Rows(view.all(kind)?.into_iter().map(|entity| Row { entity, details: vec![], support: vec![] }).collect());
     if let Some(wanted) = &args.r#type {
-        rows.0.retain(|row| is_of_type(&row.entity, wanted));
+        // A catalogue's resource is also of the type that its entry gives: a database, a queue.
+        let stated =
+            if kind == Kind::Service { facets::attributes(view, &rows.ids(), "type")? } else { Amounts::new() };
+        let is_stated = |id: &Id| {
+            stated.get(id).is_some_and(|types| types.facts.iter().any(|one| is_same_word(one.text(), wanted)))
+        };
+        rows.0.retain(|row| is_of_type(&row.entity, wanted) || is_stated(&row.entity.id));
     }
     let all = rows.0.len();
     let is_wanted = |entity: &Entity| args.r#type.as_ref().is_none_or(|wanted| is_of_type(entity, wanted));
@@ -106,15 +112,42 @@ pub(super) fn list(view: &View, args: &List) -> Result<Vec<Finding>> {
     if (1..all).contains(&rows.0.len()) && !matches!(view.when(), When::During(_)) {
         finding.set("out_of", all);
     }
+    if matches!(kind, Kind::Person | Kind::Team) {
+        note_unlisted(view, &mut finding, kind)?;
+    }
     Ok(vec![finding])
+}
+
+/// People and teams that only commits, rules or groups name are not counted. Where there are no others, they are leads.
+fn note_unlisted(view: &View, finding: &mut Finding, kind: Kind) -> Result<()> {
+    let active = view.scan(&[Relation::MemberOf, Relation::Owns, Relation::WorkedOn], &[kind])?;
+    let mut unlisted = Vec::new();
+    for edges in active.chunk_by(|one, other| one.from == other.from) {
+        let party = view.entity(&edges[0].from)?;
+        unlisted.extend(matches!(party.presence, Presence::Referred | Presence::Unknown).then_some((party, &edges[0])));
+    }
+    if !unlisted.is_empty() {
+        finding.caveat(format!(
+            "this leaves out {} that sources name and no directory or catalogue lists",
+            unlisted.len()
+        ));
+    }
+    if finding.status == Outcome::NotRecorded {
+        unlisted.into_iter().for_each(|(party, edge)| _ = finding.add(view, "lead", &party, [edge]));
+    }
+    Ok(())
 }
 
 fn is_dated(kind: Kind) -> bool {
     kind.is_event() || matches!(kind, Kind::Decision | Kind::Document)
 }
 
+fn is_same_word(one: &str, other: &str) -> bool {
+    text::stem(&text::key(one)) == text::stem(&text::key(other))
+}
+
 fn is_of_type(entity: &Entity, wanted: &str) -> bool {
-    let fits = |word: &str| text::stem(&text::key(word)) == text::stem(&text::key(wanted));
+    let fits = |word: &str| is_same_word(word, wanted);
     let series = entity.number().map_or("", |(series, _)| series);
     fits(entity.detail(detail::TYPE).unwrap_or(entity.kind().as_str()))
         || fits(series)

@@ -9,6 +9,7 @@ use super::{
     activity::{best_to_ask, crew_of, keepers},
     on_call::on_call_for,
     owners::Ownership,
+    people::members_of,
     reach::{dependencies_of, dependents_of},
     walk::{CODE, Reached, exists, folder_of, ids_of, walk, with_parts},
 };
@@ -62,6 +63,8 @@ fn add_contacts(view: &View, finding: &mut Finding, subject: &Entity) -> Result<
         finding.gap(&subject.id, "owner");
     }
     contacts.extend(owners.into_iter().map(|tenure| (tenure.owner.entity, tenure.owner.path, "owns it".into())));
+    let members = members_of(view, from_ref(&subject.id))?.into_values().flatten();
+    contacts.extend(members.map(|member| (member.entity, member.path, "is a member".into())));
     let on_call = on_call_for(view, from_ref(&subject.id))?.into_values().flatten();
     contacts.extend(on_call.map(|one| (one.entity, one.path, "is on call for it".into())));
     let mut seen = BTreeSet::new();

@@ -22,6 +22,13 @@ pub(super) fn list(w: &Writer, finding: &Finding) {
     let (conditions, total, then) = (conditions(w, finding), w.total(finding, "match"), w.then());
     if total == 0 {
         return match finding.status {
+            Outcome::NotRecorded if finding.has("lead") => {
+                let named = w.cited_names(finding, "lead", IN_A_LIST);
+                w.say(format!(
+                    "No source lists {}{conditions}{then}. Named in passing are {named}.",
+                    phrases::plural(&noun)
+                ));
+            }
             Outcome::NotRecorded => w.say(format!("No {noun}{conditions} is recorded{then}.")),
             _ => w.say(format!("There {} no {}{conditions}{then}.", w.be(0), phrases::plural(&noun))),
         };

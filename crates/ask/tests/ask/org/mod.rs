@@ -10,3 +10,4 @@ mod reports;
 mod risk;
 mod services;
 mod support;
+mod wholes;

@@ -63,6 +63,12 @@ fn attributes_under_any_of_their_names() {
         ask(w, "attribute ADR 1, name=title").value("value", "Use Postgres for ledger");
         ask(w, "attribute policies/retention-v1.md, name=status").value("value", "superseded");
         ask(w, "attribute ledger, name=repository").value("value", "platform/services/ledger");
+        for (subject, name, value) in
+            [("ledger", "owner", "Atlas"), ("Cy Park", "team", "Borealis"), ("Di Roy", "manager", "Cy Park")]
+        {
+            ask(w, &format!("attribute {subject}, name={name}")).value("value", value);
+        }
+        ask(w, "attribute Bo Lind, name=team").lacks("team");
         assert!(try_ask(w, "attribute ledger, name=?").is_err());
     });
 }
