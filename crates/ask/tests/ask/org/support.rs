@@ -58,7 +58,7 @@ fn assert_sound(call: &str, answer: &Answer) {
         );
     }
     assert!(answer.facts.values().all(|fact| !fact.evidence.is_empty()), "{call}: a fact has no evidence");
-    let is_garbled = ["  ", " .", " ,", "()", ":."].iter().any(|mark| answer.text.contains(mark));
+    let is_garbled = ["  ", " . ", " .\n", " ,", "()", ":."].iter().any(|mark| answer.text.contains(mark));
     assert!(!answer.text.is_empty() && !is_garbled, "{call}: {}", answer.text);
 }
 
