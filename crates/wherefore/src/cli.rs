@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{ask, dump, keys, serve, sources, status, sync, tool, workspaces};
+use crate::commands::{ask, demo, dump, eval, keys, serve, sources, status, sync, tool, workspaces};
 
 /// A company brain: cited answers from the files that your organisation already has.
 #[derive(Parser)]
@@ -18,7 +18,7 @@ pub struct Cli {
 
 const START: &str = "\
 To start:
-  wherefore demo \"who owns checkout?\"     try it on a fictional company
+  wherefore demo \"who owns billing-api?\"  try it on a fictional company
   wherefore sync ~/src                    read your own checkouts and exports
   wherefore ask                           ask about them
 
@@ -56,6 +56,8 @@ pub enum Command {
     Serve(serve::Args),
     /// Create, list or revoke the keys that a server asks for
     Keys(keys::Args),
+    /// Try Wherefore on a fictional company
+    Demo(demo::Args),
     /// Show what the workspace holds and how fresh it is
     Status(status::Args),
     /// List, inspect, rename, move or remove sources
@@ -66,6 +68,8 @@ pub enum Command {
     Export(dump::ExportArgs),
     /// Fill a new workspace from an export
     Import(dump::ImportArgs),
+    /// Score answers against your own answer key
+    Eval(eval::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// A sync runs this on each PDF, so that a crash costs one file

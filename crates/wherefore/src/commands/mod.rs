@@ -2,7 +2,9 @@
 
 pub mod ask;
 mod batch;
+pub mod demo;
 pub mod dump;
+pub mod eval;
 pub mod keys;
 mod prompt;
 pub mod serve;
@@ -30,6 +32,8 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Tool(args) => tool::run(&context()?, args),
         Command::Serve(args) => serve::run(&context()?, args),
         Command::Keys(args) => keys::run(&context()?, args),
+        Command::Demo(args) => demo::run(context()?, args),
+        Command::Eval(args) => eval::run(&context()?, args),
         Command::Status(args) => status::run(&context()?, args),
         Command::Sources(args) => sources::run(&context()?, args),
         Command::Workspaces(args) => workspaces::run(&context()?, args),

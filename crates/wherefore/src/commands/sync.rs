@@ -63,7 +63,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         terminal::print_json(&report)?;
     } else {
         let questions = match report.sources.iter().any(|source| source.is_new) {
-            true => context.session(&*workspace).view(&Options::default()).map(|_| Vec::with_capacity(3))?,
+            true => wherefore_ask::understand::examples(&context.session(&*workspace).view(&Options::default())?, 3)?,
             false => Vec::new(),
         };
         terminal::print(report::render(&report, started.elapsed().as_secs_f64(), &questions))?;

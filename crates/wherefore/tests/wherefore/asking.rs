@@ -1,4 +1,4 @@
-use crate::sealed::{LEDGER, Sealed};
+use crate::sealed::{LEDGER, Sealed, names};
 
 #[test]
 fn an_answer_comes_first_then_its_path_then_its_sources() {
@@ -24,4 +24,39 @@ fn control_characters_from_sources_never_reach_the_terminal() {
             "{out:?}"
         );
     }
+}
+
+#[test]
+fn the_exit_status_tells_an_answer_from_a_refusal_and_from_an_error() {
+    let sealed = Sealed::new(LEDGER);
+    sealed.run(&["ask", "who owns ledger?"]).fails_with("no workspace");
+    sealed.run(&["ask", "--from", "platform", "who", "owns", "ledger?"]).exits(0).prints("borealis");
+    sealed.run(&["ask", "who owns zeppelin?"]).exits(1);
+    sealed.run(&["ask", ""]).exits(1);
+    sealed.run(&["tool", "ownerz"]).fails_with("no tool called");
+    sealed.run(&["tool", "impact", "subject=ledger", "depth=deep"]).fails_with("impact");
+    sealed.run(&["tool"]).exits(0).prints("bus_factor");
+}
+
+#[test]
+fn a_batch_gives_a_line_for_each_line_even_a_bad_one() {
+    let sealed = Sealed::synced(LEDGER);
+    let lines = r#"{"question": "who owns ledger?", "as_of": "2025-06-01"}
+        not json
+        {"question": "who knows ledger?"}
+        {"question": "who owns it?", "follow_up": true}"#;
+    let ran = sealed.run_with_input(&["ask", "--batch", "-"], lines).fails_with("-:2:");
+    let answers: Vec<serde_json::Value> = ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(
+        (names(&answers[0], "owner"), names(&answers[3], "owner")),
+        (vec!["atlas".into()], vec!["borealis".into()])
+    );
+    assert_eq!(answers[1]["error"]["line"], 2);
+}
+
+#[test]
+fn follow_ups_work_at_the_prompt() {
+    let ran = Sealed::synced(LEDGER)
+        .run_with_input(&["ask"], "who knows ledger?\n\nwho owns it?\nquit\nwho owned ledger in 2025?\n");
+    assert!(!ran.exits(0).prints("Ada Obi").prints("borealis").out.contains("2025?"));
 }

@@ -1,4 +1,5 @@
 mod asking;
+mod example;
 mod fetching;
 mod sealed;
 mod sources;
