@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::{
+    background::{self, opens_a_question},
     context::Earlier,
     cue::Cue::*,
     dates::Period,
     grammar::{Guess, Parse},
+    lexicon::is_participle,
     pronouns,
     subject::Subject,
     terms::{Term, any},
@@ -24,8 +26,10 @@ pub struct Reading {
     antecedents: Vec<Subject>,
     /// Names in the background that no question has been about yet.
     unused: Vec<Subject>,
-    /// A date in the background, and whether it stood alone.
+    /// A date given earlier, and whether it holds for questions in the present tense too.
     period: Option<(Period, bool)>,
+    /// Whether telling words were set aside.
+    has_story: bool,
     cost: i32,
 }
 
@@ -72,91 +76,27 @@ fn segments(terms: &[Term]) -> Vec<Range<usize>> {
     segments
 }
 
-fn opening(terms: &[Term]) -> Option<&Term> {
-    terms.iter().find(|term| {
-        !term.has(And) && !term.is(&["also", "then", "so", "now", "just", "please", "but", "by", "to", "of", "in"])
-    })
-}
-
-fn opens_a_question(terms: &[Term]) -> bool {
-    opening(terms).is_some_and(|term| {
-        term.has_any(&[What, Who, Whose, Why, When, Count])
-            || term.is_auxiliary()
-            || (term.has(Request) && !term.first().ends_with("ing"))
-    })
-}
-
-/// Whether a segment may be set aside: "I'm new here", "For an audit:", "so that I can file a bug".
-fn is_background(terms: &[Term], is_leading: bool) -> bool {
-    let Some(first) = terms.iter().find(|term| !term.has(And) && !term.is_punctuation()) else { return true };
-    let is_named = terms.iter().any(|term| term.subject.is_some());
-    let is_empty = |term: &Term| term.is_idle() || (term.has(If) && !is_named);
-    if terms.iter().all(|term| is_empty(term) || term.subject.is_some()) && !(is_named && opens_a_question(terms)) {
-        return true;
-    }
-    let narrows = first.has_any(&[Except, Not, No, Single, Outside])
-        && !first.is(&["just", "one", "no"])
-        && !first.holds(&["sure"]);
-    let is_personal = terms.iter().any(|term| term.has(Me) || term.holds(&["i", "we", "me", "my", "our"]));
-    let ends = |marks: &[&str]| terms.last().is_some_and(|last| last.is(marks));
-    let is_asked = opens_a_question(terms) && !(is_leading && !is_named && ends(&[":", "-"]));
-    if narrows || is_asked || (first.has(If) && (is_named || !is_personal)) || (ends(&["?"]) && !is_personal) {
-        return false;
-    }
-    let is_dating =
-        first.has_any(&[Before, After, During, Former]) || first.is(&["in", "on", "at", "since", "back", "until"]);
-    let is_statement = terms.iter().any(|term| term.is_auxiliary() || term.is(&["'s"]) && !is_named);
-    let is_aside = first.first().ends_with("ing")
-        || first.is(&["for", "just", "as", "sorry", "out", "quick", "re", "about", "need", "so", "because"]);
-    let asks_too = terms.iter().any(|term| term.has_any(&[Who, Whose, Why, Count, Whether]) || term.is(&["which"]));
-    match () {
-        _ if terms[0].has(And) && !is_leading => false,
-        _ if asks_too && (is_named || !is_leading) => false,
-        _ if is_named => {
-            is_personal
-                || is_aside
-                || is_statement
-                || (is_leading && ends(&[".", ";", "-", "!"]) && terms.iter().any(Term::is_unknown))
-        }
-        _ if is_dating && !is_personal && ends(&[","]) => false,
-        _ if is_leading => is_personal || is_aside || is_statement || ends(&[":", ".", ";", "-", "!"]),
-        _ => is_personal || is_aside || is_statement,
-    }
-}
-
 impl Reading {
     fn with_background(&self, all: &[Term], segment: &Range<usize>) -> Option<Reading> {
-        let terms = &all[segment.clone()];
-        let names: Vec<Subject> = terms.iter().filter_map(|term| term.subject.clone()).collect();
-        let is_leading = self.questions.is_empty();
-        if !is_background(terms, is_leading) {
-            return None;
-        }
+        let (terms, is_leading) = (&all[segment.clone()], self.questions.is_empty());
         let mut next = self.clone();
+        next.cost += background::cost(terms, &all[segment.end..], is_leading)?;
         if let Some(period) = terms.iter().find_map(|term| term.period) {
-            let stands_alone =
-                terms.iter().all(|term| term.period.is_some() || term.has_any(&[Glue, And]) || term.subject.is_some());
+            let is_own_story = any(terms, &[Me]) || is_participle(terms[0].first());
             // A date after the question is the question's own, or it would be lost.
-            if !is_leading && stands_alone {
+            if !is_leading && !is_own_story {
                 return None;
             }
-            next.period = Some((period, stands_alone));
+            next.period = Some((period, !is_own_story));
         }
+        let names: Vec<Subject> = terms.iter().filter_map(|term| term.subject.clone()).collect();
         let is_new = |name: &&Subject| !self.antecedents.iter().any(|known| known.is_same(name));
         next.unused.extend(names.iter().filter(is_new).cloned());
         if names.len() > 1 {
             next.antecedents.insert(0, Subject::several(names.clone()));
         }
         next.antecedents.splice(0..0, names);
-        // What could be part of the question is better read as such, unless it is plainly a preamble.
-        let is_preamble = is_leading && (any(terms, &[Me]) || terms.iter().all(|term| term.subject.is_none()));
-        next.cost += if is_preamble {
-            -1
-        } else if terms.iter().all(Term::is_idle) {
-            0
-        } else {
-            13 * i32::from(!is_leading) + 1
-        };
+        next.has_story |= terms.iter().any(|term| !term.is_idle() && term.subject.is_none());
         Some(next)
     }
 
@@ -183,20 +123,25 @@ impl Reading {
             || terms.iter().any(|term| term.is(&["was", "were", "did", "had", "owned", "happened"]));
         let is_present = terms.iter().any(|term| term.has(Now) && !term.is(&["still"]));
         let inherited =
-            self.period.filter(|(_, stands_alone)| (*stands_alone || is_past) && !is_present).map(|(period, _)| period);
+            self.period.filter(|(_, is_binding)| (*is_binding || is_past) && !is_present).map(|(period, _)| period);
         let asked = segments.iter().filter(|segment| {
             opens_a_question(&all[(*segment).clone()]) && !all[(*segment).clone()].iter().all(Term::is_idle)
         });
         let asked = asked.count();
-        if asked > 1 && parse.steps > 1 {
+        // A bare name after a story is part of something that wasn't understood.
+        let is_bare = parse.call.tool == "describe" && !any(terms, &[What, Who, Describe, About]);
+        if (asked > 1 && parse.steps > 1) || (is_bare && (self.has_story || !self.questions.is_empty())) {
             return None;
         }
         let mut next = self.clone();
         next.cost += 10 * parse.steps as i32
             + i32::from(!self.questions.is_empty())
+            + 12 * i32::from(
+                asked == 0 && terms[0].has(If) && opens_a_question(&all[segments[segments.len() - 1].end..]),
+            )
             + 15 * asked.saturating_sub(1) as i32
             + 12 * i32::from(parse.steps > 1 && segments.len() > 1)
-            + 8 * i32::from(parse.is_guess)
+            + 8 * i32::from(parse.is_guess || parse.is_loose)
             + 8 * i32::from(parse.call.tool == "describe");
         let described = parse.call.describe();
         next.unused.retain(|name| {

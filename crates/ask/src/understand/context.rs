@@ -61,6 +61,10 @@ pub fn after(part: &Part, findings: &[Finding]) -> String {
     let mut kinds: Vec<Kind> = found.map(|item| item.entity.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
+    // With nothing found, "those" still means it, and the answer says that there are none.
+    if kinds.is_empty() && findings.iter().all(|finding| !finding.values.contains_key(&part.call.role)) {
+        kinds = Kind::ALL.into();
+    }
     let mut call = part.call.clone();
     let subjects = match call.first_mut().args.get("subject") {
         Some(serde_json::Value::Array(names)) => names.iter().filter_map(|name| name.as_str()?.parse().ok()).collect(),

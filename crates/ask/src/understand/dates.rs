@@ -53,12 +53,15 @@ pub fn read(words: &[&str], now: Time) -> Read<Period> {
     let (skipped, bound) = match words {
         ["as", "of" | "at" | "on", ..] | ["up", "to" | "until", ..] => (2, Bound::AtEnd),
         ["at" | "by", "the", "end", "of", ..] => (4, Bound::AtEnd),
-        ["asof" | "by" | "until" | "till", ..] => (1, Bound::AtEnd),
+        ["asof" | "as_of" | "as-of", ":", ..] => (2, Bound::AtEnd),
+        ["asof" | "as_of" | "as-of" | "by" | "until" | "till", ..] => (1, Bound::AtEnd),
         ["prior", "to", ..] | ["earlier", "than", ..] => (2, Bound::Before),
         ["at", "the", "start" | "beginning", "of", ..] => (4, Bound::Before),
         ["before", ..] => (1, Bound::Before),
         ["since", ..] => (1, Bound::Since),
         ["after", ..] => (1, Bound::After),
+        ["starting" | "beginning", "from" | "on", ..] => (2, Bound::Since),
+        ["starting" | "beginning", ..] => (1, Bound::Since),
         [
             "on" | "in" | "at" | "during" | "over" | "within" | "for" | "from" | "between" | "throughout" | "around",
             ..,
@@ -69,8 +72,13 @@ pub fn read(words: &[&str], now: Time) -> Read<Period> {
     let Some((length, first)) = span(&words[skipped..], now, skipped > 0).map_err(longer)? else { return Ok(None) };
     let taken = skipped + length;
     let joint = match &words[taken..] {
-        ["up" | "through", "to" | "until", ..] | ["compared", "to" | "with", ..] => 2,
-        ["to" | "and" | "until" | "till" | "til" | "through" | "thru" | "-" | "vs" | "versus", ..] => 1,
+        ["up", "to", "and", "including", ..] => 4,
+        ["and", "ending", "on", ..] => 3,
+        ["up" | "through", "to" | "until", ..]
+        | ["compared", "to" | "with", ..]
+        | ["and" | "but", "before" | "until", ..] => 2,
+        ["and", "ending", ..] | ["ending", "on", ..] => 2,
+        ["ending" | "to" | "and" | "until" | "till" | "til" | "through" | "thru" | "-" | "vs" | "versus", ..] => 1,
         _ => 0,
     };
     let rest = &words[taken + joint..];

@@ -3,6 +3,7 @@
 //! `question` finds names and dates, `lexicon` turns the other words into cues, `clauses` parts the questions from
 //! their background, `grammar` builds the steps of each, and `run` runs them. `planner` orders the attempts.
 
+mod background;
 mod clauses;
 mod context;
 mod cue;

@@ -73,6 +73,13 @@ pub fn marked(view: &View, question: &str, words: &[Word]) -> Result<Vec<Mention
             entities = subject::exact(view, &format!("{series} {}", words[at + length - 1].plain))?;
         }
         let form = match () {
+            _ if text == "#1"
+                && words.get(at + 1).is_some_and(|next| {
+                    lexicon::cues(&next.plain).iter().any(|cue| matches!(cue, Cue::Commit | Cue::Work | Cue::Know))
+                }) =>
+            {
+                continue;
+            }
             _ if !entities.is_empty() => Form::Name,
             _ if length == 1 && words[at].is_path() => Form::Path,
             // Any other unknown word may be a typo or a topic, which is settled later.
@@ -153,7 +160,7 @@ pub fn spelled(view: &View, question: &str, words: &[Word], free: &[bool]) -> Re
         by_key.entry(naming.key).or_default().push(naming.entity);
     }
     let mut found = Vec::new();
-    for (run, text) in runs {
+    for (run, text) in runs.into_iter().filter(|(_, text)| text.contains(char::is_alphabetic)) {
         let mut entities: Vec<Entity> =
             keys_of(&run, &text).iter().filter_map(|key| by_key.get(key)).flatten().cloned().collect();
         if run.len() == 1 {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_model::{Id, When};
+use wherefore_model::{Id, Time, When};
 
 /// One part for each question that was asked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -126,6 +126,9 @@ impl Part {
             None => String::new(),
             Some(When::At(at) | When::UpTo(at)) if at == at.end_of_day() => format!(", as of {}", at.date()),
             Some(When::At(at) | When::UpTo(at)) => format!(", as of {at}"),
+            Some(when @ When::During(period)) if period.to.0 - period.from.0 < Time::DAY => {
+                format!(", from {} to {}", period.from, when.moment())
+            }
             Some(when @ When::During(period)) => format!(", from {} to {}", period.from.date(), when.moment().date()),
         };
         match &self.ending {

@@ -8,6 +8,7 @@ use wherefore_tools::{Error, Outcome};
 use super::{
     clauses::{self, Reading},
     context::Earlier,
+    cue::Cue,
     grammar::Guess,
     plan::{Part, Plan},
     question::Question,
@@ -41,10 +42,17 @@ pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Opt
     }
     for unknown in question.with_unknown_names(view)? {
         for question in [Some(unknown.clone()), unknown.respelled()].into_iter().flatten() {
+            // Any words at all could be the name in a question that asks nothing else.
             let is_bare = |draft: &Draft| {
-                draft.findings.iter().any(|finding| finding.tool == "describe") && question.terms().len() > 6
+                let terms = question.terms();
+                let is_asked = terms.iter().any(|term| term.has_any(&[Cue::What, Cue::Who, Cue::Describe, Cue::About]));
+                draft.findings.iter().any(|finding| finding.tool == "describe")
+                    && !(is_asked && terms.len() <= 6)
+                    && !has_identifier
             };
-            if let Some(mut draft) = planner.attempt(&question, &[Guess::None])?.filter(|draft| !is_bare(draft)) {
+            if let Some(mut draft) =
+                planner.attempt(&question, &[Guess::None, Guess::Loose])?.filter(|draft| !is_bare(draft))
+            {
                 // That the words are a name is a guess, and no part of an answer should rest on it.
                 if draft.findings.iter().any(|finding| finding.status == Outcome::UnknownEntity) {
                     draft.findings.retain(|finding| finding.status == Outcome::UnknownEntity);
@@ -67,7 +75,7 @@ struct Planner<'p> {
 
 impl Planner<'_> {
     fn with_any_spelling(&mut self, question: &Question) -> Result<Option<Draft>> {
-        const GUESSES: &[Guess] = &[Guess::None, Guess::Whole, Guess::Core];
+        const GUESSES: &[Guess] = &[Guess::None, Guess::Loose, Guess::Whole, Guess::Core];
         match (self.attempt(question, GUESSES)?, question.respelled()) {
             (None, Some(respelled)) => self.attempt(&respelled, GUESSES),
             (draft, _) => Ok(draft),

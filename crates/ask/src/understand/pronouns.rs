@@ -24,7 +24,10 @@ pub fn parse(terms: &[Term], antecedents: &[Subject], earlier: &Earlier, guess: 
         let mut candidates = known.clone();
         match &terms[at] {
             term if term.has(He) => candidates.retain(|subject| subject.fits(&[Kind::Person])),
-            term if term.has(They) => candidates.sort_by_key(|subject| !subject.is_plural()),
+            term if term.has(They) => {
+                candidates.retain(|subject| subject.is_plural() || subject.fits(&[Kind::Person, Kind::Team]));
+                candidates.sort_by_key(|subject| !subject.is_plural());
+            }
             _ => candidates.retain(|subject| subject.entities.is_empty() || !subject.fits(&[Kind::Person])),
         }
         // "That team" is a team.
@@ -52,7 +55,9 @@ pub fn parse(terms: &[Term], antecedents: &[Subject], earlier: &Earlier, guess: 
         subjects.sort_by_key(|subject| subject.is_results() != narrows);
         let is_asked = terms.iter().any(|term| !term.is_idle())
             && (!has_direction || any(terms, &[Affect, Fail, Basis, OtherTeam]));
-        subjects.into_iter().filter(|_| is_asked).find_map(|subject| standing_for(terms, at, 0, subject, Guess::None))
+        subjects.into_iter().filter(|_| is_asked).find_map(|subject| {
+            standing_for(terms, at, 0, subject, if guess == Guess::Loose { guess } else { Guess::None })
+        })
     };
     let goes_on = terms.first().is_some_and(|term| term.has(And) || term.is(&["also", "only", "just"]))
         || terms.iter().any(|term| term.is(&["ones"]));
@@ -61,7 +66,11 @@ pub fn parse(terms: &[Term], antecedents: &[Subject], earlier: &Earlier, guess: 
     referring()
         .or_else(near)
         .or_else(|| goes_on.then(|| implied(&earlier.subjects)).flatten())
-        .or_else(|| alone().filter(|_| pronoun.is_none_or(|at| !terms[at].is(&["those", "these"]))))
+        .or_else(|| {
+            alone()
+                .filter(|parse| parse.call.tool != "on_call" || known.is_empty())
+                .filter(|_| pronoun.is_none_or(|at| !terms[at].is(&["those", "these"])))
+        })
         .or_else(|| implied(antecedents))
         .or_else(|| implied(&earlier.subjects))
         .or_else(|| again(terms, earlier))
@@ -82,8 +91,9 @@ fn is_pronoun(terms: &[Term], at: usize) -> bool {
 /// Parses with a subject in place of `length` terms from `at`.
 fn standing_for(terms: &[Term], at: usize, length: usize, subject: &Subject, guess: Guess) -> Option<Parse> {
     let mut with = vec![Term { subject: Some(subject.clone()), words: usize::MAX..usize::MAX, ..Term::default() }];
-    if length > 0
-        && terms[at].is(&["its", "their", "his", "her"])
+    if length == 0 {
+        with.insert(0, Term { plain: vec!["of".into()], cues: vec![Glue], ..Term::default() });
+    } else if terms[at].is(&["its", "their", "his", "her"])
         && terms.get(at + 1).is_some_and(|next| !next.is_punctuation())
     {
         with.push(Term { plain: vec!["'s".into()], cues: vec![Glue], ..Term::default() });

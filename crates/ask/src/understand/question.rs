@@ -21,6 +21,8 @@ const MOST_DOUBTFUL: usize = 4;
 /// Each costs a scan of the graph's names.
 const MOST_UNKNOWN: usize = 6;
 const LONGEST_UNKNOWN: usize = 8;
+/// More unknown words than this are not taken for a name.
+const LONGEST_GUESS: usize = 4;
 
 #[derive(Clone)]
 pub struct Question<'q> {
@@ -199,7 +201,8 @@ impl<'q> Question<'q> {
             let runs = self.unknown_runs(&terms, unknown);
             let is_marked = self.words[terms[unknown].words.start].is_identifier();
             let run = runs[if is_marked && terms[unknown].first().len() > 4 { runs.len() - 1 } else { 0 }].clone();
-            if taken.iter().any(|other| overlap(other, &run)) {
+            let is_verb = run.len() == 1 && !is_marked && terms[unknown].typed.ends_with("ed");
+            if is_verb || run.len() > LONGEST_GUESS || taken.iter().any(|other| overlap(other, &run)) {
                 continue;
             }
             let text = names::typed(self.text, &self.words[run.clone()]);
@@ -211,7 +214,9 @@ impl<'q> Question<'q> {
             each.push_mut(self.clone()).with_name(run.clone(), subject);
             taken.push(run);
         }
-        each.extend((taken.len() == 2).then_some(all));
+        let is_marked =
+            |run: &Range<usize>| self.words[run.clone()].iter().any(|word| word.is_identifier() || word.is_quoted);
+        each.extend((taken.len() == 2 && taken.iter().all(is_marked)).then_some(all));
         Ok(each)
     }
 }

@@ -115,7 +115,7 @@ pub fn read(words: &[Word], mentions: &[Mention], periods: &[(Range<usize>, Peri
         }
         at = units.last().map_or(words.len(), |unit| unit.words.end);
     }
-    with_kinds_absorbed(with_tiers(phrases(units)))
+    with_kinds_absorbed(with_tiers(with_openings(phrases(units))))
 }
 
 /// `on-call` and `tier-1` are vocabulary; `payment-service` and `status-api` are names that the graph lacks.
@@ -151,6 +151,20 @@ fn phrases(units: Vec<Term>) -> Vec<Term> {
         terms.push(term);
         terms.append(&mut inside);
         at += length;
+    }
+    terms
+}
+
+/// With no subject before them, "need" asks and "say" supposes.
+fn with_openings(mut terms: Vec<Term>) -> Vec<Term> {
+    for at in 0..terms.len() {
+        let mut before = terms[..at].iter().rev().take_while(|term| !term.is_punctuation());
+        let is_opening = before.all(|term| term.has_any(&[Me, And]) || (term.has(Glue) && !term.is_auxiliary()));
+        if is_opening && terms[at].is(&["need", "require", "needed"]) {
+            terms[at].cues = vec![Request];
+        } else if is_opening && terms[at].is(&["say"]) {
+            terms[at].cues = vec![If, Glue];
+        }
     }
     terms
 }

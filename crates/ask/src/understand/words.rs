@@ -64,12 +64,23 @@ pub fn split(question: &str) -> Vec<Word> {
         if let Some((inner, length)) = quotation(rest) {
             words.push(Word { is_quoted: true, place: at..at + length, ..Word::new(inner.trim(), at) });
             at += length;
+        } else if let Some(length) =
+            decoration(rest).filter(|_| at == 0 || question[..at].ends_with(char::is_whitespace))
+        {
+            at += length;
         } else if starts_word(rest) {
             let length = word_length(rest);
             push_word(&mut words, &rest[..length], at);
             at += length;
         } else {
             let mark = match c {
+                '.' if rest.starts_with("..") => "-",
+                '.' if words.last().is_some_and(|last| {
+                    matches!(&*last.plain, "incl" | "vs" | "e.g" | "i.e" | "excl" | "prev" | "etc" | "approx")
+                }) =>
+                {
+                    ""
+                }
                 '?' | '!' | '.' | ',' | ';' | ':' => &rest[..1],
                 '\n' | '…' => ".",
                 '(' | ')' => ",",
@@ -89,6 +100,18 @@ pub fn split(question: &str) -> Vec<Word> {
     words
 }
 
+/// The length of chat's ornaments: `:pray:`, `@here`, `tl;dr`.
+fn decoration(text: &str) -> Option<usize> {
+    let word = text.split(char::is_whitespace).next()?;
+    let is_emoji = word.len() > 2 && word.starts_with(':') && word.ends_with(':');
+    let bare = word.trim_end_matches([',', ':', '!']).to_lowercase();
+    let is_call = matches!(
+        &*bare,
+        "@here" | "@channel" | "@everyone" | "@bot" | "@wherefore" | "/ask" | "tl;dr" | ":)" | ":d" | ":p"
+    );
+    (is_emoji || is_call).then_some(word.len())
+}
+
 fn starts_word(text: &str) -> bool {
     let unmarked = text.strip_prefix("./").or(text.strip_prefix(['@', '#', '/', '.'])).unwrap_or(text);
     unmarked.starts_with(char::is_alphanumeric)
@@ -98,7 +121,7 @@ fn word_length(text: &str) -> usize {
     let belongs = |c: char| c.is_alphanumeric() || "-_./@#:'’*+".contains(c) || ('\u{300}'..='\u{36f}').contains(&c);
     let run = text.split(|c| !belongs(c)).next().unwrap_or(text);
     let run = run.split("..").next().unwrap_or(run);
-    run.trim_end_matches(['-', '.', ':', '\'', '’', '_']).len().max(1)
+    run.trim_end_matches(['-', '.', ':', '\'', '’', '_', '*']).len().max(1)
 }
 
 /// What stands between quotation marks, and the length with them.

@@ -33,6 +33,8 @@ pub struct Chain<'a> {
     accounted: Vec<bool>,
     last: Option<&'static Rule>,
     pub steps: usize,
+    /// How many steps were made of general words alone.
+    weakness: usize,
     /// The kinds that the subject was taken to be of.
     pub input: &'static [Kind],
 }
@@ -57,6 +59,7 @@ impl<'a> Chain<'a> {
             claimed,
             last: None,
             steps: 0,
+            weakness: 0,
             input: ANY,
         }
     }
@@ -70,13 +73,18 @@ impl<'a> Chain<'a> {
     pub fn complete(self, most: usize) -> Option<Chain<'a>> {
         let mut frontier = vec![self];
         for _ in 0..most.min(MOST_STEPS) {
-            if let Some(done) = frontier.iter().find(|chain| chain.is_complete()) {
-                return Some(done.clone());
+            if let Some(done) = Chain::best(&frontier) {
+                return Some(done);
             }
             frontier =
                 frontier.iter().flat_map(|chain| rules().filter_map(|rule| chain.step(rule))).take(200).collect();
         }
-        frontier.into_iter().find(Chain::is_complete)
+        Chain::best(&frontier)
+    }
+
+    /// Of those that are complete, the first that leans on fewest general words.
+    fn best(chains: &[Chain<'a>]) -> Option<Chain<'a>> {
+        chains.iter().filter(|chain| chain.is_complete()).min_by_key(|chain| chain.weakness).cloned()
     }
 
     fn takes(&self, rule: &Rule) -> bool {
@@ -123,6 +131,16 @@ impl<'a> Chain<'a> {
             return None;
         }
         let mut next = self.clone();
+        next.weakness +=
+            usize::from(needed.iter().all(|at| terms[*at].has_any(&[Light, Glue])) && !rule.needs[0].contains(&Now));
+        // "Last time" or "before" shades a step, and makes no further one.
+        if self.steps > 0
+            && !needed.is_empty()
+            && needed.iter().all(|at| terms[*at].has_any(&[Former, Before, First, Latest, Ever, Recent, Who]))
+            && rule.role != "member"
+        {
+            return None;
+        }
         for at in 0..terms.len() {
             next.claimed[at] |= needed.contains(&at);
             next.accounted[at] |= next.claimed[at] || self.allows(rule, at, &senses[at], &needed);
@@ -155,7 +173,12 @@ impl<'a> Chain<'a> {
         let mut free: Vec<usize> =
             (0..senses.len()).filter(|at| !self.claimed[*at] && !taken.contains(at) && rank(*at).is_some()).collect();
         // A further step is made only of words that can mean nothing less.
-        let is_inside = |at: &usize| self.span.contains(at);
+        let names_the_results = |at: &usize| {
+            self.terms[*at].kind().is_some_and(|kind| self.output.contains(&kind)) && self.terms[*at].cues.len() == 1
+        };
+        let is_inside = |at: &usize| {
+            self.span.contains(at) || names_the_results(at) || (self.accounted[*at] && self.terms[*at].has(Fail))
+        };
         let is_weak = |at: &usize| {
             self.terms[*at].has_any(&[Light, Glue]) || (self.terms[*at].has_any(&[Who, Whose]) && *at > self.span.start)
         };
@@ -208,16 +231,18 @@ impl<'a> Chain<'a> {
 
     fn is_complete(&self) -> bool {
         let has_people = self.output.iter().any(|kind| PARTY.contains(kind));
-        let is_strict =
-            self.last.map_or(self.claimed.iter().filter(|claimed| **claimed).count() == 1, |rule| rule.is_strict)
-                && self.subject.is_some();
+        let is_strict = self.last.is_some_and(|rule| rule.is_strict);
         let is_passed = |term: &Term| match () {
             _ if term.has_any(&[Who, Whose]) => has_people,
             _ if term.has(Count) => !self.output.is_empty(),
             _ if self.steps == 0 && term.kind().is_some_and(|kind| self.output.contains(&kind)) => true,
             _ => term.is_idle() && !(is_strict && term.cues == [Light]),
         };
+        // Earlier results alone answer nothing, unless they are counted or narrowed.
+        let is_narrowed = self.claimed.iter().filter(|claimed| **claimed).count() > 1
+            || self.terms.iter().any(|term| term.has(Count));
         self.call.is_some()
+            && (self.steps > 0 || is_narrowed)
             && self.terms.iter().zip(&self.accounted).all(|(term, accounted)| *accounted || is_passed(term))
             && self.gives_what_is_wanted()
     }

@@ -18,7 +18,7 @@ const CHANGED: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind:
 #[rustfmt::skip]
 const STANDING: &[Cue] = &[
     Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Not, No, Depend, Basis, Open, Closed, Successor, Policy, When,
-    Decide, Fix, Close, Then, If, Latest, Feasible, Say, Recommend, Fail, Ever,
+    Decide, Fix, Close, Then, If, Latest, Feasible, Say, Recommend, Fail, Ever, Own, Swap, Change, Former, Supersede, Leave, Choose, Work, Ask,
 ];
 #[rustfmt::skip]
 const SUCCESSION: &[Cue] = &[
@@ -26,7 +26,7 @@ const SUCCESSION: &[Cue] = &[
 ];
 #[rustfmt::skip]
 const ORIGIN: &[Cue] = &[
-    Origin, Idea, First, Who, Whose, Author, Recommend, Say, Cause, Basis, Proposed, Before, Message, Ticket, Former, When, Ask, Person, Ever, Onboard, Lead,
+    Origin, Idea, First, Who, Whose, Author, Recommend, Say, Cause, Basis, Proposed, Before, Message, Ticket, Former, When, Ask, Person, Ever, Onboard, Lead, Decide, Choose, Document, After, Transitive, Own, Open, Handover,
 ];
 #[rustfmt::skip]
 const DECISIONS: &[Cue] = &[
@@ -45,7 +45,7 @@ const INCIDENTS: &[Cue] = &[Affect, Happen, Former, Ever, Recent, Latest, Fail, 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).topic("topic")
-        .needs(&[&[Fix, Close], &[Who, Person, Team, Whose]]).allows(&[Own, Assign, Closed, Work, Lead, Best, Latest, Transitive, Fail, Service]),
+        .needs(&[&[Fix, Close], &[Who, Person, Team, Whose]]).allows(&[Own, Assign, Closed, Work, Lead, Best, Latest, Former, Transitive, Fail, Service, Author, OnCall, Ask]),
     rule("incidents", "cause", "the cause of {}").of(INCIDENT, CAUSES).topic("topic")
         .needs(&[&[Cause, Why, Origin]]).allows(&[Happen, Fail, Describe, Document, Say, Change, Own, First, Transitive, Basis, Typed, Who, Lead, Direct, Review]),
     rule("incidents", "cause", "the cause of {}").of(INCIDENT, CAUSES).needs(&[&[Service], &[Own]]),
@@ -78,7 +78,7 @@ pub const RULES: &[Rule] = &[
     rule("lineage", "amended_by", "what amends {}").of(RECORD, RECORD).needs(&[&[Amend]]).allows(&[Ever, When]),
     rule("why", "originator", "who first raised the idea behind {}").of(DECISION, PERSON).topic("topic").needs(&[&[Idea, Origin]]).allows(ORIGIN).only_if(asks_for_a_person),
     rule("why", "originator", "who first raised the idea behind {}").of(DECISION, PERSON).topic("topic")
-        .needs(&[&[First], &[Recommend, Say, Proposed, Ask]]).allows(ORIGIN).only_if(asks_for_a_person),
+        .needs(&[&[First, Before], &[Recommend, Say, Proposed, Ask]]).allows(ORIGIN).only_if(asks_for_a_person),
     rule("why", "origin", "where the idea behind {} started").of(DECISION, &[Kind::Message, Kind::Ticket]).topic("topic").needs(&[&[Origin, Idea]]).allows(ORIGIN),
     rule("why", "origin", "where the idea behind {} started").of(DECISION, &[Kind::Message, Kind::Ticket]).topic("topic").needs(&[&[First], &[Recommend, Say, Proposed]]).allows(ORIGIN),
     rule("why", "date", "the date of {}").of(WRITTEN, &[]).topic("topic")
@@ -98,7 +98,7 @@ pub const RULES: &[Rule] = &[
     rule("documents", "document", "the state of {}").of(DOCUMENT, &[]).needs(&[&[Stale, Change]]).allows(&[When, Latest, Status, InForce, Recent]),
     rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic")
         .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING),
-    rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest]]).allows(STANDING).only_if(is_yes_or_no),
+    rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest, Own, Feasible]]).allows(STANDING).only_if(is_yes_or_no),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search])),
 
     rule("stale", "stale", "the stale decisions about {}").of(CODE_OR_TEAM, DECISION).needs(&[&[Stale]]).allows(STALENESS).only_if(|terms, _| any(terms, &[Decision, What])),
@@ -113,11 +113,12 @@ pub const RULES: &[Rule] = &[
     rule("list", "match", "the decisions that {} made").of(PERSON, DECISION).argument("decider")
         .needs(&[&[Decide, Decision]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated]),
     rule("decisions", "decision", "the decisions about {}").of(DECIDABLE, DECISION).topic("topic").needs(&[&[Decision, Decide]]).allows(DECISIONS),
+    rule("decisions", "decision", "the decisions that rest on {}").of(&[Kind::Ticket, Kind::Incident, Kind::PullRequest], DECISION).needs(&[&[Decision], &[Basis, Cause, Origin]]),
     rule("documents", "document", "the documents of {}").of(CODE_OR_TEAM, DOCUMENT).needs(&[&[Document]]).allows(&[Typed, Search, Describe, Govern, Connect, Status, Stale, Policy, InForce, Author]),
     rule("changes", "changed", "what changed in {}").of(ANY, &[]).needs(&[&[Change]]).allows(&[Recent, Latest, Happen, When, Commit, Describe, Dependency, Former, Ever]),
     rule("changes", "changed", "what changed in {}").of(CODE_OR_TEAM, &[]).needs(&[&[Happen, Commit]]).allows(&[Recent, Latest]).only_if(is_about_a_time),
     rule("recall", "investigation", "earlier investigations of {}").of(ANY, &[]).topic("topic").needs(&[&[Recall]]).allows(&[Former, Before, Ever, Who, Person]),
-    rule("search", "match", "{kind} by {}").of(PERSON, WRITTEN).argument("author").needs(&[&[Author, Say, Message, Document]]).allows(&[Search, Recent, Ticket]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[About]) && (does(terms, anchor, Say) || !any(terms, &[Say]))),
+    rule("search", "match", "{kind} by {}").of(PERSON, WRITTEN).argument("author").needs(&[&[Say, Author, Message, Document]]).allows(&[Search, Recent, Ticket]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[About]) && (does(terms, anchor, Say) || !any(terms, &[Say]))),
     rule("search", "match", "{kind} that mention {}").of(ANY, WRITTEN).argument("mentions").topic("text")
         .needs(&[&[Search, Say, Message, Ticket, Document]]).allows(&[Connect, Recent, Who, Ever, Typed, Author, Open]).only_if(is_not_a_lookup),
     rule("describe", "related", "what is recorded about {}").of(PERSON, &[]).needs(&[&[Leave, Departed, Join, Status, Who]]).allows(&[When, Describe]).strict(),

@@ -16,7 +16,7 @@ use wherefore_model::{Kind, When};
 
 use super::{
     cue::Cue,
-    plan::{Call, Ending},
+    plan::{Call, Ending, Filter},
     subject::{Form, Subject},
     terms::{Term, any},
 };
@@ -27,6 +27,8 @@ const MOST_TERMS: usize = 60;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guess {
     None,
+    /// No topic, but words that only shade a question may be passed over.
+    Loose,
     /// With the general words beside them.
     Whole,
     Core,
@@ -46,6 +48,7 @@ pub struct Parse {
     pub is_guess: bool,
     /// If nothing is found, it is likelier that the question was misread than that the fact is absent.
     pub is_doubtful: bool,
+    pub is_loose: bool,
 }
 
 impl Parse {
@@ -55,7 +58,17 @@ impl Parse {
             _ => None,
         };
         let (output, subject) = (output.into(), subject.cloned());
-        Parse { call, ending: Ending::Show, output, subject, when, steps: 1, is_guess: false, is_doubtful: false }
+        Parse {
+            call,
+            ending: Ending::Show,
+            output,
+            subject,
+            when,
+            steps: 1,
+            is_guess: false,
+            is_doubtful: false,
+            is_loose: false,
+        }
     }
 
     /// Its results, as the subject of a further question.
@@ -89,7 +102,32 @@ pub fn parse(terms: &[Term], guess: Guess) -> Option<Parse> {
         [anchor] => single(terms, anchor),
         _ => pairs::parse(terms, &anchors),
     };
-    exact.or_else(|| topics::parse(terms, &anchors, guess))
+    match guess {
+        Guess::Loose => exact.or_else(|| loosely(terms)),
+        _ => exact.or_else(|| topics::parse(terms, &anchors, guess)),
+    }
+}
+
+/// Passes over up to two words that mean something elsewhere, and beside a plain question add nothing to it.
+fn loosely(terms: &[Term]) -> Option<Parse> {
+    use Cue::*;
+    const SHADES: &[Cue] = &[
+        Describe, Happen, Search, Connect, InForce, Govern, Choose, Both, During, Recommend, Status, Direct, Ever, Say,
+        Idea, Assign, Part, Know, Work, Origin, Open, Close, Single, Ask, Basis, Policy, Decide, Serve, Fix, Version,
+        Join, Member, Transitive, After,
+    ];
+    let shades: Vec<usize> = (0..terms.len())
+        .filter(|at| terms[*at].has_any(SHADES) && !terms[*at].is_idle() && terms[*at].kind().is_none())
+        .collect();
+    let pairs = shades.iter().enumerate().flat_map(|(n, one)| shades[..n].iter().map(|other| [*one, *other]));
+    let mut parses = shades.iter().map(|one| [*one; 2]).chain(pairs).take(16).filter_map(|passed| {
+        let mut terms = terms.to_vec();
+        passed.into_iter().for_each(|at| terms[at].cues = vec![Light]);
+        parse(&terms, Guess::None).filter(|parse| parse.steps == 1 && parse.call.tool != "describe")
+    });
+    // If passing over another word gives another question, that word was no shade.
+    let first = parses.next()?;
+    parses.all(|other| other.call.tool == first.call.tool).then_some(Parse { is_loose: true, ..first })
 }
 
 /// A name that is given again is as good as "it".
@@ -114,7 +152,21 @@ fn general(terms: &[Term]) -> Option<Parse> {
             .into_iter()
             .find_map(|(chain, is_narrowed)| chain.complete(if is_narrowed { steps } else { 0 }))
     };
-    Parse::from(by_rule(1).or_else(|| listed(0)).or_else(|| by_rule(3)).or_else(|| listed(2))?, None)
+    // "Who is on call?" is asked of every team.
+    let of_each_team = || {
+        let teams = [terms, &[Term { cues: vec![Cue::Team], ..Term::default() }]].concat();
+        let chain = Chain::starting_with(
+            &teams,
+            terms.len(),
+            &[&none[..], &[true]].concat(),
+            lists::everything(&[], Kind::Team),
+            Kind::Team,
+        );
+        let is_general = terms.iter().all(|term| !term.has_any(&[Cue::It, Cue::They, Cue::Light]));
+        Parse::from(chain.complete(1)?, None).filter(|parse| parse.call.tool == "on_call" && is_general)
+    };
+    let chain = by_rule(1).or_else(|| listed(0)).or_else(|| by_rule(3)).or_else(|| listed(2));
+    chain.map_or_else(of_each_team, |chain| Parse::from(chain, None))
 }
 
 fn single(terms: &[Term], anchor: usize) -> Option<Parse> {
@@ -133,10 +185,24 @@ fn single(terms: &[Term], anchor: usize) -> Option<Parse> {
     };
     let conditioned =
         || [Kind::Service, Kind::Person, Kind::Decision, Kind::Incident].into_iter().find_map(with_condition);
+    // "Which services don't depend on A?"
+    let all_but = || {
+        let kind = terms[..anchor].iter().find(|term| term.is_plural())?.kind()?;
+        let not = terms.iter().position(|term| term.has(Cue::Not))?;
+        let parse = chain(&(0..terms.len()).map(|at| at == not).collect::<Vec<_>>())?;
+        let call = Call { filters: vec![Filter::NotAmong(parse.call.clone())], ..lists::everything(terms, kind) };
+        (parse.output.contains(&kind) && !subject?.is_results() && !any(terms, &[Cue::If, Cue::Fail]))
+            .then_some(Parse { call, ..parse })
+    };
     let plain = || chain(&vec![false; terms.len()]);
     let has_own_team = any(terms, &[Cue::OtherTeam, Cue::OwnTeam, Cue::Outside, Cue::Team, Cue::Except]);
     let asks_which = subject.is_some_and(Subject::is_results)
         && terms[..anchor].iter().any(|term| term.is(&["which"]) || term.has(Cue::Count));
     let first = if has_own_team { by_team() } else { None };
-    first.or_else(|| if asks_which { conditioned() } else { None }).or_else(plain).or_else(conditioned).or_else(by_team)
+    first
+        .or_else(|| if asks_which { conditioned() } else { None })
+        .or_else(plain)
+        .or_else(conditioned)
+        .or_else(by_team)
+        .or_else(all_but)
 }

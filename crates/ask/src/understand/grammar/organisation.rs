@@ -29,20 +29,21 @@ const LEAVING: &[Cue] = &[
 ];
 #[rustfmt::skip]
 const ONE_PERSON: &[Cue] = &[
-    Silo, BusFactor, Single, Know, Person, Work, Commit, Risk, Depend, Basis, Own, Leave, If, Least, Fail, Unowned, Affect, Who, No, Ask, Recent, Whose, Dependency, Fix, Describe, Ever, Count,
+    Silo, BusFactor, Single, Know, Person, Work, Commit, Risk, Depend, Basis, Own, Leave, If, Least, Fail, Unowned, Affect, Who, No, Ask, Recent, Whose, Cause, Team, Member, Dependency, Fix, Describe, Ever, Count,
 ];
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     rule("owners", "former_owner", "the former owners of {}").of(OWNABLE, PARTY)
-        .needs(&[&[Own, Whose, Team, Who], &[Former, Before, First]]).allows(&[Handover, When, Change, Ever, Whose, Supersede]),
+        .needs(&[&[Own, Whose, Team, Who, Manage], &[Former, Before, First]]).allows(&[Handover, When, Change, Ever, Whose, Supersede, OwnTeam, OtherTeam, Latest, Assign, After, Swap, Not])
+        .only_if(|terms, anchor| any(terms, &[Own, Whose, Team]) || terms[anchor.start].subject.as_ref().is_some_and(|subject| subject.fits(CODE_OR_FILE))),
     rule("owners", "former_owner", "the former owners of {}").of(OWNABLE, PARTY)
         .needs(&[&[Handover]]).allows(&[Own, When, Former, Before, Ever, Latest, Recent, Change, Happen]),
     rule("owners", "former_owner", "the former owners of {}").of(OWNABLE, PARTY)
         .needs(&[&[Own], &[Change, Ever, Latest]]).allows(&[When, Former, Recent]),
     rule("owners", "owner", "the owner of {}").of(OWNABLE, PARTY)
         .needs(&[&[Own, Whose, Team, Manage, Lead]]).allows(&[When, OwnTeam, Assign, Direct, Best, Part, Unowned, Govern])
-        .only_if(|terms, _| !terms.iter().any(|term| term.has(Whose) && term.has(Decide))),
+        .only_if(|terms, _| asks_for_an_owner(terms)),
     rule("owners", "owner", "the owner of {}").of(&[Kind::Incident], PARTY).needs(&[&[Own]]).only_if(|terms, _| terms.iter().any(|term| term.first().starts_with("own"))),
     rule("owners", "owner", "the owner of {}").of(OWNABLE, PARTY).needs(&[&[Unowned, OwnTeam, Assign]]),
     rule("owners", "owner", "the owner of {}").of(&[Kind::Area], PARTY).needs(&[&[Who]]).strict().only_if(|terms, anchor| terms[anchor.start].first().contains(['/', '.'])),
@@ -51,10 +52,14 @@ pub const RULES: &[Rule] = &[
     rule("on_call", "on_call", "who is on call for {}").of(CODE_OR_TEAM, PERSON)
         .needs(&[&[OnCall]]).allows(&[Own, Ask, Fail, Incident, If, Fix, Rotation, Member, Best, First, Assign, Whose, Work, Govern, Depend, Lead, Team]),
 
+    rule("on_call", "on_call", "who is on call for {}").of(CODE_OR_TEAM, PERSON).needs(&[&[Ask], &[Fail, Incident]]).allows(&[If, Fix, First, Best]),
+    rule("on_call", "on_call_for", "what {} is on call for").of(PERSON, CODE_OR_TEAM).needs(&[&[OnCall, Rotation]]),
+    rule("on_call", "next_shift", "the next shift of {}").of(PERSON, CODE_OR_TEAM).needs(&[&[OnCall, Rotation], &[When, After]]).allows(&[When, After]),
+
     rule("experts", "top_contributor", "who has most commits to {}").of(CODE_OR_FILE, PERSON)
-        .needs(&[&[Most, Best], &[Commit, Work, Author, Change, Lead]]).allows(&[Ever, Count, Former, Single, Whose, First, Value]),
+        .needs(&[&[Most, Best], &[Commit, Work, Author, Change, Lead]]).allows(&[Ever, Count, Former, Single, Whose, First, Value, Both, Know, Own, Before, Departed, Leave]),
     rule("experts", "recommended", "whom to ask about {}").of(CODE_OR_FILE, PERSON)
-        .needs(&[&[Ask]]).allows(&[Know, Best, Most, Recommend, Single, Describe, If, First, Recent, Onboard, Say, Depend, Ticket]).only_if(is_not_about_texts),
+        .needs(&[&[Ask]]).allows(&[Know, Best, Most, Recommend, Single, Describe, If, First, Recent, Onboard, Say, Depend, Ticket, Work, Choose, Risk, Whose, Fix, Not, Author]).only_if(is_not_about_texts),
     rule("experts", "recommended", "whom to ask about {}").of(CODE_OR_FILE, PERSON)
         .needs(&[&[Know, Describe, Person], &[Best, Most, Recommend]]).allows(&[Single, Recent, Who]),
     rule("experts", "recommended", "whom to ask about {}").of(CODE_OR_FILE, PERSON).needs(&[&[Who, Person], &[Describe, Onboard]]).allows(&[Best, Work, Know]),
@@ -63,7 +68,7 @@ pub const RULES: &[Rule] = &[
     rule("reviewers", "reviewer", "who should review a change to {}").of(CODE_OR_FILE, PERSON)
         .needs(&[&[Who, Person], &[PullRequest], &[Ask, Assign, Recommend]]).allows(&[Best, Change, If]),
     rule("bus_factor", "bus_factor", "the bus factor of {}").of(CODE, &[])
-        .needs(&[&[BusFactor, Silo]]).allows(&[Count, Person, Know, Risk, Leave, Value, Least, Who, Single, Work, Depend]),
+        .needs(&[&[BusFactor, Silo]]).allows(&[Count, Person, Know, Risk, Leave, Value, Least, Most, Who, Single, Work, Depend, If, Commit]),
     rule("bus_factor", "bus_factor", "the bus factor of {}").of(CODE, &[])
         .needs(&[&[Count, Least], &[Leave, Departed]])
         .allows(&[Person, Know, Risk, No, Not, Before, Unowned, Own, Fail, Work, Commit, Affect, Depend, Who, Team, Member, Cause, Fix, Value]),
@@ -74,8 +79,9 @@ pub const RULES: &[Rule] = &[
         .needs(&[&[Know, Work, Commit, Author]]).allows(&[Ever, Former, Recent, Latest, Change, When, Both]),
     rule("experts", "expert", "who has worked on {}").of(CODE_OR_FILE, PERSON).needs(&[&[Who], &[Change]]).allows(&[Ever, Recent, Latest]),
 
+    rule("impact", "project", "the projects that use {}").of(CODE, &[Kind::Project]).needs(&[&[Project], &[Dependent, Affect, Fail]]).allows(OUTAGE),
     rule("dependencies", "dependency", "the dependencies of {}").of(NEEDING, NEEDED).needs(&[&[Dependency]]).allows(&[Direct, Transitive, Work, Ever]),
-    rule("impact", "dependent", "what depends on {}").of(NEEDED, NEEDED).needs(&[&[Dependent]]).allows(&[Direct, Transitive, Who, Work, Ever]),
+    rule("impact", "dependent", "what depends on {}").of(NEEDED, NEEDED).needs(&[&[Dependent]]).allows(&[Direct, Transitive, Who, Work, Ever]).only_if(is_not_the_asker),
     rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE).needs(&[&[Blast]]).allows(OUTAGE),
     rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE)
         .needs(&[&[Fail, Affect, Risk, Happen, Dependent], &[Fail, If, No, Leave, Swap, Change, Deprecated]]).allows(OUTAGE).only_if(is_what_fails),
@@ -84,7 +90,7 @@ pub const RULES: &[Rule] = &[
     rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE).needs(&[&[Affect]]).allows(&[Direct, Transitive, Who, Both]).only_if(is_what_fails),
 
     rule("departure", "at_risk", "what is at risk if {} leaves").of(PERSON, CODE).needs(&[&[Leave, Silo, BusFactor, Handover]]).allows(LEAVING).only_if(is_not_history),
-    rule("departure", "at_risk", "what is at risk if {} leaves").of(PERSON, CODE).needs(&[&[Risk, Fail, Affect, Happen], &[If, No, Departed]]).allows(LEAVING),
+    rule("departure", "at_risk", "what is at risk if {} leaves").of(PERSON, CODE).needs(&[&[Risk, Fail, Affect, Happen], &[If, No, Departed, Service]]).allows(LEAVING),
     rule("departure", "at_risk", "what is at risk if {} leaves").of(PERSON, CODE).needs(&[&[Single], &[Know, Work, Dependent, Person]]).allows(LEAVING),
     rule("reporting", "manager", "the manager of {}").of(PERSON, PERSON).needs(&[&[Manager]]).allows(&[Direct, Work, Assign, Team, Member]),
     rule("reporting", "report", "who reports to {}").of(PERSON, PERSON).needs(&[&[Report]]).allows(&[Direct, Work, Team, Member, Whose]),
@@ -95,6 +101,10 @@ pub const RULES: &[Rule] = &[
     rule("members", "team", "the team of {}").of(PERSON, TEAM)
         .needs(&[&[Team, Member, OwnTeam]]).allows(&[Work, Own, Assign, Part, Join, When, Whose, Best]),
     rule("members", "team", "the team of {}").of(PERSON, TEAM).needs(&[&[Work, Own]]).strict().only_if(|terms, _| terms.iter().any(|term| term.is(&["where"]))),
+    rule("owned_by", "formerly_owned", "what {} used to own").of(PARTY, OWNABLE).needs(&[&[Own], &[Former, Before]]).allows(&[Handover, Not]),
+    rule("members", "subteam", "the teams within {}").of(TEAM, TEAM).needs(&[&[Part], &[Team]]).only_if(|terms, _| terms.iter().any(|term| term.has(Team) && term.is_plural())),
+    rule("members", "parent", "the team that {} is part of").of(TEAM, TEAM).needs(&[&[Part]]).only_if(|terms, _| !any(terms, &[Who, Person])),
+    rule("members", "project", "the projects of {}").of(PERSON, &[Kind::Project]).needs(&[&[Project]]).allows(&[Member, Assign]),
     rule("owned_by", "owned", "what {} owns").of(PARTY, OWNABLE).needs(&[&[Own]]).allows(&[Assign, Direct, Typed, Manage]),
     rule("owned_by", "owned", "what {} owns").of(TEAM, OWNABLE).needs(&[&[Service, Repository, Project, Manage, Assign]]).allows(&[Typed, Work, Govern]),
     rule("work", "worked_on", "what {} has worked on").of(PERSON, CODE)
@@ -107,7 +117,8 @@ pub const RULES: &[Rule] = &[
     rule("members", "member", "the members of {}").of(TEAM, PERSON).needs(&[&[Peer]]).allows(&[Work]),
     rule("members", "team", "the team of {}").of(PERSON, TEAM).needs(&[]).only_if(|terms, _| any(terms, &[Peer])),
     rule("team_risk", "team", "the risks of {}").of(TEAM, &[]).needs(&[&[Risk, Silo, BusFactor]]).allows(&[Know, Single, Person]),
-    rule("attribute", "value", "the {attribute} of {}").of(ANY, &[]).needs(&[&[Sla, Tier, Attribute]]).allows(&[Value, Count, Commit, Govern, InForce, Assign, Say, Decide, Policy]),
+    rule("attribute", "value", "the {attribute} of {}").of(ANY, &[]).needs(&[&[Sla, Tier, Attribute]]).allows(&[Value, Count, Commit, Govern, InForce, Assign, Say, Decide, Policy])
+        .only_if(|terms, _| !terms.iter().any(|term| term.first() == "tier" && term.plain.len() > 1) || terms[0].is_auxiliary()),
 
     rule("team_risk", "team", "the teams that are fragile").of(NOTHING, TEAM)
         .needs(&[&[Team], &[Risk, Silo, BusFactor]]).allows(&[Most, Know, Single, Person, Least, Best]).only_if(|terms, _| !any(terms, &[Service])),
@@ -117,6 +128,22 @@ pub const RULES: &[Rule] = &[
     rule("health", "finding", "where the records are weak").needs(&[&[Health]]).allows(&[Know, Document, Most, Risk, No, Not, Best]),
     rule("review_queue", "candidate", "what waits for review").needs(&[&[Queue]]).allows(&[Review, Person, Count, Open]),
 ];
+
+/// "Hold", "run" and "cover" are about owning only where somebody is asked for.
+fn asks_for_an_owner(terms: &[Term]) -> bool {
+    let is_telling = |term: &Term| {
+        term.has_any(&[Who, Whose, Team, Person]) || (term.has_any(&[Own, Manage, Lead]) && !term.has(Light))
+    };
+    terms.iter().any(is_telling) && !terms.iter().any(|term| term.has(Whose) && term.has(Decide))
+}
+
+/// "Can I rely on ADR 3?" and "why do we use X?" aren't about what depends on it.
+fn is_not_the_asker(terms: &[Term], anchor: &Range<usize>) -> bool {
+    let verb = terms[..anchor.start].iter().rposition(|term| term.has(Depend));
+    let doer =
+        verb.and_then(|verb| terms[..verb].iter().rev().find(|term| !term.has_any(&[Now, Light]) && !term.is(&["to"])));
+    !doer.is_some_and(|doer| doer.is(&["i", "we", "you", "it"]) && !any(terms, &[What, Service]))
+}
 
 /// "What talks about X" asks for texts, not for somebody to talk to.
 fn is_not_about_texts(terms: &[Term], _: &Range<usize>) -> bool {

@@ -12,7 +12,7 @@ use super::{
 use crate::understand::{
     cue::Cue::{self, *},
     plan::{Call, Ending, Filter},
-    subject::Subject,
+    subject::{Form, Subject},
     terms::{Term, any},
 };
 
@@ -101,6 +101,10 @@ fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
         .all(|term| term.has_any(&[And, Both]) || term.is(&[",", "the", "'s", "on", "to", "in", "of", "for", "or"]))
         && (gaps().next().is_none() || gaps().any(|term| term.has_any(&[And, Both]) || term.is(&[",", "or"])));
     let is_shared = any(terms, &[Both]);
+    let is_difference = anchors.len() == 2
+        && gaps().any(|term| term.has_any(&[Except, Not]))
+        && gaps().all(|term| term.has_any(&[Except, Not, Glue, And]));
+    let is_listed = is_listed || is_difference;
     if !are_alike || !(is_listed || is_shared) {
         return None;
     }
@@ -124,14 +128,24 @@ fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
     let is_either = terms.iter().any(|term| term.is(&["or", "either", "each", "respectively"]));
     let first = parse.call.first_mut();
     let is_implied = first.role == "expert" && !is_either;
-    if (is_shared || is_implied) && matches!(first.tool.as_str(), "experts" | "dependencies" | "impact") {
+    if !is_difference
+        && (is_shared || is_implied)
+        && matches!(first.tool.as_str(), "experts" | "dependencies" | "impact")
+    {
         first.args.insert("shared".into(), true.into());
         first.about = format!("both {}", first.about);
-    } else if is_shared && !parse.output.is_empty() {
+    } else if is_shared || is_difference {
         let about = |one: &Subject| Call { about: one.shown(ANY), ..first.clone().with("subject", one.argument(ANY)) };
         let mut shared = about(&subjects[0]);
-        shared.filters.extend(subjects[1..].iter().map(|other| Filter::Among(about(other))));
-        *first = shared;
+        let filter = if is_difference { Filter::NotAmong } else { Filter::Among };
+        shared.filters.extend(subjects[1..].iter().map(|other| filter(about(other))));
+        // Of values, and of what each has just one of, both are shown.
+        if is_difference
+            || !(parse.output.is_empty()
+                || matches!(first.role.as_str(), "owner" | "on_call" | "manager" | "team" | "decider"))
+        {
+            *first = shared;
+        }
     }
     Some(parse)
 }
@@ -179,7 +193,16 @@ fn intersection(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
         let implied = [None, Some(Own), Some(Member)].into_iter().filter_map(|cue| {
             part[at].subject.as_ref().filter(|subject| cue.is_none() || subject.fits(&[Kind::Team]))?;
             part.extend(cue.map(|cue| Term { cues: vec![cue], ..Term::default() }));
-            let parse = single(&part, at);
+            let subject = part[at].subject.as_ref();
+            let is_bare = |term: &Term| {
+                term.subject.is_some() || term.is_idle() || term.has_any(&[Count, Who]) || term.kind().is_some()
+            };
+            let parse = match subject.map(|subject| &subject.form) {
+                Some(Form::Results { call, kinds, .. }) if part.iter().all(is_bare) => {
+                    Some(Parse::of((**call).clone(), kinds, subject))
+                }
+                _ => single(&part, at),
+            };
             part.truncate(part.len() - usize::from(cue.is_some()));
             parse
         });

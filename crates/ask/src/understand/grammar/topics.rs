@@ -24,7 +24,7 @@ const LOOKUP: &[Cue] = &[
 
 pub fn parse(terms: &[Term], anchors: &[usize], guess: Guess) -> Option<Parse> {
     let parse = match (anchors, guess) {
-        (_, Guess::None) => None,
+        (_, Guess::None | Guess::Loose) => None,
         ([], _) => by_rule(terms, guess).or_else(|| lookup(terms, guess)),
         ([anchor], Guess::Whole) => narrowed(terms, *anchor).or_else(|| attribute(terms, *anchor)),
         ([_], _) => lookup(terms, guess),
@@ -77,6 +77,17 @@ fn is_frame_of(rule: &Rule, term: &Term) -> bool {
 
 fn by_rule(terms: &[Term], guess: Guess) -> Option<Parse> {
     let with_topic = |range: Range<usize>| {
+        // Words that all mean something in questions are a topic only where one is announced.
+        let is_announced = terms[..range.start]
+            .iter()
+            .rev()
+            .take(2)
+            .any(|term| term.has_any(&[About, Search, Choose]) || term.is(&["use", "mentioning", "mention"]));
+        if !is_announced
+            && !terms[range.clone()].iter().any(|term| term.is_unknown() || term.typed.starts_with(char::is_uppercase))
+        {
+            return None;
+        }
         let topic = Subject::new(words(&terms[range.clone()]), Vec::new(), Form::Topic);
         let term = Term { subject: Some(topic), words: terms[range.start].words.clone(), ..Term::default() };
         let terms = [&terms[..range.start], &[term], &terms[range.end..]].concat();

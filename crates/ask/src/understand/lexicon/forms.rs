@@ -71,6 +71,7 @@ pub fn is_slip(typed: &str, meant: &str) -> bool {
         1 if letters(typed) == letters(meant) || (typed.len() > 3 && undoubled(typed) == undoubled(meant)) => true,
         1 if typed.len() < meant.len() => meant.len() >= 5,
         1 => meant.len() >= 7,
+        2 if letters(typed) == letters(meant) => meant.len() >= 8,
         2 => meant.len() >= 10 && typed.get(..3) == meant.get(..3),
         _ => false,
     }
