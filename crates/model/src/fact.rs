@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Id, Interval, Kind, Relation, Time, id::spelled, text};
+use crate::{Id, Interval, Kind, Relation, Time, id::spelled, quantity, text};
 
 /// Revisions count from 1; 0 is the empty workspace.
 pub type Revision = u64;
@@ -207,6 +207,12 @@ impl Claim {
             }
             _ => Vec::new(),
         };
+        if self.relation == Relation::Says
+            && matches!(self.from.kind(), Kind::Decision | Kind::Document)
+            && quantity::find(self.text()).next().is_some()
+        {
+            keys.push(text::QUANTITY_PASSAGES.into());
+        }
         keys.retain(|key| !key.is_empty());
         keys.sort();
         keys.dedup();

@@ -5,6 +5,8 @@ pub mod candidate;
 mod fact;
 mod id;
 pub mod limits;
+pub mod prose;
+pub mod quantity;
 pub mod reference;
 mod relation;
 pub mod rules;

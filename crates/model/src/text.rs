@@ -8,6 +8,8 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 /// The key of passages in which a service's name means that it is affected.
 pub const SUBJECT_PASSAGES: &str = "passages/subject";
+/// The key of passages of decisions and documents that state a [`crate::quantity::Quantity`].
+pub const QUANTITY_PASSAGES: &str = "passages/quantity";
 
 const LONGEST_WORD: usize = 48;
 

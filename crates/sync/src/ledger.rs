@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use wherefore_model::{Claim, Fact, FactId, Kind, Relation};
+use wherefore_model::{Claim, Fact, FactId, Kind, Relation, detail};
 use wherefore_store::{Result, Select, Writer};
 
 /// How many facts or units wait before they are sent to the store together.
@@ -45,6 +45,16 @@ pub fn facts_of(source: &Arc<str>, unit: &Arc<str>, claims: Vec<Claim>) -> Vec<F
         facts.push(Fact { id, source, unit, claim, recorded: 0, first_recorded: 0, retracted: None });
     }
     facts
+}
+
+/// Further commits under a name change its count, which no link depends on.
+fn is_only_used_more(old: &Claim, new: &Claim) -> bool {
+    let uncounted = |claim: &Claim| {
+        let mut claim = claim.clone();
+        claim.details.remove(detail::USES);
+        claim
+    };
+    old.detail(detail::USES) != new.detail(detail::USES) && uncounted(old) == uncounted(new)
 }
 
 impl Ledger {
@@ -116,7 +126,9 @@ impl Ledger {
     fn add(&mut self, fact: Fact, replaces: Option<&Fact>) {
         let recorded = self.writer.revision();
         self.added += usize::from(replaces.is_none());
-        self.changed.insert((fact.relation, fact.from.kind()));
+        if !replaces.is_some_and(|old| is_only_used_more(old, &fact)) {
+            self.changed.insert((fact.relation, fact.from.kind()));
+        }
         self.to_insert.push(Fact {
             recorded,
             first_recorded: replaces.map_or(recorded, |old| old.first_recorded),

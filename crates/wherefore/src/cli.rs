@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{ask, demo, dump, eval, keys, serve, sources, status, sync, tool, workspaces};
+use crate::commands::{ask, demo, dump, eval, identity, keys, review, serve, sources, status, sync, tool, workspaces};
 
 /// A company brain: cited answers from the files that your organisation already has.
 #[derive(Parser)]
@@ -64,6 +64,14 @@ pub enum Command {
     Sources(sources::Args),
     /// List or delete workspaces
     Workspaces(workspaces::Args),
+    /// Settle what may be wrong: contradictions, doubtful identities and stale decisions
+    Review(review::Args),
+    /// Record that two people, teams, services, repositories or projects are one
+    Merge(identity::MergeArgs),
+    /// Record that ids which were joined are different things
+    Split(identity::SplitArgs),
+    /// Give a person, team, service, repository or project another name
+    Alias(identity::AliasArgs),
     /// Write the workspace and its whole history as JSON Lines
     Export(dump::ExportArgs),
     /// Fill a new workspace from an export

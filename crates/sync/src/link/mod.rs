@@ -2,6 +2,7 @@
 //! owner. Each step is a pure function of the facts that stand, so the order of syncs can't matter, and it runs only
 //! when facts that it reads have changed.
 
+mod candidates;
 mod hosts;
 mod mentions;
 mod names;
@@ -35,6 +36,8 @@ struct Step {
 const SERVICE_NAMES: (&[Relation], &[Kind]) = (&[Defined, Named, SameAs], &[Service, Project]);
 const CODE_PLACES: (&[Relation], &[Kind]) = (&[CodeIn, SameAs], &[Service, Repository]);
 const WRITTEN: &[Kind] = &[Decision, Document, Incident];
+const STANDING: (&[Relation], &[Kind]) = (&[Defined, Numbered, Status, Dated, Supersedes, Amends, SameAs], WRITTEN);
+const CONTENT: (&[Relation], &[Kind]) = (&[Says, Affects, Documents, BasedOn], &[Decision, Document]);
 
 /// In order: a step may read what those before it say.
 const STEPS: &[Step] = &[
@@ -68,6 +71,15 @@ const STEPS: &[Step] = &[
         run: mentions::in_writing,
     },
     Step { name: "tracked", reads: &[(&[Defined], &[Ticket, PullRequest]), SERVICE_NAMES], run: mentions::in_trackers },
+    Step { name: "candidates/replacement", reads: &[STANDING], run: candidates::replacements },
+    Step { name: "candidates/reversal", reads: &[STANDING, CONTENT, SERVICE_NAMES], run: candidates::reversals },
+    Step { name: "candidates/value", reads: &[STANDING, CONTENT, SERVICE_NAMES], run: candidates::values },
+    Step {
+        name: "candidates/owner",
+        reads: &[(&[Owns, SameAs, PartOf], &[Person, Team]), SERVICE_NAMES, CODE_PLACES],
+        run: candidates::owners,
+    },
+    Step { name: "candidates/identity", reads: &[(&[Defined, Named, SameAs], &[Person])], run: candidates::identities },
 ];
 
 const NOTE: &str = "linked";

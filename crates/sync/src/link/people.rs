@@ -62,7 +62,7 @@ pub fn joins(ledger: &mut Ledger) -> Result<Vec<Claim>> {
 }
 
 /// A name of two words or more, without case or accents.
-fn full_name(name: &str) -> Option<String> {
+pub(super) fn full_name(name: &str) -> Option<String> {
     let turned = name.split_once(", ").map(|(last, first)| format!("{first} {last}"));
     let words = text::words(turned.as_deref().unwrap_or(name));
     let is_role = |word: &String| {

@@ -5,8 +5,10 @@ mod batch;
 pub mod demo;
 pub mod dump;
 pub mod eval;
+pub mod identity;
 pub mod keys;
 mod prompt;
+pub mod review;
 pub mod serve;
 pub mod sources;
 pub mod status;
@@ -37,6 +39,10 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Status(args) => status::run(&context()?, args),
         Command::Sources(args) => sources::run(&context()?, args),
         Command::Workspaces(args) => workspaces::run(&context()?, args),
+        Command::Review(args) => review::run(&context()?, args),
+        Command::Merge(args) => identity::merge(&context()?, args),
+        Command::Split(args) => identity::split(&context()?, args),
+        Command::Alias(args) => identity::alias(&context()?, args),
         Command::Export(args) => dump::export(&context()?, args),
         Command::Import(args) => dump::import(&context()?, args),
         Command::Completions { shell } => {

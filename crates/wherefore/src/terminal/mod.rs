@@ -2,6 +2,7 @@
 
 pub mod answer;
 pub mod report;
+pub mod review;
 pub mod style;
 
 use std::{

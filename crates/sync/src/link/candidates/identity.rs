@@ -1,0 +1,135 @@
+//! Accounts that look like one person, and that no hard key or unshared full name joins.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use wherefore_model::{Claim, Fact, Id, Kind, Relation, candidate::Doubt, text};
+use wherefore_store::Result;
+
+use super::{Party, Proposal, claims_of};
+use crate::{
+    ledger::Ledger,
+    link::{joins_of, people::full_name, said},
+};
+
+/// A spelling that more people than this share tells nothing about any of them.
+const MOST_BEARERS: usize = 4;
+const SHORTEST_SPELLING: usize = 5;
+
+#[rustfmt::skip]
+const MAILBOXES: &[&str] = &[
+    "github", "gitlab", "contact", "hello", "email", "admin", "support", "office", "commits", "opensource", "devops",
+    "developer", "ubuntu", "vagrant", "python", "public", "noreply", "spam", "work", "personal", "engineering",
+];
+
+/// How an account bears a spelling, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Handle,
+    FullName,
+    /// A name of one word, as git allows.
+    Nickname,
+    Mailbox,
+}
+
+impl Form {
+    fn noun(self) -> &'static str {
+        match self {
+            Form::Handle => "handle",
+            Form::FullName => "full name",
+            Form::Nickname => "name",
+            Form::Mailbox => "address",
+        }
+    }
+}
+
+/// All the ids that are joined.
+#[derive(Default)]
+struct Person<'a> {
+    /// The directories that list them.
+    lists: BTreeSet<(&'a str, &'a str)>,
+    name_parts: BTreeSet<String>,
+    has_handle: bool,
+}
+
+impl Person<'_> {
+    fn may_be(&self, other: &Person) -> bool {
+        let (names, others) = (&self.name_parts, &other.name_parts);
+        self.lists.is_disjoint(&other.lists)
+            && !(self.has_handle && other.has_handle)
+            && (names.is_empty() || others.is_empty() || !names.is_disjoint(others))
+    }
+}
+
+pub fn identities(ledger: &mut Ledger) -> Result<Vec<Claim>> {
+    let mut facts = said(ledger, &[Relation::Defined, Relation::Named], &[Kind::Person])?;
+    facts.sort_by_key(|fact| (fact.relation, fact.valid.end().is_some(), fact.valid.from, fact.from.clone(), fact.id));
+    let sets = joins_of(ledger, &[Kind::Person])?;
+    let mut people: HashMap<&Id, Person> = HashMap::new();
+    let mut spellings: BTreeMap<String, BTreeMap<&Id, (Form, &Fact)>> = BTreeMap::new();
+    let mut single_names = BTreeSet::new();
+    let mut seen = BTreeSet::new();
+    for fact in &facts {
+        let root = sets.root(&fact.from);
+        let person = people.entry(root).or_default();
+        if fact.relation == Relation::Defined && fact.valid.end().is_none() {
+            person.lists.insert((&fact.source, &fact.unit));
+        }
+        if !seen.insert((&fact.from, fact.text())) {
+            continue;
+        }
+        let name = full_name(fact.text());
+        let parts = name.iter().flat_map(|name| name.split(' ')).filter(|part| part.len() > 1).map(String::from);
+        person.name_parts.extend(parts.clone());
+        single_names.extend(parts);
+        person.has_handle |= fact.from.slug().starts_with('@');
+        for (form, spelling) in spellings_of(fact, name.as_deref()) {
+            let best = spellings.entry(text::key(spelling)).or_default().entry(root).or_insert((form, fact));
+            *best = if form < best.0 { (form, fact) } else { *best };
+        }
+    }
+    // A first or last name alone is never a reason.
+    spellings.retain(|spelling, bearers| {
+        (2..=MOST_BEARERS).contains(&bearers.len())
+            && spelling.len() >= SHORTEST_SPELLING
+            && !single_names.contains(spelling)
+            && !MAILBOXES.contains(&spelling.as_str())
+    });
+    let (mut proposals, mut paired) = (Vec::new(), BTreeSet::new());
+    for bearers in spellings.into_values() {
+        let mut bearers: Vec<_> = bearers.into_iter().collect();
+        bearers.sort_by_key(|(root, (form, _))| (people[root].lists.is_empty(), *form));
+        // Each of the others is set against all who are listed, or else against the surest bearer.
+        let listed = bearers.iter().filter(|(root, _)| !people[root].lists.is_empty()).count();
+        let (anchors, others) = bearers.split_at(listed.max(1));
+        for ((root, one), (other_root, other)) in anchors.iter().flat_map(|a| others.iter().map(move |b| (a, b))) {
+            if people[root].may_be(&people[other_root]) && paired.insert(BTreeSet::from([*root, *other_root])) {
+                proposals.push(proposal(*one, *other, listed));
+            }
+        }
+    }
+    Ok(claims_of(proposals))
+}
+
+fn spellings_of<'a>(fact: &'a Fact, full_name: Option<&'a str>) -> impl Iterator<Item = (Form, &'a str)> {
+    let account = match fact.from.slug().split_once('@') {
+        Some(("", handle)) => Some((Form::Handle, handle)),
+        Some((mailbox, _)) => mailbox.split('+').next().map(|mailbox| (Form::Mailbox, mailbox)),
+        None => None,
+    };
+    let is_nickname = !fact.text().trim_start_matches('@').contains([' ', '@']);
+    let name = full_name.map(|name| (Form::FullName, name)).or(is_nickname.then_some((Form::Nickname, fact.text())));
+    account.into_iter().chain(name)
+}
+
+fn proposal((form, fact): (Form, &Fact), (other_form, other): (Form, &Fact), listed: usize) -> Proposal {
+    let about = match (form, other_form) {
+        (Form::FullName, Form::FullName) if listed > 1 => {
+            format!("the name is the same, but {listed} listed people bear it")
+        }
+        (Form::Mailbox, Form::Mailbox) => "their addresses begin alike".into(),
+        _ if form == other_form => format!("they have the same {}", form.noun()),
+        _ => format!("the {} of the first is spelt like the {} of the second", form.noun(), other_form.noun()),
+    };
+    let party = |fact: &Fact| Party::of(&fact.from, "", fact);
+    Proposal { doubt: Doubt::Identity, about, first: party(fact), second: party(other), subject: None }
+}
