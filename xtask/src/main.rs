@@ -1,5 +1,7 @@
 //! `cargo xtask TASK`: the project's chores. Each task is a module with one `run`.
 
+mod bench;
+mod dist;
 mod falkordb;
 mod test;
 
@@ -13,6 +15,8 @@ type Task = (&'static str, &'static str, fn(&[String]) -> Result);
 const TASKS: &[Task] = &[
     ("test [ARGS]", "Installs FalkorDB under target/ and runs every test; ARGS go to cargo test", test::run),
     ("falkordb [PORT]", "Starts a FalkorDB to try, until Enter is pressed", falkordb::run),
+    ("bench [FOLDER...]", "Measures speed and memory, also on your folders; --only=PART runs less", bench::run),
+    ("dist", "Builds the release archive, and tries it out", dist::run),
 ];
 
 fn main() -> ExitCode {

@@ -83,4 +83,7 @@ pub enum Command {
     /// A sync runs this on each PDF, so that a crash costs one file
     #[command(hide = true)]
     ReadPdf,
+    /// The release archive's manual pages
+    #[command(hide = true)]
+    WriteManual { folder: PathBuf },
 }

@@ -50,6 +50,7 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
             clap_complete::generate(shell, &mut Cli::command(), "wherefore", &mut script);
             write_out(&script)
         }
+        Command::WriteManual { folder } => Ok(clap_mangen::generate_to(Cli::command(), folder).map(|()| Exit::Done)?),
         Command::ReadPdf => {
             let mut bytes = Vec::new();
             io::stdin().read_to_end(&mut bytes)?;

@@ -1,0 +1,96 @@
+//! Timing commands, and the table of results.
+
+use std::{
+    fs,
+    process::{Command, Stdio},
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::Result;
+
+fn start(command: &mut Command) -> Result<std::process::Child> {
+    let started = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn();
+    Ok(started.map_err(|error| format!("{} is needed, and did not start: {error}", command.get_program().display()))?)
+}
+
+fn finish(mut child: std::process::Child, command: &Command) -> Result {
+    if child.wait()?.success() { Ok(()) } else { Err(format!("{command:?} failed").into()) }
+}
+
+/// The seconds that a whole process takes. One that fails, as a refused question does, measures nothing.
+pub fn timed(command: &mut Command) -> Result<f64> {
+    let started = Instant::now();
+    finish(start(command)?, command).map(|()| started.elapsed().as_secs_f64())
+}
+
+/// With its peak of resident memory in MiB, which is 0 where there is no `/proc`.
+pub fn with_memory(command: &mut Command) -> Result<(f64, f64)> {
+    let (started, is_done) = (Instant::now(), AtomicBool::new(false));
+    let child = start(command)?;
+    let status = format!("/proc/{}/status", child.id());
+    let peak =
+        || fs::read_to_string(&status).ok()?.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse::<f64>().ok();
+    thread::scope(|scope| {
+        let watcher = scope.spawn(|| {
+            let mut kibibytes = 0.0;
+            while !is_done.load(Ordering::Relaxed) {
+                kibibytes = peak().unwrap_or(kibibytes);
+                thread::sleep(Duration::from_millis(20));
+            }
+            kibibytes / 1024.0
+        });
+        let seconds = finish(child, command).map(|()| started.elapsed().as_secs_f64());
+        is_done.store(true, Ordering::Relaxed);
+        Ok((seconds?, watcher.join().unwrap_or_default()))
+    })
+}
+
+pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len().saturating_sub(1) * percent / 100).copied().unwrap_or(f64::NAN)
+}
+
+pub fn best_of(runs: usize, mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
+    Ok(percentile((0..runs).map(|_| run()).collect::<Result<_>>()?, 0))
+}
+
+pub fn median_of(runs: usize, mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
+    Ok(percentile((0..runs).map(|_| run()).collect::<Result<_>>()?, 50))
+}
+
+#[derive(Default)]
+pub struct Table {
+    rows: Vec<String>,
+}
+
+impl Table {
+    pub fn at_most(&mut self, name: &str, seconds: f64, baseline: f64, target: f64) {
+        let shown = |seconds: f64| {
+            if seconds < 1.0 { format!("{:.2} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
+        };
+        let ratio = seconds / baseline;
+        self.add(format!("{name} | {} | {} | {ratio:.3} | {target}", shown(seconds), shown(baseline)), ratio <= target);
+    }
+
+    pub fn memory(&mut self, name: &str, mebibytes: f64, target: f64) {
+        self.add(format!("{name} | {mebibytes:.0} MiB | | | {target} MiB"), mebibytes > 0.0 && mebibytes <= target);
+    }
+
+    pub fn none(&mut self, name: &str, count: usize, of: usize) {
+        self.add(format!("{name} | {count} of {of} | | | 0"), count == 0);
+    }
+
+    fn add(&mut self, cells: String, is_met: bool) {
+        let row = self.rows.push_mut(format!("| {cells} | {} |", if is_met { "met" } else { "**missed**" }));
+        eprintln!("{row}");
+    }
+
+    pub fn print(&self) {
+        println!(
+            "\n| Measure | Time | Baseline | Ratio | At most | |\n|---|---|---|---|---|---|\n{}",
+            self.rows.join("\n")
+        );
+    }
+}

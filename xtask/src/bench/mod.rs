@@ -1,0 +1,125 @@
+//! The benchmark. Each figure is a ratio to a baseline from the same run.
+
+mod company;
+mod http;
+mod measure;
+mod serving;
+mod stores;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use self::{
+    company::Company,
+    measure::{Table, best_of, median_of, timed},
+};
+use crate::{Result, dist};
+
+const NOW: &str = "2026-10-17T12:00:00Z";
+const PARTS: [&str; 5] = ["folders", "sync", "ask", "serve", "falkordb"];
+
+pub struct Bench {
+    program: PathBuf,
+    scratch: PathBuf,
+}
+
+pub fn run(args: &[String]) -> Result {
+    let (flags, folders): (Vec<&String>, Vec<&String>) = args.iter().partition(|arg| arg.starts_with("--"));
+    let only = match flags[..] {
+        [] => PARTS.to_vec(),
+        [flag] if let Some(parts) = flag.strip_prefix("--only=") => parts.split(',').collect(),
+        _ => vec![""],
+    };
+    if !only.iter().all(|part| PARTS.contains(part)) {
+        return Err(format!("the one flag is --only=PART,PART, of {}", PARTS.join(", ")).into());
+    }
+    let bench = Bench { program: dist::release_build()?, scratch: dist::target().join("bench") };
+    let mut table = Table::default();
+    for folder in folders.iter().filter(|_| only.contains(&"folders")).map(Path::new) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let (walk, sync) = (best_of(5, || git_log(folder))?, best_of(5, || Ok(bench.first_sync("folder", folder)?.0))?);
+        table.at_most(&format!("First sync of {name}, to git log"), sync, walk, 3.0);
+    }
+    if only != ["folders"] {
+        bench.companies(&only, &mut table)?;
+    }
+    table.print();
+    Ok(())
+}
+
+/// Git's own walk of every repository at or directly under a folder, one after another.
+fn git_log(folder: &Path) -> Result<f64> {
+    let places = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).chain([folder.into()]);
+    let walk = |place: PathBuf| {
+        timed(Command::new("git").current_dir(place).args(["log", "--no-merges", "--name-status", "-M"]))
+    };
+    places.filter(|place| place.join(".git").exists()).map(walk).sum()
+}
+
+impl Bench {
+    /// `store` is a URL, or the name of an embedded store of the benchmark's own.
+    fn command(&self, store: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(&self.program);
+        let store = if store.contains("://") { store.into() } else { self.store(store) };
+        command.args(args).arg("--store").arg(store).args(["--now", NOW, "--workspace", "default"]);
+        command
+    }
+
+    fn store(&self, name: &str) -> PathBuf {
+        self.scratch.join("stores").join(name)
+    }
+
+    /// Seconds, and the peak of memory in MiB.
+    fn first_sync(&self, store: &str, folder: &Path) -> Result<(f64, f64)> {
+        _ = fs::remove_dir_all(self.store(store));
+        measure::with_memory(self.command(store, &["sync"]).arg(folder))
+    }
+
+    fn companies(&self, only: &[&str], table: &mut Table) -> Result {
+        let (tenth, large) = (Company::written(&self.scratch, 10)?, Company::written(&self.scratch, 100)?);
+        let runs = if only.contains(&"sync") { 3 } else { 1 };
+        let mut peak: f64 = 0.0;
+        let mut first_sync = |store: &str, company: &Company| {
+            best_of(runs, || {
+                self.first_sync(store, &company.folder).inspect(|run| peak = peak.max(run.1)).map(|run| run.0)
+            })
+        };
+        let (first_of_tenth, first) = (first_sync("tenth", &tenth)?, first_sync("large", &large)?);
+        if only.contains(&"sync") {
+            table.at_most("First sync, large, to git log", first, best_of(3, || git_log(&large.folder))?, 2.0);
+            table.memory("Its peak memory, without git's", peak, 1024.0);
+            let again = || timed(&mut self.command("large", &["sync"]));
+            table.at_most("Sync with nothing changed, to the first", median_of(5, again)?, first, 0.05);
+            table.at_most(
+                "Sync after one commit, to the first",
+                median_of(5, || large.commit().and_then(|()| again()))?,
+                first,
+                0.1,
+            );
+            table.at_most("First sync, large, to a tenth of the data", first, first_of_tenth, 12.0);
+        }
+        if only.contains(&"ask") {
+            let ask = |store: &str, company: &Company| {
+                median_of(41, || timed(&mut self.command(store, &["ask", &company.question(1)])))
+            };
+            let search = || timed(Command::new("rg").arg(large.service(1)).arg(&large.folder));
+            table.at_most(
+                "One question, large, to a tenth of the data",
+                ask("large", &large)?,
+                ask("tenth", &tenth)?,
+                1.5,
+            );
+            table.at_most("One question, whole process, to rg", ask("large", &large)?, median_of(11, search)?, 0.2);
+        }
+        if only.contains(&"serve") {
+            serving::measure(self, &large, table)?;
+        }
+        if only.contains(&"falkordb") {
+            stores::measure(self, &large, first, table)?;
+        }
+        Ok(())
+    }
+}
