@@ -72,7 +72,7 @@ pub(super) fn health(view: &View, args: &MaybeAbout) -> Result<Vec<Finding>> {
                 services: parts
                     .into_iter()
                     .map(|part| part.entity)
-                    .filter(|part| part.kind() == Kind::Service)
+                    .filter(|part| part.kind() == Kind::Service && part.presence == Presence::Defined)
                     .collect(),
                 decisions: view.entities(&distinct(decisions.iter().map(|about| &about.decision.id)))?,
                 documents: view.entities(&distinct(documents.iter().map(|edge| &edge.from)))?,
