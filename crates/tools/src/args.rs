@@ -100,6 +100,8 @@ arguments! {
     Lookup {
         /// The key terms, all of which a passage must hold: "rate limit".
         topic: String,
+        /// Only what this document or decision says, whether or not it is in force.
+        subject: Option<Names>,
     }
     Search {
         /// Words, all of which must be found.

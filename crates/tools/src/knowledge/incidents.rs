@@ -121,6 +121,8 @@ impl Facts {
         let causes: Vec<&Edge> = self.own.of(id, Relation::CausedBy).collect();
         let (stated, resolvers) = (self.stated_cause(id).filter(|_| causes.is_empty()), self.resolvers.all(id));
         let [severity, status] = ["severity", "status"].map(|name| self.own.attribute(id, name));
+        let hinted =
+            (causes.is_empty() && stated.is_none()).then(|| self.possible_causes(id).into_iter().next()).flatten();
         let caused_by: Vec<&str> = causes.iter().map(|edge| edge.other(id).as_str()).collect();
         finding
             .add(view, "incident", incident, path.iter().chain(&definition))
@@ -129,9 +131,13 @@ impl Facts {
             .with("status", status.map(Edge::text))
             .with("caused_by", Some(caused_by).filter(|ids| !ids.is_empty()))
             .with("cause", stated.as_ref().map(report::quote))
+            .with("possible_cause", hinted.as_ref().map(report::quote))
             .with("resolved_by", report::names(view, resolvers)?)
             .with("quote", path.last().filter(|edge| edge.relation == Relation::Says).map(report::quote));
-        finding.back(view, causes.iter().copied().chain(&stated).chain(resolvers).chain(severity).chain(status));
+        finding.back(
+            view,
+            causes.iter().copied().chain(&stated).chain(&hinted).chain(resolvers).chain(severity).chain(status),
+        );
         if causes.is_empty() && stated.is_none() && incident.presence == Presence::Defined {
             finding.gap(id, "cause");
         }

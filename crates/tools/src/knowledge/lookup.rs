@@ -1,6 +1,6 @@
 //! `lookup`: what the texts in force say about something, and which texts say something older.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use wherefore_model::{Id, Kind, Relation, Status, detail, text};
 use wherefore_store::{Edge, Entity, Presence, View};
@@ -13,10 +13,13 @@ use super::{
     report::{self, add_record, backed, has_ended, settled},
     staleness::stale_among,
 };
-use crate::{Finding, Result, args::Lookup};
+use crate::{Finding, Result, args::Lookup, subject};
 
 const QUOTE_BYTES: usize = 260;
 const MOST_PASSAGES: usize = 10;
+const MOST_WITHIN: usize = 4;
+/// A sentence that scores less than this only mentions the terms.
+const TELLING: usize = 40;
 /// Stems of the words that give a thing its value.
 const STATING: &[&str] = &["is", "are", "must", "shall", "should", "will", "set", "equal", "mean", "default"];
 
@@ -25,13 +28,36 @@ struct Said {
     record: Entity,
     sentence: Edge,
     score: usize,
+    is_passing: bool,
 }
 
 pub(super) fn run(view: &View, args: &Lookup) -> Result<Vec<Finding>> {
     let terms = Terms::asked("topic", &args.topic)?;
+    let Some(names) = &args.subject else { return Ok(vec![anywhere(view, &terms, args.focus.as_deref())?]) };
+    subject::each(view, names, report::WRITTEN, |record| within(view, &terms, record))
+}
+
+fn within(view: &View, terms: &Terms, record: &Entity) -> Result<Finding> {
+    let mut passages = view.matching(&terms.0, &[record.kind()])?;
+    passages.retain(|passage| passage.from == record.id && passage.relation == Relation::Says);
+    let standing = view
+        .standing(std::slice::from_ref(&record.id))?
+        .remove(&record.id)
+        .filter(|_| report::has_standing(record.kind()));
+    let mut finding = Finding::default();
+    for (_, passage, range) in rated(terms, &prose::in_order(&passages), record).into_iter().take(MOST_WITHIN) {
+        let sentence = quoted(terms, passage, range);
+        add_record(&mut finding, view, "passage", record, [&sentence], standing.as_ref())
+            .with("quote", report::quote(&sentence))
+            .with("section", sentence.detail(detail::SECTION));
+    }
+    Ok(settled(finding, None, "passage"))
+}
+
+fn anywhere(view: &View, terms: &Terms, focus: Option<&str>) -> Result<Finding> {
     let matches = Grouped::by_start(view.matching(&terms.0, &[Kind::Document, Kind::Decision])?);
     let records = view.entities(&matches.ids())?.into_iter().filter(|record| record.presence == Presence::Defined);
-    let mut said: Vec<Said> = records.filter_map(|record| best_sentence(&terms, &matches, record)).collect();
+    let mut said: Vec<Said> = records.filter_map(|record| best_sentence(terms, &matches, record)).collect();
     said.sort_by_cached_key(|one| (Reverse(one.score), Reverse(one.record.began())));
     let ids = distinct(said.iter().map(|one| &one.record.id));
     let (standings, stale) = (view.standing(&ids)?, stale_among(view, &ids)?);
@@ -62,6 +88,7 @@ pub(super) fn run(view: &View, args: &Lookup) -> Result<Vec<Finding>> {
             .with("quote", report::quote(&one.sentence))
             .with("section", one.sentence.detail(detail::SECTION))
             .with_date("since", standing.in_force_from.filter(|_| role == "passage"))
+            .with("passing", one.is_passing.then_some(true))
             .with("repeats", (role == "outdated" && !has_ended(standing)).then_some(true))
             .with("stale_basis", undone.map(|stale| stale.basis.id.as_str()));
     }
@@ -77,9 +104,9 @@ pub(super) fn run(view: &View, args: &Lookup) -> Result<Vec<Finding>> {
         finding.caveat(format!("{passages} texts in force speak of this, so the first may not be the one that rules"));
     }
     if passages == 0 {
-        hits::add_leads(&mut finding, view, &terms, report::WRITTEN)?;
+        hits::add_leads(&mut finding, view, terms, report::WRITTEN)?;
     }
-    Ok(vec![settled(finding, args.focus.as_deref(), "passage")])
+    Ok(settled(finding, focus, "passage"))
 }
 
 /// The figures that the replaced texts give and the one in force doesn't.
@@ -96,20 +123,11 @@ fn figures(sentence: &Edge) -> BTreeSet<String> {
 }
 
 fn best_sentence(terms: &Terms, matches: &Grouped, record: Entity) -> Option<Said> {
-    let title = Words::of(&record.name);
-    let mut rated = Vec::new();
-    for passage in prose::in_order(matches.of(&record.id, Relation::Says)) {
-        let section = passage.detail(detail::SECTION).unwrap_or_default();
-        if record.kind() == Kind::Decision && prose::is_set_aside(section) {
-            continue;
-        }
-        let heading = Words::of(section);
-        for range in prose::sentences(passage.text()) {
-            let score = rate(terms, &passage.text()[range.clone()], &heading, &title);
-            rated.extend(score.map(|score| (score, passage, range)));
-        }
-    }
-    let (score, passage, range) = rated.into_iter().min_by_key(|(score, ..)| Reverse(*score))?;
+    let is_open = |passage: &&Edge| {
+        record.kind() != Kind::Decision || !prose::is_set_aside(passage.detail(detail::SECTION).unwrap_or_default())
+    };
+    let passages = prose::in_order(matches.of(&record.id, Relation::Says).filter(is_open));
+    let (score, passage, range) = rated(terms, &passages, &record).into_iter().next()?;
     let authority = match record.detail(detail::TYPE) {
         Some("policy") => 25,
         Some("minutes" | "changelog") => 0,
@@ -117,23 +135,51 @@ fn best_sentence(terms: &Terms, matches: &Grouped, record: Entity) -> Option<Sai
         _ if report::has_role(passage, "decision") => 15,
         _ => 10,
     };
-    let is_titled = terms.close(&title).is_some();
-    // A sentence that holds the terms is the answer; under a heading that does, so is what follows it.
-    let is_whole = terms.close(&Words::of(&passage.text()[range.clone()])).is_some()
-        && !passage.text()[range.clone()].ends_with(':');
-    let sentence =
-        if is_whole { prose::narrowed(passage, range) } else { prose::from_sentence(passage, &range, QUOTE_BYTES) };
-    Some(Said { record, sentence, score: score + authority + if is_titled { 20 } else { 0 } })
+    let is_titled = terms.close(&Words::of(&record.name)).is_some();
+    let (sentence, is_passing) = (quoted(terms, passage, range), score < TELLING && !is_titled);
+    Some(Said { record, sentence, is_passing, score: score + authority + if is_titled { 20 } else { 0 } })
+}
+
+/// The best sentence of each passage that has one, best first.
+fn rated<'e>(terms: &Terms, passages: &[&'e Edge], record: &Entity) -> Vec<(usize, &'e Edge, Range<usize>)> {
+    let title = Words::of(&record.name);
+    let best = |passage: &&'e Edge| {
+        let heading = Words::of(passage.detail(detail::SECTION).unwrap_or_default());
+        let rate = |range: Range<usize>| {
+            Some((rate(terms, &passage.text()[range.clone()], &heading, &title)?, *passage, range))
+        };
+        prose::sentences(passage.text()).into_iter().filter_map(rate).min_by_key(|(score, ..)| Reverse(*score))
+    };
+    let mut found: Vec<_> =
+        passages.iter().filter(|passage| !passage.text().starts_with("```")).filter_map(best).collect();
+    found.sort_by_key(|(score, ..)| Reverse(*score));
+    found
+}
+
+/// A sentence that holds the terms is the answer; under a heading that does, so is what follows it.
+fn quoted(terms: &Terms, passage: &Edge, range: Range<usize>) -> Edge {
+    let sentence = &passage.text()[range.clone()];
+    let is_whole = terms.close(&Words::of(sentence)).is_some() && !sentence.ends_with(':');
+    prose::from_sentence(passage, &range, if is_whole { 0 } else { QUOTE_BYTES })
 }
 
 /// How well a sentence answers, if it holds the terms close together, alone or with the headings above it.
 fn rate(terms: &Terms, sentence: &str, heading: &Words, title: &Words) -> Option<usize> {
-    let words = Words::of(sentence);
+    // The words inside an identifier are not said.
+    let spoken = prose::plain(sentence)
+        .split(' ')
+        .filter(|word| !word.trim_matches('_').contains('_'))
+        .collect::<Vec<_>>()
+        .join(" ");
+    let words = Words::of(&spoken);
     if sentence.ends_with('?') || words.content() < 2 {
         return None;
     }
-    let has_figure = words.0.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-    let figure = if has_figure { 10 } else { 0 };
+    let is_year =
+        |word: &String| word.parse::<u32>().is_ok_and(|number| (1990..2100).contains(&number) && number % 100 != 0);
+    let figure_in =
+        |words: &[String]| words.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && !is_year(word));
+    let figure = if figure_in(&words.0) { 10 } else { 0 };
     let rest = terms.beyond(heading).beyond(title);
     let (window, base) = match (terms.close(&words), rest.count()) {
         (Some(window), _) => (window, if window.others == 0 { 30 } else { 20 }),
@@ -147,8 +193,10 @@ fn rate(terms: &Terms, sentence: &str, heading: &Words, title: &Words) -> Option
         (None, _) => (rest.close(&words)?, 12),
     };
     let is_subject = words.0[..window.start].iter().filter(|word| !text::is_stop_word(word)).count() <= 2;
-    let is_stated = words.0[window.end..].iter().take(3).any(|word| STATING.contains(&word.as_str()));
+    let is_stated = words.0[window.end..].iter().take(2).any(|word| STATING.contains(&word.as_str()));
     let defines = is_subject && is_stated;
+    let has_figure = figure_in(&words.0[window.start.saturating_sub(4)..words.0.len().min(window.end + 8)]);
+    let figure = if has_figure { 10 } else { 0 };
     // Terms that merely occur near one another are a lead, not an answer.
     (base == 30 || has_figure || defines).then_some(base + figure + if defines { 15 } else { 0 })
 }

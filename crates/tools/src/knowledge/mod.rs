@@ -42,7 +42,7 @@ pub(crate) const TOOLS: &[Tool] = &[
         "why",
         args::Topic,
         why::run,
-        ["decider", "author", "basis", "affected", "origin", "originator", "date", "rationale"],
+        ["decider", "author", "basis", "affected", "origin", "originator", "date", "rationale", "quote"],
         "Who decided or wrote a record, when, why, what it rests on, and the message or ticket where the idea started."
     ),
     declare!(

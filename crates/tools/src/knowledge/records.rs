@@ -1,7 +1,7 @@
 //! The records that a question is about: those that it names, or the decisions on a service or topic.
 
-use wherefore_model::Kind;
-use wherefore_store::{Entity, View};
+use wherefore_model::{Id, Kind};
+use wherefore_store::{Entity, Standing, View};
 
 use super::{
     about::decisions_about,
@@ -11,7 +11,11 @@ use super::{
     prose::{Terms, Words},
     report::{WRITTEN, has_ended},
 };
-use crate::{Error, Finding, Result, args::Topic, subject};
+use crate::{
+    Error, Finding, Result,
+    args::{Names, Topic},
+    subject::{self, Resolved},
+};
 
 /// Each record costs store calls of its own, and a question about more is better put to `decisions`.
 const MOST_RECORDS: usize = 5;
@@ -36,7 +40,8 @@ pub(super) fn each(view: &View, args: &Topic, run: impl Fn(&Entity) -> Result<Fi
     };
     let on_topic = args.topic.as_deref().map(|topic| deciding(view, &Terms::asked("topic", topic)?)).transpose()?;
     let mut further = Vec::new();
-    let mut findings = subject::each(view, names, &[], |entity| {
+    let names = Names(names.0.iter().map(|name| one_of_a_chain(view, name, args)).collect::<Result<_>>()?);
+    let mut findings = subject::each(view, &names, &[], |entity| {
         if WRITTEN.contains(&entity.kind()) {
             return run(entity);
         }
@@ -75,4 +80,20 @@ fn meant(view: &View, records: Vec<Entity>, args: &Topic) -> Result<Vec<Entity>>
         _ => standings[&record.id].status.in_force(),
     });
     Ok(if fitting.is_empty() { others } else { fitting })
+}
+
+/// A record and its successor often share a title, which then means the one that fits the question.
+fn one_of_a_chain(view: &View, name: &str, args: &Topic) -> Result<String> {
+    if name.parse::<Id>().is_ok() {
+        return Ok(name.into());
+    }
+    let Resolved::Ambiguous(records) = subject::resolve(view, name, &[])? else { return Ok(name.into()) };
+    let standings = view.standing(&distinct(records.iter().map(|record| &record.id)))?;
+    let is_replaced =
+        |standing: &&Standing| standing.successors.iter().any(|next| standings.contains_key(&next.edge.from));
+    let is_chain = standings.values().filter(is_replaced).count() + 1 == records.len();
+    Ok(match &meant(view, records, args)?[..] {
+        [record] if is_chain => record.id.to_string(),
+        _ => name.into(),
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use wherefore_model::{Id, Kind, Relation, Revision, Status, Time, candidate, detail};
+use wherefore_model::{Grade, Id, Kind, Relation, Revision, Status, Time, candidate, detail};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::graph::{Chains, Grouped, at_end, distinct};
@@ -161,7 +161,10 @@ fn spread(roots: Vec<Fault>, bases: &[Edge], chains: &Chains) -> BTreeMap<Id, Fa
                 let own = chains.get(&edge.from).and_then(|standing| standing.stated.as_ref());
                 fault.revision = [edge].into_iter().chain(own).map(Edge::first_recorded).fold(fault.revision, Ord::max);
                 found.insert(edge.from.clone(), fault.clone());
-                queue.push_back((edge.from.clone(), fault));
+                // A passing mention, or an end of unknown date, is too thin a thread to carry further.
+                if edge.grade > Grade::Mentioned && fault.at.is_some() {
+                    queue.push_back((edge.from.clone(), fault));
+                }
             }
         }
     }

@@ -29,6 +29,14 @@ pub(super) struct OnTopic {
 
 /// The decisions, of any status, that hold the terms close together, best first.
 pub(super) fn decisions_on(view: &View, terms: &Terms) -> Result<Vec<OnTopic>> {
+    let found = holding(view, terms)?;
+    // "Stop using X" is about X, whichever verb the record has.
+    let thing = Terms(terms.0.iter().skip_while(|term| prose::is_deciding_verb(term)).cloned().collect());
+    let is_shorter = (1..terms.count()).contains(&thing.count());
+    if is_shorter && !found.iter().any(|one| one.decides) { holding(view, &thing) } else { Ok(found) }
+}
+
+fn holding(view: &View, terms: &Terms) -> Result<Vec<OnTopic>> {
     let mut found: Vec<OnTopic> = Vec::new();
     for terms in terms.spellings() {
         let matches = Grouped::by_start(view.matching(&terms.0, &[Kind::Decision])?);

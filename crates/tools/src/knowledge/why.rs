@@ -45,7 +45,7 @@ fn explain(view: &View, record: &Entity, focus: Option<&str>) -> Result<Finding>
     }
     let reasons = Reasons::of(&facts, None);
     let quotes = [("quote", &reasons.decided), ("rationale", &reasons.rationale), ("context", &reasons.context)];
-    for (name, edge) in quotes.into_iter().filter(|_| is_decision || focus == "rationale") {
+    for (name, edge) in quotes.into_iter().filter(|(name, _)| is_decision || *name == focus) {
         finding.values.extend(edge.iter().map(|edge| (name.into(), report::quote(edge).into())));
         edge.iter().for_each(|edge| finding.rest_on(view, edge));
     }
@@ -54,7 +54,11 @@ fn explain(view: &View, record: &Entity, focus: Option<&str>) -> Result<Finding>
         add_origin(&mut finding, view, record, by)?;
     }
     // A record that gives its background and no reason as such has said all that it will.
-    let focus = if focus == "rationale" && finding.has("context") { "context" } else { focus };
+    let focus = if matches!(focus, "rationale" | "quote") && !finding.has(focus) && finding.has("context") {
+        "context"
+    } else {
+        focus
+    };
     if !finding.has(focus) {
         finding.gap(&record.id, focus);
     }

@@ -93,9 +93,12 @@ pub const RULES: &[Rule] = &[
         .needs(&[&[Dependency, Depend], &[Document, Ticket, Policy]]).allows(&[Decide, Typed, Basis, Author, Ask]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Depend]) || terms[anchor.start - 1].has_any(&[Decide, Author, Ask, Light]) || does(terms, anchor, Depend)),
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Basis]]).allows(&[Depend, Direct, Transitive]).only_if(|terms, anchor| !rests_on_it(terms, anchor)),
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Affect, Fail, Happen], &[If]]).allows(&[Change, Supersede, Deprecated, Swap, Revert]),
-    rule("why", "rationale", "the reasons for {}").of(RECORD, &[]).needs(&[&[Why]]).allows(REASONS),
+    rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why]]).allows(REASONS),
+    rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why], &[InForce]]).allows(REASONS),
+    rule("why", "quote", "what {} says").of(DECISION, &[]).needs(&[&[What], &[Decide, Say]]).strict().only_if(|terms, _| !any(terms, &[About, Message, Ticket, Document])),
     rule("why", "affected", "what {} affects").of(DECISION, CODE).needs(&[&[Service, Affect]]).allows(&[Govern, Connect]),
-    rule("documents", "document", "the state of {}").of(DOCUMENT, &[]).needs(&[&[Stale, Change]]).allows(&[When, Latest, Status, InForce, Recent]),
+    rule("documents", "document", "the state of {}").of(DOCUMENT, &[]).needs(&[&[Stale, Change]]).allows(&[When, Latest, Status, InForce, Recent])
+        .only_if(|terms, anchor| !terms[anchor.clone()].iter().any(|term| term.subject.as_ref().is_some_and(|subject| subject.fits(CODE)))),
     rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic")
         .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING),
     rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest, Own, Feasible]]).allows(STANDING).only_if(is_yes_or_no),

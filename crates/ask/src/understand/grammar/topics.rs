@@ -7,7 +7,7 @@ use wherefore_model::Kind;
 use super::{
     Guess, Parse, arguments,
     chain::{Chain, rules},
-    rule::{ANY, PARTY, Rule},
+    rule::{ANY, PARTY, RECORD, Rule},
 };
 use crate::understand::{
     cue::Cue::{self, *},
@@ -26,7 +26,9 @@ pub fn parse(terms: &[Term], anchors: &[usize], guess: Guess) -> Option<Parse> {
     let parse = match (anchors, guess) {
         (_, Guess::None | Guess::Loose) => None,
         ([], _) => by_rule(terms, guess).or_else(|| lookup(terms, guess)),
-        ([anchor], Guess::Whole) => narrowed(terms, *anchor).or_else(|| attribute(terms, *anchor)),
+        ([anchor], Guess::Whole) => {
+            within(terms, *anchor).or_else(|| narrowed(terms, *anchor)).or_else(|| attribute(terms, *anchor))
+        }
         ([_], _) => lookup(terms, guess),
         _ => None,
     };
@@ -129,6 +131,17 @@ fn lookup(terms: &[Term], guess: Guess) -> Option<Parse> {
             .all(|term| term.is_unknown() || term.is_idle() || term.has_any(&[Service, Most, Least]) || is_frame(term))
         && !topic.iter().any(|term| term.is_auxiliary() || term.is_unknown() && term.first().ends_with("ed"));
     Some(Parse { is_doubtful: !is_plain, ..Parse::of(call, &[], None) })
+}
+
+/// "What does ADR 3 say about retries?"
+fn within(terms: &[Term], anchor: usize) -> Option<Parse> {
+    let subject = terms[anchor].subject.as_ref().filter(|subject| subject.fits(RECORD) && !subject.is_results())?;
+    let range = find(terms, |term| term.subject.is_some() || term.has_any(LOOKUP), Guess::Whole)?;
+    let is_speaker = range.start > anchor && any(&terms[anchor..range.start], &[Say]) && any(&terms[..anchor], &[What]);
+    let topic = words(&terms[range]);
+    let call = Call::new("lookup", "passage", format!("what {} says about \"{topic}\"", subject.shown(RECORD)));
+    let call = call.with("topic", topic).with("subject", subject.argument(RECORD));
+    is_speaker.then(|| Parse::of(call, &[], Some(subject)))
 }
 
 /// "What was decided about caching for A?"

@@ -116,6 +116,7 @@ fn several(w: &Writer, finding: &Finding) {
         ("resolver", true) => format!("{} resolved incidents{which}{then}:", distinct()),
         ("affected", true) => format!("The incidents{which} affected {}{then}:", distinct()),
         ("cause", true) => format!("The incidents{which} were caused by {}{then}:", distinct()),
+        ("cause", false) if !finding.status.is_answer() => format!("No cause is stated for the {incidents}{then}:"),
         ("resolver", false) => format!("Nothing records who resolved the {incidents}{then}:"),
         ("affected", false) => format!("Nothing records which services the {incidents} affected{then}:"),
         _ => format!("{incidents} {} recorded{then}:", phrases::agree(total, "is", "are")),
@@ -135,7 +136,10 @@ fn entry(w: &Writer, item: &Item) -> String {
     let cause = match quote(&item.details, "cause", 160) {
         _ if !causes.is_empty() => format!("caused by {}", phrases::list(causes)),
         Some(words) => format!("its cause: {words}"),
-        None => "no cause stated".into(),
+        None => match quote(&item.details, "possible_cause", 160) {
+            Some(words) => format!("no cause stated, but its report has {words}"),
+            None => "no cause stated".into(),
+        },
     };
     let resolved = item.text("resolved_by").map(|people| format!("; resolved by {people}")).unwrap_or_default();
     let behind = facts_of(w, &item.support, &[Relation::CausedBy, Relation::Says, Relation::Resolved]);

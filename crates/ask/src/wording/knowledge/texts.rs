@@ -14,6 +14,9 @@ use crate::wording::{
 
 pub(super) fn lookup(w: &Writer, finding: &Finding) {
     let (topic, then) = (about(w, finding, "about"), w.then());
+    if !finding.subjects.is_empty() {
+        return within(w, finding);
+    }
     if finding.focus() == Some("outdated") {
         match finding.has("outdated") {
             true => outdated(w, finding),
@@ -24,6 +27,13 @@ pub(super) fn lookup(w: &Writer, finding: &Finding) {
     let said = |item: &Item| format!("{}{}", quote(&item.details, "quote", 400).unwrap_or_default(), w.cite_last(item));
     let mut passages = finding.role("passage");
     match passages.next() {
+        Some(best) if best.is("passing") => {
+            w.say(format!(
+                "The nearest passage{topic}{then} only touches on it. {} says: {}",
+                phrases::name(&best.entity),
+                said(best)
+            ));
+        }
         Some(best) => {
             let since = dated(best, "since", "since");
             let standing = if since.is_empty() && then.is_empty() {
@@ -55,6 +65,18 @@ pub(super) fn lookup(w: &Writer, finding: &Finding) {
         w.lines(finding, "proposed", 3, |item| format!("{}: {}", phrases::name(&item.entity), said(item)));
     }
     records::leads(w, finding, "These speak of it:");
+}
+
+fn within(w: &Writer, finding: &Finding) {
+    let topic = quote(&finding.args, "topic", 120).unwrap_or_default();
+    let Some(first) = finding.role("passage").next() else {
+        return w.say(format!("No passage about {topic} was found in {}{}.", w.subject(finding), w.then()));
+    };
+    let state = phrases::aside([records::state(w, first)]);
+    w.say(format!("About {topic}, {}{state} {}{}:", w.subject(finding), w.tense("says", "said"), w.then()));
+    w.lines(finding, "passage", MOST_LINES, |item| {
+        format!("{}{}", quote(&item.details, "quote", 400).unwrap_or_default(), w.cite_last(item))
+    });
 }
 
 fn outdated(w: &Writer, finding: &Finding) {

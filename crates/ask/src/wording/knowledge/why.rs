@@ -25,6 +25,7 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
             "basis" => (basis, format!("{subject} cites no document, ticket or other decision as its basis.")),
             "affected" => (affected, format!("Nothing records which services {subject} affects.")),
             "date" => (date, format!("Nothing records the date of {subject}.")),
+            "quote" => (words, format!("No passage of {subject} states a decision.")),
             "rationale" => (rationale, format!("{subject} gives no reason.")),
             "originator" if finding.has("origin") && !finding.has("originator") => {
                 w.say(format!("Nothing records who first raised {subject}."));
@@ -43,7 +44,7 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
         None => &[date, affected],
         Some("decider") if is_answered => &[date],
         Some("decider" | "origin" | "originator") if !is_answered => &[author],
-        Some("rationale") => &[decider, basis],
+        Some("rationale") => &[decider],
         Some("basis") if !is_answered => &[rationale],
         _ => &[],
     };
@@ -106,7 +107,18 @@ fn rationale(w: &Writer, finding: &Finding, subject: &str) -> bool {
         false => ("context", "gives no reason as such; its background is"),
     };
     let Some(words) = quote(values, name, 400) else { return false };
+    let decided = quote(values, "quote", 400).filter(|_| name == "context");
+    let subject = decided.map_or(subject.clone(), |decided| {
+        w.say(format!("{subject} says: {decided}{}", cite_words(w, &finding.support, values.get("quote"))));
+        "It".into()
+    });
     w.say(format!("{subject} {opening}: {words}{}", cite_words(w, &finding.support, values.get(name))));
+    true
+}
+
+fn words(w: &Writer, finding: &Finding, subject: &str) -> bool {
+    let Some(words) = quote(&finding.values, "quote", 500) else { return rationale(w, finding, subject) };
+    w.say(format!("{subject} says: {words}{}", cite_words(w, &finding.support, finding.values.get("quote"))));
     true
 }
 

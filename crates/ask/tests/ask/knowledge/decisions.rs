@@ -1,6 +1,12 @@
 //! `decisions`, `why`, `lineage` and `search`.
 
-use super::{call::call, company::company};
+use wherefore_ask::{Options, Session};
+use wherefore_testkit::NOW;
+
+use super::{
+    call::{Called, call},
+    company::company,
+};
 
 #[test]
 fn decisions_in_force_are_kept_apart_from_former_ones() {
@@ -64,5 +70,19 @@ fn search_finds_by_words_author_and_channel() {
         call(w, "search; mentions=mail-relay; kind=message").role("match", &["Maybe Redis would help mail-relay."]);
         call(w, "search; text=Postgres; as_of=2025-01-01").not_recorded();
         call(w, "search; text=teleportation").not_recorded();
+    });
+}
+
+#[test]
+fn a_record_is_asked_what_it_says_and_why() {
+    company().on_each_store(|w| {
+        for (question, words) in [
+            ("What was decided in ADR 3?", "We will cache prices"),
+            ("Why was ADR 2 accepted?", "transactional schema changes"),
+            ("What does ADR 2 say about Oracle?", "rather than Oracle"),
+        ] {
+            let answer = Session::new(w, NOW).ask(question, None, &Options::default(), &mut |_| {}).unwrap();
+            Called(answer).answered().says(words).role("match", &[]);
+        }
     });
 }

@@ -105,3 +105,16 @@ fn citing_an_ended_or_a_later_decision_makes_nothing_stale() {
     ];
     Company::new(&commit("2024-06-01", &files)).on_each_store(|w| _ = call(w, "stale").role("stale", &["ADR 3"]));
 }
+
+#[test]
+fn lookup_reads_one_record_and_takes_no_identifier_or_year_for_an_answer() {
+    let company = company();
+    let notes = "# Notes\n\nSet `backup_retention_days` to 7.\n\nIn 2024 the audit of logs skipped retention.";
+    company.apply(&commit("2026-07-01", &[file("docs/notes.md", notes)]));
+    company.on_each_store(|w| {
+        call(w, "lookup; topic=backup retention").not_recorded();
+        call(w, "lookup; topic=log retention").not_recorded().role("lead", &["Notes"]);
+        call(w, "lookup; topic=rate limit; subject=ADR 2").role("passage", &["ADR 2"]);
+        call(w, "lookup; topic=rate limit; subject=ADR 1").not_recorded();
+    });
+}

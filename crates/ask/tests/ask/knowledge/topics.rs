@@ -40,3 +40,22 @@ fn a_technology_is_found_by_its_other_name_and_quoted_as_it_reads() {
             .says("It is known.");
     });
 }
+
+#[test]
+fn a_title_shared_along_a_chain_means_the_record_that_fits() {
+    let files = [
+        record(1, "Clusters", "Date: 2024-01-10\nStatus: Accepted", "Costs grew.", "We will use kOps."),
+        record(
+            2,
+            "Clusters",
+            "Date: 2025-01-10\nStatus: Accepted\nSupersedes [ADR 1](0001-record.md)",
+            "Costs grew.",
+            "This replaces usage of kOps.",
+        ),
+    ];
+    Company::new(&commit("2025-01-10", &files)).on_each_store(|w| {
+        call(w, "lineage; subject=Clusters").value("status", "accepted");
+        call(w, "lineage; subject=Clusters; focus=successor").role("successor", &["ADR 2"]);
+        call(w, "decisions; topic=stop using kOps").role("decision", &["ADR 2"]).says("gives it up");
+    });
+}

@@ -109,7 +109,12 @@ fn report(view: &View, period: Interval, mut found: Vec<Event>, scope: &Scope) -
         item.details.extend(details);
         finding.back(view, edges.iter().skip(1));
     }
-    if view.sources()?.iter().all(|source| source.commits == 0) {
+    let sources = view.sources()?;
+    if let Some(newest) = sources.iter().filter_map(|source| source.newest).max().filter(|newest| *newest < period.from)
+    {
+        finding.caveat(format!("the sources hold nothing later than {}", newest.date()));
+    }
+    if sources.iter().all(|source| source.commits == 0) {
         finding.caveat("no source has git history, so only changes that a source dates itself can be seen");
     }
     Ok(finding)

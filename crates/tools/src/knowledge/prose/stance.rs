@@ -67,6 +67,7 @@ pub fn stance(Words(words): &Words, window: Window) -> Stance {
     }
     for (place, word) in before.iter().enumerate().rev() {
         let (earlier, between) = (&before[..place], &before[place + 1..]);
+        let between = between.strip_prefix(&["usag".into(), "of".into()]).unwrap_or(between);
         let is_object = content(between) <= 3 && !any(&["for", "in", "as", "of", "by"], between);
         return match word.as_str() {
             "with" | "by" if any(&["replac"], earlier) && is_object => Stance::Chooses,
@@ -146,4 +147,9 @@ pub fn blames(Words(words): &Words) -> Option<usize> {
     ];
     let is_doubted = any(HEDGING, words) || any(&["unknown", "unclear", "suspect"], words);
     Some(ranks.into_iter().position(|holds| holds)? + if is_doubted { ranks.len() } else { 0 })
+}
+
+/// Whether a stem is a verb of choosing, moving or giving up.
+pub fn is_deciding_verb(stem: &str) -> bool {
+    [CHOOSING, GIVING_UP, MOVING].iter().any(|list| among(list, stem))
 }
