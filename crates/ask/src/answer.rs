@@ -12,7 +12,11 @@ use wherefore_model::{FactId, Id, Revision, Time, When};
 use wherefore_store::{Edge, SourceInfo, View};
 use wherefore_tools::{Cited, EntityRef, Finding, Outcome, Suggestion};
 
-use crate::{Options, Result, wording};
+use crate::{
+    Options, Request, Result,
+    memory::{self, Related},
+    wording,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
@@ -36,6 +40,15 @@ pub struct Answer {
     pub suggestions: Vec<Suggestion>,
     /// Opaque. Pass it back with a follow-up question.
     pub context: String,
+    /// What was asked beside the question, so that the answer can be verified.
+    #[serde(default, skip_serializing_if = "Request::is_empty")]
+    pub request: Request,
+    /// Earlier investigations of the same subjects. The answer doesn't rest on them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub investigations: Vec<Related>,
+    /// The investigation that it was kept as.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub saved_as: Option<Id>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explain: Option<Explanation>,
 }
@@ -133,7 +146,7 @@ impl Draft {
     }
 
     /// Steps on the way don't count: a chain that breaks has not been answered in part.
-    fn status(&self) -> Outcome {
+    pub(crate) fn status(&self) -> Outcome {
         if let Some((status, _)) = self.refusal {
             return status;
         }
@@ -152,11 +165,13 @@ impl Draft {
 
 impl Answer {
     pub fn assemble(view: &View, mut draft: Draft, options: &Options) -> Result<Answer> {
+        let request = Request::of(view, options);
         let view = draft.when.map_or_else(|| view.clone(), |when| view.at(when));
         let status = draft.status();
         let mut facts = BTreeMap::new();
         for finding in &mut draft.findings {
             finding.page(options.limit.unwrap_or(Options::DEFAULT_LIMIT), options.offset.unwrap_or(0));
+            memory::mark(&view.at(When::At(view.now())), finding)?;
             facts.append(&mut take_cited(&view, finding));
             draft.suggestions.append(&mut finding.suggestions);
         }
@@ -177,6 +192,9 @@ impl Answer {
             reading: draft.reading,
             text: String::new(),
             citations: Vec::new(),
+            investigations: memory::related(&view, &draft.findings)?,
+            request,
+            saved_as: None,
             findings: draft.findings,
             facts,
             entities: ids.into_iter().zip(entities).collect(),
@@ -188,6 +206,13 @@ impl Answer {
         let opening = draft.refusal.map(|(_, text)| text).or(draft.opening);
         (answer.text, answer.citations) = wording::word(&answer, opening.as_deref());
         Ok(answer)
+    }
+
+    /// Its question, or its tool with the arguments.
+    pub fn title(&self) -> String {
+        let args = self.request.args.iter().map(|(name, value)| format!("{name}={}", wording::phrases::plain(value)));
+        let call = || self.request.tool.iter().cloned().chain(args).collect::<Vec<_>>().join(" ");
+        self.question.clone().unwrap_or_else(call)
     }
 }
 

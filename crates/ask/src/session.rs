@@ -1,6 +1,6 @@
 //! Who asks, of which workspace, and about when.
 
-use std::{collections::BTreeSet, time::Instant};
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use wherefore_model::{Revision, Time, When, limits::Limits};
 use wherefore_store::{Scope, View, Workspace};
 use wherefore_tools::Outcome;
 
-use crate::{Answer, Draft, Error, Result, Step, understand};
+use crate::{Answer, Draft, Error, Request, Result, Step, understand};
 
 /// What a question and a tool call both take.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -75,19 +75,17 @@ impl<'a> Session<'a> {
             0 => self.before_the_first_sync()?,
             _ => understand::answer(&view, question, context, &self.limits, on_step)?,
         };
-        Answer::assemble(&view, Draft { question: Some(question.into()), ..draft }, options)
+        let mut answer = Answer::assemble(&view, Draft { question: Some(question.into()), ..draft }, options)?;
+        answer.request.follows = context.filter(|context| !context.is_empty()).map(Into::into);
+        Ok(answer)
     }
 
     /// Runs one tool.
     pub fn tool(&self, name: &str, args: Map<String, Value>, options: &Options) -> Result<Answer> {
-        let (tool, view, started) = (wherefore_tools::tool(name)?, self.view(options)?, Instant::now());
-        if view.revision() == 0 {
-            return Answer::assemble(&view, self.before_the_first_sync()?, options);
-        }
-        let findings = tool.run(&view, args.clone())?;
-        let steps = vec![Step::ran(&view, name, args, &findings, started)];
-        let context = understand::context_of(&findings);
-        Answer::assemble(&view, Draft { findings, steps, context, ..Draft::default() }, options)
+        let (tool, view) = (wherefore_tools::tool(name)?, self.view(options)?);
+        let request = Request { tool: Some(tool.name.into()), args, ..Request::of(&view, options) };
+        let draft = if view.revision() == 0 { self.before_the_first_sync()? } else { request.run(&view, None)? };
+        Ok(Answer { request, ..Answer::assemble(&view, draft, options)? })
     }
 
     /// The view that some options ask for. Before the first sync it is of revision 0, and empty.

@@ -82,7 +82,7 @@ pub struct Query {
 pub enum Rewrite {
     Keep,
     Drop,
-    /// Keeps the row's revisions. A fact keeps its id.
+    /// Keeps the row's revisions. A fact keeps its id. Of a revision, which is never dropped, only `by` changes.
     Replace(Box<Row>),
 }
 
@@ -139,7 +139,7 @@ pub trait Workspace: Rows + Send + Sync {
     /// Fills a workspace that has no revision from a dump's rows. If any is an error, nothing is kept.
     fn restore(&self, rows: &mut dyn Iterator<Item = Result<Row>>) -> Result<()>;
 
-    /// Passes every record and fact of all history through `rewrite`, drops all notes, and leaves no trace of what
+    /// Passes every row of all history through `rewrite`, drops all notes, and leaves no trace of what
     /// was removed in indexes or files. It can be run again if it is cut off. Only erasing calls it.
     fn rewrite(&self, rewrite: &mut dyn FnMut(&Row) -> Rewrite) -> Result<()>;
 

@@ -4,14 +4,19 @@ use std::{fs, path::Path};
 
 use wherefore_model::{Evidence, Revision};
 use wherefore_sources::decode;
-use wherefore_store::{Rows, SourceInfo, SourceKind};
+use wherefore_store::{SourceInfo, SourceKind, Workspace};
 
-use crate::{Result, git::Repository, kept_uploads};
+use crate::{Result, erasure::Erasures, git::Repository, kept_uploads};
 
 const LARGEST: u64 = 8 << 20;
 
 /// As it was at the evidence's commit, else as it is kept or on disk. `None` if this machine doesn't have it.
-pub fn cited_text(rows: &dyn Rows, at: Revision, source: &SourceInfo, evidence: &Evidence) -> Result<Option<String>> {
+pub fn cited_text(
+    rows: &dyn Workspace,
+    at: Revision,
+    source: &SourceInfo,
+    evidence: &Evidence,
+) -> Result<Option<String>> {
     let Some(path) = evidence.path.as_deref() else { return Ok(None) };
     let location = Path::new(&source.location);
     let folder = if location.is_file() { location.parent().unwrap_or(location) } else { location };
@@ -22,7 +27,8 @@ pub fn cited_text(rows: &dyn Rows, at: Revision, source: &SourceInfo, evidence: 
         }
         (_, None) => on_disk(&folder.join(path), location),
     };
-    Ok(bytes.map(|bytes| decode::text(&bytes).into_owned()))
+    let erasures = Erasures::latest(rows)?;
+    Ok(bytes.map(|bytes| erasures.lines(&decode::text(&bytes))))
 }
 
 /// A file may have become a link to somewhere else since it was read.

@@ -3,9 +3,11 @@
 pub mod archive;
 mod cited;
 mod discover;
+pub mod erasure;
 mod error;
 mod git;
 mod history;
+pub mod inspect;
 mod ledger;
 mod link;
 mod read;
@@ -20,10 +22,11 @@ use std::hash::{Hash, Hasher};
 pub use cited::cited_text;
 pub use error::{Error, Result};
 pub use ledger::facts_of;
-pub use registry::{find_source, move_source, remove_source, rename_source, skipped_files};
+pub use registry::{REMOVED, SKIPPED, find_source, move_source, remove_source, rename_source, skipped_files};
 pub use report::{Progress, Report, SourceReport};
 pub use run::{Options, Request, sync};
-pub use uploads::{Kept, Upload, kept_uploads};
+pub use uploads::{Kept, TABLE as UPLOADS, Upload, kept_uploads};
+pub use wherefore_sources::Settings;
 
 /// A fingerprint. Only notes keep one, so it may change with the compiler at the cost of reading files again.
 fn stamp(value: &impl Hash) -> u64 {

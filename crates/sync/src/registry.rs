@@ -173,6 +173,16 @@ pub fn remove_source(workspace: &dyn Workspace, now: Time, name: &str) -> Result
     let writer = workspace.begin(now, "remove source", None)?;
     let source = Registry::at(&*writer, writer.revision())?.require(name)?;
     let mut ledger = Ledger::new(writer);
+    let retracted = retract(&mut ledger, &source)?;
+    if source.kind != SourceKind::Uploads {
+        ledger.notes().put_record(REMOVED, &source.location, Some("true"))?;
+    }
+    ledger.into_writer()?.commit()?;
+    Ok((source, retracted))
+}
+
+/// Takes a source out of the present, and gives the number of its facts.
+pub(crate) fn retract(ledger: &mut Ledger, source: &SourceInfo) -> Result<usize> {
     ledger.remove_source(&source.key)?;
     let (retracted, writer) = (ledger.retracted, ledger.writer()?);
     for table in [SOURCES, SourceInfo::PROBLEMS, SKIPPED] {
@@ -185,10 +195,7 @@ pub fn remove_source(workspace: &dyn Workspace, now: Time, name: &str) -> Result
         for upload in writer.records(writer.revision(), uploads::TABLE, None)? {
             writer.put_record(uploads::TABLE, &upload.key, None)?;
         }
-    } else {
-        writer.put_record(REMOVED, &source.location, Some("true"))?;
     }
-    link::run(&mut ledger)?;
-    ledger.into_writer()?.commit()?;
-    Ok((source, retracted))
+    link::run(ledger)?;
+    Ok(retracted)
 }

@@ -9,6 +9,7 @@ use wherefore_store::{Record, Rows, Writer};
 
 use crate::{
     Error, Result,
+    erasure::Erasures,
     read::{
         files::is_archive,
         tree::{Entry, Tree},
@@ -51,15 +52,29 @@ impl Upload {
         Err(Error::Invalid(fault))
     }
 
-    pub(crate) fn keep(&self, writer: &mut dyn Writer) -> Result<()> {
-        if self.content.is_none()
-            && writer.records(writer.revision(), TABLE, Some(std::slice::from_ref(&self.path)))?.is_empty()
-        {
-            return Err(Error::Invalid(format!("nothing was uploaded as {:?}", self.path)));
-        }
-        let value = self.content.as_ref().map(|bytes| format!("\"{}\"", STANDARD.encode(bytes)));
-        Ok(writer.put_record(TABLE, &self.path, value.as_deref())?)
+    pub(crate) fn keep(&self, writer: &mut dyn Writer, erasures: &Erasures, settings: &Settings) -> Result<()> {
+        let key = erasures.unit(&self.path);
+        let Some(bytes) = &self.content else {
+            if writer.records(writer.revision(), TABLE, Some(std::slice::from_ref(&key)))?.is_empty() {
+                return Err(Error::Invalid(format!("nothing was uploaded as {:?}", self.path)));
+            }
+            return Ok(writer.put_record(TABLE, &key, None)?);
+        };
+        let bytes = erasures.file(&self.path, bytes, settings).ok_or_else(|| {
+            let cause = "may name a person who was erased, in a form that can't be redacted; upload it as text";
+            Error::Invalid(format!("{:?} {cause}", self.path))
+        })?;
+        Ok(writer.put_record(TABLE, &key, Some(&value(&bytes)))?)
     }
+}
+
+pub fn value(bytes: &[u8]) -> String {
+    format!("\"{}\"", STANDARD.encode(bytes))
+}
+
+pub fn content(record: &Record) -> Result<Vec<u8>> {
+    let damaged = |_| wherefore_store::Error::Damaged(format!("the upload {:?} can't be read back", record.key));
+    Ok(STANDARD.decode(record.value.trim_matches('"')).map_err(damaged)?)
 }
 
 /// An upload as the store has it.
@@ -73,16 +88,11 @@ pub struct Kept {
 /// The uploads at a revision, in order: all of them, or that of one path.
 pub fn kept_uploads(rows: &dyn Rows, at: Revision, path: Option<&str>) -> Result<Vec<Kept>> {
     let paths = path.map(|path| vec![path.to_owned()]);
-    let kept = |record: Record| match STANDARD.decode(record.value.trim_matches('"')) {
-        Ok(content) => Ok(Kept { path: record.key, content, revision: record.recorded }),
-        Err(_) => {
-            Err(wherefore_store::Error::Damaged(format!("the upload {:?} can't be read back", record.key)).into())
-        }
-    };
+    let kept = |record: Record| Ok(Kept { content: content(&record)?, path: record.key, revision: record.recorded });
     rows.records(at, TABLE, paths.as_deref())?.into_iter().map(kept).collect()
 }
 
-pub fn tree(writer: &dyn Writer) -> Result<Tree> {
-    let files = kept_uploads(writer, writer.revision(), None)?.into_iter();
+pub fn tree(rows: &dyn Rows, at: Revision) -> Result<Tree> {
+    let files = kept_uploads(rows, at, None)?.into_iter();
     Ok(Tree::new(files.map(|kept| (kept.path, Entry::Held(Arc::from(kept.content)))).collect(), None))
 }

@@ -36,7 +36,7 @@ pub const CATALOGUE: Catalogue = Catalogue;
 
 impl Catalogue {
     pub fn iter(&self) -> impl Iterator<Item = &'static Tool> {
-        org::TOOLS.iter().chain(knowledge::TOOLS).chain(crate::review::TOOLS)
+        org::TOOLS.iter().chain(knowledge::TOOLS).chain(crate::recall::TOOLS).chain(crate::review::TOOLS)
     }
 }
 

@@ -6,6 +6,7 @@ mod catalogue;
 mod finding;
 mod knowledge;
 mod org;
+pub mod recall;
 pub mod review;
 pub mod subject;
 

@@ -27,7 +27,7 @@ impl Signature {
         Signature { by: by.into(), why: why.map(Into::into) }
     }
 
-    fn checked(&self) -> Result<Signature> {
+    pub(crate) fn checked(&self) -> Result<Signature> {
         let (by, why) = (self.by.trim(), self.why.as_deref().map(str::trim).filter(|why| !why.is_empty()));
         if by.is_empty() || by.chars().count() > LONGEST_NAME || by.contains(char::is_control) {
             return Err(Error::Invalid(format!("say who does this, on one line of at most {LONGEST_NAME} characters")));

@@ -1,11 +1,14 @@
 //! What people do to keep a workspace true. Each act is a recorded, attributed revision.
 
 mod acts;
+pub mod check;
 mod error;
 pub mod identity;
+pub mod investigations;
 mod naming;
 pub mod remediation;
 pub mod review;
+pub mod verify;
 
 pub use acts::{Act, Action, Signature, log, undo};
 pub use error::{Error, Result};

@@ -4,6 +4,7 @@ mod endings;
 mod knowledge;
 mod org;
 pub mod phrases;
+mod recall;
 mod refusals;
 mod review;
 mod writer;
@@ -45,6 +46,7 @@ fn word_finding(w: &Writer, finding: &Finding) {
         Outcome::NotRecorded if refusals::absent(w, finding) => {}
         // Past the last page, there is nothing to word but the totals.
         _ if finding.results.is_empty() && !finding.totals.is_empty() => {}
+        _ if finding.tool == "recall" => recall::word(w, finding),
         _ if finding.tool == "review_queue" => review::word(w, finding),
         _ if org::word(w, finding) || knowledge::word(w, finding) => {}
         _ => word_plainly(w, finding),

@@ -1,10 +1,11 @@
 //! Rewriting history. It takes many queries, in an order that leaves the index whole wherever it is cut off.
 
 use super::{
+    graph::{integer, json, param},
     index,
     lease::Lease,
     natural::{self, Changes},
-    nodes, scrub, sweep,
+    nodes, read, scrub, sweep,
 };
 use crate::{
     Result, Rewrite, Row,
@@ -15,12 +16,29 @@ use crate::{
 const EMPTY: &str = "MATCH (n) WHERE id(n) = row SET n = {recorded: n.recorded, retracted: n.recorded} \
                      WITH count(n) AS count RETURN [] AS made";
 
+const REPLACE_REVISIONS: &str =
+    "MATCH (n:Revision {recorded: row[0]}) SET n.json = row[1] WITH count(n) AS count RETURN [] AS made";
+
 pub fn rewrite(lease: &Lease, rewrite: &mut dyn FnMut(&Row) -> Rewrite) -> Result<()> {
     let (graph, head) = (&lease.graph, lease.head());
-    let revision = lease.state.head.as_ref().ok_or_else(|| graph.unknown())?;
+    let mut revision = lease.state.head.clone().ok_or_else(|| graph.unknown())?;
     lease.set("w.erasing = true, w.projected = -1", &[])?;
     nodes::delete(lease, &sweep::nodes(graph, head, "n:Note")?)?;
     let old_index = sweep::nodes(graph, head, "n:Terms")?;
+
+    let mut new_revisions = Vec::new();
+    for old in read::revisions(graph, None)? {
+        if let Rewrite::Replace(new) = rules::rewritten(&Row::Revision(old), rewrite)?
+            && let Row::Revision(new) = *new
+        {
+            new_revisions.push(param((integer(new.number), json(&new))));
+            if new.number == revision.number {
+                lease.set("w.revision = $revision", &[("revision", param(json(&new)))])?;
+                revision = new;
+            }
+        }
+    }
+    lease.each(REPLACE_REVISIONS, &new_revisions, &[])?;
 
     let (mut dropped, mut new_records, mut new_facts) = (Vec::new(), Vec::new(), Vec::new());
     sweep::records(graph, head, |node, record| {
@@ -60,7 +78,7 @@ pub fn rewrite(lease: &Lease, rewrite: &mut dyn FnMut(&Row) -> Rewrite) -> Resul
     lease.each(EMPTY, &nodes::params(&dropped), &[])?;
     nodes::delete(lease, &old_index)?;
     nodes::delete(lease, &sweep::nodes(graph, head, "(n:Fact OR n:Record) AND n.retracted = n.recorded")?)?;
-    natural::project(lease, revision, &Changes::everything())?;
+    natural::project(lease, &revision, &Changes::everything())?;
     lease.set("w.erasing = false", &[])?;
     lease.settle();
     scrub::forget(graph)

@@ -118,6 +118,7 @@ pub fn rewritten(row: &Row, rewrite: &mut dyn FnMut(&Row) -> Rewrite) -> Result<
         other => return Ok(other),
     };
     match (row, &mut *new) {
+        (Row::Revision(old), Row::Revision(new)) => *new = RevisionInfo { by: new.by.take(), ..old.clone() },
         (Row::Record(old), Row::Record(new)) => (new.recorded, new.retracted) = (old.recorded, old.retracted),
         (Row::Fact(old), Row::Fact(new)) => {
             (new.id, new.first_recorded) = (old.id, old.first_recorded);

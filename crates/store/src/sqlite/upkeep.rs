@@ -44,6 +44,14 @@ pub fn rewrite(mut transaction: Transaction, rewrite: &mut dyn FnMut(&Row) -> Re
     tables.execute("DELETE FROM notes", [])?;
     tables.execute("DELETE FROM postings", [])?;
     tables.execute("DELETE FROM facts WHERE retracted = recorded", [])?;
+    for revision in tables.revisions("ORDER BY number", [])? {
+        if let Rewrite::Replace(new) = rules::rewritten(&Row::Revision(revision), rewrite)?
+            && let Row::Revision(new) = *new
+        {
+            let values = params![new.number as i64, new.at.0, new.action, new.by];
+            tables.execute("REPLACE INTO revisions VALUES (?1, ?2, ?3, ?4)", values)?;
+        }
+    }
     tables.each_record(|number, record| {
         match rules::rewritten(&Row::Record(record), rewrite)? {
             Rewrite::Keep => {}

@@ -91,6 +91,11 @@ impl<'a> View<'a> {
         View { shared: self.shared.clone(), when }
     }
 
+    /// The same revision and sources, as they would be seen by another clock.
+    pub fn with_clock(&self, now: Time, when: When) -> View<'a> {
+        View::build(self.shared.rows, self.shared.workspace, Scope { now, when, ..self.shared.scope.clone() })
+    }
+
     /// All that had begun by this view's moment, ended or not. Tell the two apart with [`View::holds`].
     pub fn history(&self) -> View<'a> {
         self.at(When::UpTo(self.moment()))
@@ -240,7 +245,7 @@ impl<'a> View<'a> {
     fn select(&self, select: Select<'_>) -> Result<Vec<Rc<Fact>>> {
         let facts = self.shared.rows.select(self.revision(), select, self.shared.queries.borrow_mut().as_mut())?;
         let visible = |fact: &Fact| self.may_see(&fact.source) && fact.evidence.iter().all(|e| self.may_see(&e.source));
-        Ok(facts.into_iter().filter(visible).map(Rc::new).collect())
+        Ok(facts.into_iter().filter(|fact| visible(fact) && is_asked_for(select, fact)).map(Rc::new).collect())
     }
 
     fn around_at_any_time(&self, ids: &[Id], direction: Direction, relations: &[Relation]) -> Result<Vec<Edge>> {
@@ -302,6 +307,16 @@ impl<'a> View<'a> {
 
     fn describe(&self, id: &Id) -> Entity {
         Entity::of(self.cluster(id), self.when)
+    }
+}
+
+/// Investigations are never evidence, so only a read that asks for nothing else finds them.
+fn is_asked_for(select: Select<'_>, fact: &Fact) -> bool {
+    match select {
+        _ if fact.from.kind() != Kind::Investigation => true,
+        Select::Around { relations, .. } => fact.relation != Relation::Cited || relations == [Relation::Cited],
+        Select::Scan { kinds, .. } | Select::Tokens { kinds, .. } => kinds == [Kind::Investigation],
+        Select::Keys(_) | Select::Units { .. } | Select::Source(_) => false,
     }
 }
 

@@ -130,6 +130,10 @@ impl Log {
         })
     }
 
+    pub fn subjects_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.commits.iter_mut().map(|commit| &mut commit.subject)
+    }
+
     pub fn path(&self, number: u32) -> &str {
         &self.paths[number as usize]
     }

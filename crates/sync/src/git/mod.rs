@@ -4,6 +4,7 @@ mod blobs;
 mod checkout;
 mod log;
 mod parse;
+mod working;
 
 use std::{
     io,

@@ -8,7 +8,7 @@ mod mentions;
 mod names;
 mod ownership;
 mod people;
-mod references;
+pub mod references;
 mod sets;
 mod vocabulary;
 mod work;

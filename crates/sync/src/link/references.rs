@@ -38,6 +38,13 @@ pub fn joins(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     Ok(links.into_values().filter_map(join).collect())
 }
 
+/// What some links would lead to if `source` held them, given the facts that name records and join repositories.
+pub fn targets_of(facts: &[Fact], links: &[Reference], source: &str) -> Vec<Option<Id>> {
+    let (joins, names): (Vec<Fact>, Vec<Fact>) = facts.iter().cloned().partition(|f| f.relation == Relation::SameAs);
+    let (targets, repositories) = (Targets::of(&names), Sets::of(&joins));
+    links.iter().map(|link| Some(targets.find(link, source, &repositories)?.from.clone())).collect()
+}
+
 /// A path's parts in lower case, without the ending, and without a last part that stands for its folder.
 fn parts(path: &str) -> Vec<String> {
     let mut parts: Vec<String> = path.split('/').filter(|part| !part.is_empty()).map(str::to_lowercase).collect();

@@ -1,12 +1,12 @@
 //! A source with no history: a folder, a file, an archive or uploads.
 
-use std::{collections::BTreeMap, fs::Metadata, path::Path};
+use std::{collections::BTreeMap, fs::Metadata, path::Path, sync::mpsc, thread};
 
-use wherefore_model::{Claim, Problem, Time};
-use wherefore_sources::{Content, File, Reading, passed_over, wants};
+use wherefore_model::{Claim, Fact, Problem, Time};
+use wherefore_sources::{Content, File, Reading, Settings, passed_over, wants};
 
 use super::{
-    Earlier, Job, Outcome, guarded,
+    Earlier, Job, Message, Outcome, guarded,
     state::{PART, Unit},
     timeline::Timeline,
     tree::{Entry, Tree},
@@ -64,6 +64,24 @@ pub fn read(job: &Job, tree: &Tree, unlisted: &[Problem]) -> Result<Outcome> {
     Ok(Outcome { read: Some(read), remarks: Vec::new() })
 }
 
+/// What one file says as it stands, with nothing stored and nothing erased.
+pub fn read_one(source: &str, tree: &Tree, path: &str, settings: &Settings) -> Vec<Fact> {
+    let held = if let Some(Entry::Git(_)) = tree.files.get(path) { tree.bytes(path).map(Entry::Held) } else { None };
+    let Some(entry) = held.as_ref().or(tree.files.get(path)) else { return Vec::new() };
+    let (store, messages) = mpsc::sync_channel(1);
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            let (source, erasures, on_stage) = (&source.into(), &Default::default(), &|_: &str| {});
+            let job = Job { source, is_registered: false, settings, settings_stamp: 0, erasures, store, on_stage };
+            let reader = Reader { job: &job, earlier: &job.earlier()?, file: path, is_in_archive: is_archive(path) };
+            let unit = &mut Unit::default();
+            if reader.is_in_archive { reader.read_archive(entry, unit) } else { reader.read(tree, path, entry, unit) }
+        });
+        let facts = |message| if let Message::Facts { facts, .. } = message { facts } else { Vec::new() };
+        messages.into_iter().flat_map(facts).collect()
+    })
+}
+
 struct Reader<'a> {
     job: &'a Job<'a>,
     earlier: &'a Earlier,
@@ -104,7 +122,7 @@ impl Reader<'_> {
         sent?;
         unit.report(path, problems);
         unit.skipped.extend(skipped.map(|why| (path.into(), why)));
-        let name = self.name(path, 0);
+        let name = self.job.erasures.unit(&self.name(path, 0));
         match unreadable && self.earlier.stored.contains(&name) {
             true => unit.stored.push(name),
             false => self.say(path, 0, claims, date, unit)?,

@@ -24,7 +24,7 @@ use self::{
     state::{PART, State, Unit},
     tree::Tree,
 };
-use crate::{git::Result, ledger};
+use crate::{erasure::Erasures, git::Result, ledger};
 
 /// Fewer files than this are not worth another thread.
 const FILES_PER_THREAD: usize = 64;
@@ -78,6 +78,7 @@ pub struct Job<'a> {
     pub is_registered: bool,
     pub settings: &'a Settings,
     pub settings_stamp: u64,
+    pub erasures: &'a Erasures,
     pub store: SyncSender<Message>,
     pub on_stage: &'a (dyn Fn(&str) + Sync),
 }
@@ -139,6 +140,7 @@ impl Job<'_> {
 
     /// Makes `claims` all that is stored under `name`, which is a piece of `unit` or all of it.
     fn say(&self, earlier: &Earlier, unit: &mut Unit, name: String, claims: Vec<Claim>) -> Result<()> {
+        let (name, claims) = (self.erasures.unit(&name), self.erasures.claims(claims));
         if claims.is_empty() {
             return Ok(());
         }
@@ -206,7 +208,8 @@ impl Job<'_> {
                 .iter()
                 .map(|(name, u)| (name, u.stamp)))
         {
-            self.put_note("units", state::pack(&State { settings: self.settings_stamp, units }))?;
+            let state = State { settings: self.settings_stamp, units };
+            self.put_note("units", if self.erasures.is_in(state.texts()) { Vec::new() } else { state::pack(&state) })?;
         }
         Ok(summary)
     }
@@ -238,7 +241,7 @@ pub fn in_parallel<T: Send, R: Send, Local: Default>(
 }
 
 /// A reader's bug costs one file and not the sync.
-fn guarded(file: &File<'_>, reading: &mut Reading<'_>) {
+pub fn guarded(file: &File<'_>, reading: &mut Reading<'_>) {
     if catch_unwind(AssertUnwindSafe(|| wherefore_sources::read(file, reading))).is_err() {
         reading.claims.clear();
         reading.fail(None, "reading it failed, which is a bug in Wherefore; please report it with the file");

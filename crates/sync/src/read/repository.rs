@@ -25,7 +25,8 @@ pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> 
         return Ok(Outcome { remarks, ..Outcome::default() });
     }
     job.tell("reading history");
-    let log = Log::read(repository, &head.commit, job.note("log")?.and_then(|note| state::unpack(&note)))?;
+    let mut log = Log::read(repository, &head.commit, job.note("log")?.and_then(|note| state::unpack(&note)))?;
+    job.erasures.log(&mut log);
     let lineages = history::lineages(&log);
     let present =
         lineages.iter().map(Lineage::last).filter_map(|file| Some((file.path.into(), Entry::Git(file.blob?))));
@@ -72,7 +73,8 @@ pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> 
     read.newest = log.mainline().last().and_then(|(at, _)| Time::known(at));
     read.root_commit = log.mainline().next().map(|(_, commit)| commit.id.to_string());
     read.web = origin.and_then(|origin| origin.web());
-    job.put_note("log", state::pack(&log))?;
+    let holds_erased = job.erasures.is_in(log.paths.iter().map(String::as_str));
+    job.put_note("log", if holds_erased { Vec::new() } else { state::pack(&log) })?;
     // A damaged repository may be mended without its head moving.
     job.put_note("head", state::pack(&if log.damage.is_none() { whole } else { 0 }))?;
     Ok(Outcome { read: Some(read), remarks })

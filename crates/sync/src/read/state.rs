@@ -44,6 +44,19 @@ pub struct Unit {
     pub is_fresh: bool,
 }
 
+impl State {
+    /// All that it holds of the source's own words.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.units.iter().flat_map(|(name, unit)| {
+            let looks = unit.looks.iter().map(|(Look::File(path, _) | Look::Folder(path, _))| path);
+            let problems = unit.problems.iter().flat_map(|(path, _, cause)| [path, cause]);
+            let skipped = unit.skipped.iter().flat_map(|(path, why)| [path, why]);
+            let folders = unit.code.folders.iter().flat_map(|(id, folder)| [id.as_str(), folder]);
+            [name].into_iter().chain(looks).chain(problems).chain(skipped).map(String::as_str).chain(folders)
+        })
+    }
+}
+
 impl Unit {
     pub fn problems(&self) -> impl Iterator<Item = Problem> {
         self.problems.iter().cloned().map(|(path, line, cause)| Problem { path, line, cause })
@@ -102,7 +115,7 @@ impl Unit {
 }
 
 /// The database in a repository's compose file doesn't make the repository any less a service.
-fn is_catalogued(definition: &Claim) -> bool {
+pub fn is_catalogued(definition: &Claim) -> bool {
     let is_deployment = |rule: &str| ["compose.", "kubernetes.", "helm."].iter().any(|start| rule.starts_with(start));
     definition.grade >= Grade::Stated && !definition.evidence.iter().any(|evidence| is_deployment(&evidence.rule))
 }

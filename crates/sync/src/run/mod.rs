@@ -21,6 +21,7 @@ use self::plan::Target;
 use crate::{
     Error, Progress, Report, Result, SourceReport, Upload,
     discover::Content,
+    erasure::Erasures,
     ledger::Ledger,
     link,
     read::{self, Job, Message, Outcome, in_parallel},
@@ -73,11 +74,14 @@ pub fn sync(workspace: &dyn Workspace, request: &Request, progress: &(dyn Fn(Pro
     let action = if request.uploads.is_empty() { "sync" } else { "upload" };
     let mut writer = workspace.begin(request.now, action, request.by.as_deref())?;
     tell("looking for sources");
-    let targets = plan::targets(request, roots, &mut *writer)?;
+    let erasures = Erasures::at(&*writer, writer.revision())?;
+    let targets = plan::targets(request, roots, &erasures, &mut *writer)?;
     let mut ledger = Ledger::new(writer);
-    let outcomes = read_all(&targets, &request.options.settings, &mut ledger, progress)?;
-    let sources =
-        targets.into_iter().zip(outcomes).map(|(target, outcome)| record(ledger.notes(), request.now, target, outcome));
+    let outcomes = read_all(&targets, &request.options.settings, &erasures, &mut ledger, progress)?;
+    let sources = targets
+        .into_iter()
+        .zip(outcomes)
+        .map(|(target, outcome)| record(ledger.notes(), request.now, &erasures, target, outcome));
     let sources = sources.collect::<Result<_>>()?;
     tell("linking");
     link::run(&mut ledger)?;
@@ -98,11 +102,12 @@ pub fn sync(workspace: &dyn Workspace, request: &Request, progress: &(dyn Fn(Pro
 fn read_all(
     targets: &[Target],
     settings: &Settings,
+    erasures: &Erasures,
     ledger: &mut Ledger,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Vec<Result<Outcome, String>>> {
     let (store, messages) = mpsc::sync_channel(WAITING_UNITS);
-    let (done, settings_stamp) = (AtomicUsize::new(0), crate::stamp(&json(settings)));
+    let (done, settings_stamp) = (AtomicUsize::new(0), crate::stamp(&(json(settings), erasures.tombstones.len())));
     let read_one = move |(): &mut (), target: &Target| {
         let source: Arc<str> = target.source.key.as_str().into();
         let on_stage = |stage: &str| {
@@ -118,6 +123,7 @@ fn read_all(
             is_registered: !target.is_new,
             settings,
             settings_stamp,
+            erasures,
             store: store.clone(),
             on_stage: &on_stage,
         };
@@ -167,8 +173,15 @@ fn stored(writer: &dyn Writer, table: &str, key: &str) -> Result<Option<String>>
     Ok(writer.records(writer.revision(), table, Some(&[key.into()]))?.pop().map(|record| record.value))
 }
 
-fn put_list(writer: &mut dyn Writer, table: &str, key: &str, list: &[impl Serialize]) -> Result<()> {
-    let value = (!list.is_empty()).then(|| json(&list));
+fn put_list(
+    writer: &mut dyn Writer,
+    erasures: &Erasures,
+    table: &str,
+    key: &str,
+    list: &[impl Serialize],
+) -> Result<()> {
+    let mut redacted = serde_json::json!(list);
+    let value = (!list.is_empty()).then(|| if erasures.json(&mut redacted) { json(&redacted) } else { json(&list) });
     if stored(writer, table, key)? != value {
         writer.put_record(table, key, value.as_deref())?;
     }
@@ -179,12 +192,13 @@ fn put_list(writer: &mut dyn Writer, table: &str, key: &str, list: &[impl Serial
 fn record(
     writer: &mut dyn Writer,
     now: Time,
+    erasures: &Erasures,
     target: Target,
     outcome: Result<Outcome, String>,
 ) -> Result<SourceReport> {
     let Target { mut source, is_new, content, problems: of_fetching } = target;
     let mut report = SourceReport { is_new, problems: of_fetching, ..SourceReport::default() };
-    source.error = outcome.as_ref().err().cloned();
+    source.error = outcome.as_ref().err().map(|cause| erasures.text(cause).into());
     match outcome {
         Ok(Outcome { read, remarks }) => {
             (source.synced_at, report.remarks) = (now, remarks);
@@ -192,8 +206,8 @@ fn record(
                 (source.kind, source.prefix, source.commit) = (SourceKind::Git, repository.prefix, Some(head.commit));
             }
             if let Some(read) = read {
-                put_list(writer, SourceInfo::PROBLEMS, &source.key, &read.problems)?;
-                put_list(writer, registry::SKIPPED, &source.key, &read.skipped)?;
+                put_list(writer, erasures, SourceInfo::PROBLEMS, &source.key, &read.problems)?;
+                put_list(writer, erasures, registry::SKIPPED, &source.key, &read.skipped)?;
                 (source.counts, source.commits, source.problems) = (read.counts, read.commits, read.problems.len());
                 (source.newest, source.root_commit, source.web) = (read.newest, read.root_commit, read.web);
                 report.files_read = read.files_read;

@@ -13,6 +13,7 @@ use super::Request;
 use crate::{
     Error, Result,
     discover::{self, Content},
+    erasure::Erasures,
     read::{files::is_archive, in_parallel},
     registry::{REMOVED, Registry, location_of},
     remote, uploads,
@@ -95,7 +96,12 @@ fn fetched(spec: &String, request: &Request, registry: &Registry, tell: &dyn Fn(
     }
 }
 
-pub fn targets(request: &Request, mut roots: Vec<Root>, writer: &mut dyn Writer) -> Result<Vec<Target>> {
+pub fn targets(
+    request: &Request,
+    mut roots: Vec<Root>,
+    erasures: &Erasures,
+    writer: &mut dyn Writer,
+) -> Result<Vec<Target>> {
     let mut registry = Registry::at(writer, writer.revision())?;
     let removed: BTreeSet<String> =
         writer.records(writer.revision(), REMOVED, None)?.into_iter().map(|record| record.key).collect();
@@ -112,20 +118,31 @@ pub fn targets(request: &Request, mut roots: Vec<Root>, writer: &mut dyn Writer)
             (found.unwrap_or_else(|| discover::look_at(&root.place, git_ref.filter(|name| !name.is_empty()))), root)
         });
         for ((content, nested), root) in looked {
+            let nested: Vec<PathBuf> =
+                nested.into_iter().filter(|place| !discover::is_second_worktree(place)).collect();
+            let holds_others = !nested.is_empty();
+            roots.extend(nested.into_iter().map(|place| Root { place, ..Root::default() }));
+            if registry.at_location(&location_of(&root.place)).is_none() && erasures.bars(&root.place, &content) {
+                if root.is_named && !holds_others {
+                    let place = root.remote.unwrap_or(location_of(&root.place));
+                    return Err(Error::Invalid(format!(
+                        "{place} was erased from this workspace, and can't be synced into it"
+                    )));
+                }
+                continue;
+            }
             if root.is_named && removed.contains(&location_of(&root.place)) {
                 writer.put_record(REMOVED, &location_of(&root.place), None)?;
             }
-            let target = target(request, &mut registry, root, content, !nested.is_empty())?;
+            let target = target(request, &mut registry, root, content, holds_others)?;
             // A source that has moved was first met as missing from its old place.
             if !matches!(target.content, Content::Failed(_)) || !targets.contains_key(&target.source.key) {
                 targets.insert(target.source.key.clone(), target);
             }
-            let nested = nested.into_iter().filter(|place| !discover::is_second_worktree(place));
-            roots.extend(nested.map(|place| Root { place, ..Root::default() }));
         }
     }
     let mut targets: Vec<Target> = targets.into_values().collect();
-    targets.extend(uploaded(request, &mut registry, writer)?);
+    targets.extend(uploaded(request, &mut registry, erasures, writer)?);
     Ok(targets)
 }
 
@@ -168,19 +185,24 @@ fn target(
     Ok(Target { source, is_new, content, problems: root.problems })
 }
 
-fn uploaded(request: &Request, registry: &mut Registry, writer: &mut dyn Writer) -> Result<Option<Target>> {
+fn uploaded(
+    request: &Request,
+    registry: &mut Registry,
+    erasures: &Erasures,
+    writer: &mut dyn Writer,
+) -> Result<Option<Target>> {
     let known = registry.sources.values().find(|source| source.kind == SourceKind::Uploads).cloned();
     let is_due = |source: &SourceInfo| request.sources.is_empty() || request.sources.contains(&source.name);
     if request.uploads.is_empty() && !known.as_ref().is_some_and(is_due) {
         return Ok(None);
     }
-    request.uploads.iter().try_for_each(|upload| upload.keep(writer))?;
+    request.uploads.iter().try_for_each(|upload| upload.keep(writer, erasures, &request.options.settings))?;
     let is_new = known.is_none();
     let source = known.unwrap_or_else(|| registry.register(&["uploads"], SourceKind::Uploads, request.now));
     Ok(Some(Target {
         source,
         is_new,
-        content: Content::Files(uploads::tree(writer)?, Vec::new()),
+        content: Content::Files(uploads::tree(writer, writer.revision())?, Vec::new()),
         problems: Vec::new(),
     }))
 }

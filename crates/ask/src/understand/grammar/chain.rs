@@ -131,8 +131,10 @@ impl<'a> Chain<'a> {
             return None;
         }
         let mut next = self.clone();
-        next.weakness +=
-            usize::from(needed.iter().all(|at| terms[*at].has_any(&[Light, Glue])) && rule.needs.iter().all(|choice| !choice.contains(&Now)));
+        next.weakness += usize::from(
+            needed.iter().all(|at| terms[*at].has_any(&[Light, Glue]))
+                && rule.needs.iter().all(|choice| !choice.contains(&Now)),
+        );
         // "Last time" or "before" shades a step, and makes no further one.
         if self.steps > 0
             && !needed.is_empty()

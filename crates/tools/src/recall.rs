@@ -1,0 +1,70 @@
+//! `recall`: saved investigations, found through what they cited or the words of their question.
+
+use std::{cmp::Reverse, collections::BTreeSet, slice::from_ref};
+
+use wherefore_model::{Id, Kind, Relation, candidate, detail, text};
+use wherefore_store::{Edge, View};
+
+use crate::{Finding, Outcome, Result, Tool, args::Recall, catalogue::declare, subject};
+
+pub(crate) const TOOLS: &[Tool] = &[declare!(
+    "recall",
+    Recall,
+    run,
+    ["investigation"],
+    "Have we looked into this before? Saved questions whose answers cited a subject, or that hold some words, with \
+     whether each answer still holds. They are earlier work, never evidence: ask again for today's answer."
+)];
+
+fn run(view: &View, args: &Recall) -> Result<Vec<Finding>> {
+    let words = args.topic.as_deref().map(text::tokens).unwrap_or_default();
+    let on_topic = match args.topic {
+        Some(_) => Some(view.matching(&words, &[Kind::Investigation])?),
+        None => None,
+    };
+    let Some(names) = &args.subject else {
+        let all = on_topic.map_or_else(|| view.scan(&[Relation::Defined], &[Kind::Investigation]), Ok)?;
+        let mut finding = listed(view, newest_first(all))?;
+        if args.topic.is_none() {
+            finding.status = Outcome::Answered;
+        }
+        return Ok(vec![finding]);
+    };
+    subject::each_ever(view, names, &[], |subject| {
+        let mut found = citing(view, from_ref(&subject.id))?;
+        found.retain(|edge| on_topic.as_ref().is_none_or(|some| some.iter().any(|one| one.from == edge.from)));
+        listed(view, found)
+    })
+}
+
+/// One `CITED` edge of each investigation that cited any of `ids`: first those that asked about them, newest first.
+pub fn citing(view: &View, ids: &[Id]) -> Result<Vec<Edge>> {
+    let mut edges = newest_first(view.incoming(ids, &[Relation::Cited])?);
+    edges.sort_by_key(|edge| !is_subject(edge));
+    let mut seen = BTreeSet::new();
+    edges.retain(|edge| seen.insert(edge.from.clone()));
+    Ok(edges)
+}
+
+/// Whether the investigation asked about what it cites here.
+pub fn is_subject(cited: &Edge) -> bool {
+    cited.detail(detail::ROLE) == Some(candidate::SUBJECT)
+}
+
+fn newest_first(mut edges: Vec<Edge>) -> Vec<Edge> {
+    edges.sort_by_key(|edge| Reverse(edge.first_recorded()));
+    edges
+}
+
+/// Whether each still holds takes asking its question again, so the answer adds that.
+fn listed(view: &View, edges: Vec<Edge>) -> Result<Finding> {
+    let mut finding = Finding::default();
+    for edge in &edges {
+        let investigation = view.entity(&edge.from)?;
+        finding
+            .add(view, "investigation", &investigation, [edge])
+            .with("by", investigation.detail(candidate::BY))
+            .with_date("date", investigation.began());
+    }
+    Ok(finding.concluded(&None, "investigation"))
+}
