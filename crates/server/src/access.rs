@@ -6,11 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use wherefore_ask::{Answer, Options, Session};
+use wherefore_ask::{Answer, Options, Session, Step};
 use wherefore_store::{View, Workspace};
 
 use crate::{
-    Code, Error, Result, Settings,
+    Code, Error, Inquiry, Result, Settings,
     app::lock,
     keys::{self, Key, Right},
 };
@@ -122,8 +122,21 @@ impl Gate {
     }
 
     /// The server's own workspace if the caller may enter it, else their first.
-    pub fn usual<'v>(&self, visits: &'v [Visit]) -> &'v Visit {
-        visits.iter().find(|visit| visit.workspace.name() == self.settings.workspace).unwrap_or(&visits[0])
+    pub fn usual(&self, visits: &[Visit]) -> usize {
+        visits.iter().position(|visit| visit.workspace.name() == self.settings.workspace).unwrap_or(0)
+    }
+
+    pub fn enter_or_usual(&self, secret: Option<&str>, name: Option<&str>) -> Result<Visit> {
+        let own = self.enter(secret, name.unwrap_or(&self.settings.workspace));
+        let is_wanting = match &own {
+            Ok(visit) => visit.key.is_none() && visit.workspace.head()?.is_none(),
+            Err(error) => error.code == Code::NotFound,
+        };
+        if name.is_some() || !is_wanting {
+            return own;
+        }
+        let mut visits = self.all(secret)?;
+        Ok(visits.swap_remove(self.usual(&visits)))
     }
 
     fn with_key(&self, secret: &str, name: &str) -> Result<Option<Visit>> {
@@ -198,19 +211,24 @@ impl Visit {
         self.view(None, None)
     }
 
-    /// An answer without what this caller must not learn from it.
+    /// An answer, without what this caller must not learn from it.
+    pub fn answer(&self, inquiry: Inquiry, on_step: Option<&(dyn Fn(Step) + Send)>) -> Result<Answer> {
+        let mut tell = |step: &Step| on_step.into_iter().for_each(|on_step| on_step(self.shown_step(step.clone())));
+        Ok(self.shown(inquiry.put_to(&self.session(), &mut tell)?))
+    }
+
     pub fn shown(&self, mut answer: Answer) -> Answer {
         if !self.may(Right::Write) {
             answer.basis.sources.iter_mut().for_each(|source| source.location.clear());
         }
-        answer.explain.iter_mut().flat_map(|explain| &mut explain.steps).for_each(|step| self.trim_step(step));
+        if let Some(explain) = &mut answer.explain {
+            explain.steps = explain.steps.drain(..).map(|step| self.shown_step(step)).collect();
+        }
         answer
     }
 
     /// The store's queries count rows before hidden sources are taken out.
-    pub fn trim_step(&self, step: &mut wherefore_ask::Step) {
-        if self.is_limited() {
-            step.queries.clear();
-        }
+    fn shown_step(&self, step: Step) -> Step {
+        if self.is_limited() { Step { queries: Vec::new(), ..step } } else { step }
     }
 }

@@ -112,6 +112,17 @@ impl From<wherefore_sync::Error> for Error {
     }
 }
 
+impl From<wherefore_upkeep::Error> for Error {
+    fn from(error: wherefore_upkeep::Error) -> Error {
+        match error {
+            wherefore_upkeep::Error::Store(error) => error.into(),
+            wherefore_upkeep::Error::NotFound(message) => Code::NotFound.says(message),
+            wherefore_upkeep::Error::Conflict(message) => Code::Conflict.says(message),
+            wherefore_upkeep::Error::Invalid(message) => Code::BadRequest.says(message),
+        }
+    }
+}
+
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let status = self.code.status();

@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 use wherefore_tools::CATALOGUE;
 
 use crate::{
-    api::asking::tool_schema,
     error::ErrorBody,
+    inquiry::tool_schema,
     route::{Describe, Gives, Needs, Route, Takes},
 };
 

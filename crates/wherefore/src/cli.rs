@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{ask, demo, dump, eval, identity, keys, review, serve, sources, status, sync, tool, workspaces};
+use crate::commands::{
+    ask, demo, dump, eval, identity, keys, mcp, review, serve, sources, status, sync, tool, workspaces,
+};
 
 /// A company brain: cited answers from the files that your organisation already has.
 #[derive(Parser)]
@@ -54,6 +56,8 @@ pub enum Command {
     Tool(tool::Args),
     /// Serve the web page, REST and MCP
     Serve(serve::Args),
+    /// Serve MCP on stdin and stdout, for an agent that starts it
+    Mcp(mcp::Args),
     /// Create, list or revoke the keys that a server asks for
     Keys(keys::Args),
     /// Try Wherefore on a fictional company

@@ -17,6 +17,7 @@ const NAME: &str = "wherefore.toml";
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub store: Option<String>,
+    pub server: Option<String>,
     pub workspace: Option<String>,
     pub now: Option<toml::Value>,
     pub json: bool,

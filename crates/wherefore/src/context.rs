@@ -22,6 +22,8 @@ pub struct Context {
     /// A folder or a URL, which may hold a password.
     pub store_spec: Option<String>,
     pub workspace: String,
+    /// Whether somebody chose the workspace. If not, a server may.
+    pub is_workspace_named: bool,
     pub fixed_now: Option<Time>,
     pub json: bool,
     pub config: Config,
@@ -34,9 +36,11 @@ impl Context {
         let configured = config.now.as_ref().map(|now| now.as_str().map_or_else(|| now.to_string(), Into::into));
         let now =
             given(global.now).or(configured).map(|now| now.parse().or_else(|error| fail(format!("--now: {error}"))));
+        let workspace = given(global.workspace).or(config.workspace.clone());
         Ok(Context {
             store_spec: given(global.store).or(config.store.clone()),
-            workspace: given(global.workspace).or(config.workspace.clone()).unwrap_or_else(|| "default".into()),
+            is_workspace_named: workspace.is_some(),
+            workspace: workspace.unwrap_or_else(|| "default".into()),
             fixed_now: now.transpose()?,
             json: global.json || config.json,
             config,

@@ -6,6 +6,7 @@ mod config;
 mod context;
 mod example;
 mod failure;
+mod remote;
 mod terminal;
 
 use std::process::ExitCode;

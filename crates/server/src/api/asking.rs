@@ -3,58 +3,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_ask::{Answer, Options, understand};
+use wherefore_ask::{Answer, understand};
 use wherefore_tools::{CATALOGUE, Tool};
 
-use crate::{Code, Result, app::App, openapi, route::Call};
+use crate::{Inquiry, Question, Result, app::App, route::Call};
 
-const OPTIONS: [&str; 5] = ["as_of", "known_at", "limit", "offset", "explain"];
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Question {
-    /// In plain English. It may carry its own date.
-    pub question: String,
-    /// The `context` of the answer that this question follows.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub context: Option<String>,
-    #[serde(flatten)]
-    pub options: Options,
+pub fn ask(call: &Call, question: Question) -> Result<Answer> {
+    call.visit.answer(Inquiry::Question(question), call.request.on_step.as_deref())
 }
 
-pub fn ask(Call { visit, request, .. }: &Call, asked: Question) -> Result<Answer> {
-    let answer = visit.session().ask(&asked.question, asked.context.as_deref(), &asked.options, &mut |step| {
-        if let Some(on_step) = &request.on_step {
-            let mut step = step.clone();
-            visit.trim_step(&mut step);
-            on_step(step);
-        }
-    })?;
-    Ok(visit.shown(answer))
-}
-
-pub fn tool(Call { visit, request, .. }: &Call, mut args: Map<String, Value>) -> Result<Answer> {
-    let options = take_options(&mut args)?;
-    Ok(visit.shown(visit.session().tool(&request.item, args, &options)?))
-}
-
-/// Leaves the tool's own arguments.
-pub fn take_options(args: &mut Map<String, Value>) -> Result<Options> {
-    let mut options = Options::default();
-    for (name, value) in OPTIONS.iter().filter_map(|name| args.shift_remove_entry(*name)) {
-        let one = serde_json::from_value(Map::from_iter([(name.clone(), value)]).into());
-        options = options.or(&one.map_err(|error| Code::BadRequest.says(format!("{name}: {error}")))?);
-    }
-    Ok(options)
-}
-
-/// A tool's arguments and the options that all take, as one flat object.
-pub fn tool_schema(tool: &Tool) -> Map<String, Value> {
-    let (mut schema, options) = (tool.input_schema(), openapi::input(Options::json_schema));
-    for name in OPTIONS {
-        schema["properties"][name] = options["properties"][name].clone();
-    }
-    schema
+pub fn tool(call: &Call, args: Map<String, Value>) -> Result<Answer> {
+    call.visit.answer(Inquiry::of_tool(&call.request.item, args)?, None)
 }
 
 #[derive(Serialize, JsonSchema)]

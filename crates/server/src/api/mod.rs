@@ -1,12 +1,13 @@
 //! The route table.
 
-pub mod asking;
+mod asking;
 mod entity;
 mod evidence;
 mod names;
 mod neighbourhood;
 mod nodes;
 mod operations;
+mod review;
 mod sources;
 mod uploads;
 mod workspaces;
@@ -16,7 +17,7 @@ use std::sync::LazyLock;
 use axum::http::Method;
 
 use crate::{
-    keys::Right::{Read, Write},
+    keys::Right::{Read, Review, Write},
     route::{Route, Takes},
 };
 
@@ -67,5 +68,21 @@ pub static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
         Route::of_workspace(Method::DELETE, "/uploads/{*name}", Write, "delete_upload", uploads::delete)
             .in_background()
             .about("Removes an upload and retracts its facts, in the background."),
+        Route::of_workspace(Method::GET, "/candidates", Read, "list_candidates", review::queue)
+            .about("The review queue: what may be wrong, with the passages that suggest it."),
+        Route::of_workspace(Method::GET, "/candidates/{id}", Read, "get_candidate", review::candidate)
+            .about("One candidate, in any state."),
+        Route::of_workspace(Method::POST, "/candidates/{id}/confirm", Review, "confirm_candidate", review::confirm)
+            .about("Confirms a candidate, and says what that made stale."),
+        Route::of_workspace(Method::POST, "/candidates/{id}/reject", Review, "reject_candidate", review::reject)
+            .about("Rejects a candidate, until one of its passages changes."),
+        Route::of_workspace(Method::POST, "/remediation/ticket", Review, "open_ticket", review::open_ticket)
+            .about("Opens a ticket to revisit a stale decision. Nothing is sent to a tracker."),
+        Route::of_workspace(Method::POST, "/remediation/still-valid", Review, "mark_valid", review::mark_valid)
+            .about("Records that a stale decision still holds."),
+        Route::of_workspace(Method::GET, "/acts", Read, "list_acts", review::acts)
+            .about("The audit trail, newest first."),
+        Route::of_workspace(Method::POST, "/acts/{id}/undo", Review, "undo_act", review::undo)
+            .about("Takes back an act, named by its revision (`r12`) or by its candidate's id."),
     ]
 });

@@ -63,8 +63,8 @@ pub fn list(Call { visit, .. }: &Call, _: Nothing) -> Result<Sources> {
 #[serde(deny_unknown_fields)]
 pub struct Page {
     /// 200 by default; 0 is all.
-    limit: Option<usize>,
-    offset: Option<usize>,
+    pub limit: Option<usize>,
+    pub offset: Option<usize>,
 }
 
 impl Page {

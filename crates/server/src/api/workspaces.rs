@@ -59,7 +59,7 @@ fn membership(visit: &Visit) -> Membership {
 }
 
 pub fn list(app: &App, visits: &[Visit]) -> Result<Workspaces> {
-    let usual = app.gate.usual(visits);
+    let usual = &visits[app.gate.usual(visits)];
     Ok(Workspaces {
         workspaces: visits.iter().map(membership).collect(),
         default: usual.workspace.name().into(),

@@ -3,6 +3,7 @@
 mod body;
 mod guard;
 pub mod listen;
+mod mcp;
 mod stall;
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc};
@@ -14,7 +15,7 @@ use axum::{
     http::{HeaderMap, Method, Uri, header},
     middleware,
     response::{IntoResponse, Response},
-    routing::{MethodFilter, on},
+    routing::{MethodFilter, any, on},
 };
 use tokio::sync::mpsc;
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
@@ -38,6 +39,8 @@ fn router(app: Arc<App>) -> Router {
         let handler = move |request| async move { named(route.id, dispatch(app, route, request).await) };
         router = router.route(&route.path, on(method, handler));
     }
+    let of_mcp = app.clone();
+    router = router.route("/mcp", any(|request| async { named("mcp", mcp::answer(of_mcp, request).await) }));
     let wrong_method = |method: Method| async move {
         Code::MethodNotAllowed.says(format!("this route takes no {method}; see /api/v1/openapi.json"))
     };

@@ -99,13 +99,10 @@ pub struct Api<'a> {
 
 impl<'a> Api<'a> {
     pub fn new(endpoint: &'a Endpoint, progress: &'a dyn Fn(&str)) -> Result<Api<'a>, String> {
-        // It fails only if a provider is installed already.
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds wherever Rust does")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
-            .tls_config(TlsConfig::builder().root_certs(trusted()?).build())
+            .tls_config(tls()?)
             .user_agent(concat!("wherefore/", env!("CARGO_PKG_VERSION")))
             .accept("application/vnd.github+json")
             .timeout_connect(Some(Duration::from_secs(15)))
@@ -214,6 +211,14 @@ impl<'a> Api<'a> {
         let body = body.with_config().limit(RESPONSE_BYTES).read_to_vec()?;
         Ok(Response { status: head.status.as_u16(), headers: head.headers, body })
     }
+}
+
+/// How every HTTPS client of ours trusts servers.
+pub fn tls() -> Result<TlsConfig, String> {
+    // It fails only if a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds wherever Rust does")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    Ok(TlsConfig::builder().root_certs(trusted()?).build())
 }
 
 /// A company's own certificate authority is given as for curl and OpenSSL.

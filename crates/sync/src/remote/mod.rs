@@ -6,6 +6,7 @@ mod clone;
 mod github;
 mod mirror;
 
+pub use api::tls;
 use std::{
     fmt, fs,
     path::{Path, PathBuf},

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use wherefore_ask::{Answer, Options};
+use wherefore_server::{Inquiry, Question};
 use wherefore_store::Workspace;
 
 use super::{batch, prompt, sync};
 use crate::{
     context::Context,
-    failure::{Exit, Result},
+    failure::{Exit, Result, fail},
+    remote,
     terminal::{self, counted, style},
 };
 
@@ -24,6 +26,8 @@ pub struct Args {
     pub batch: Option<PathBuf>,
     #[command(flatten)]
     pub options: Flags,
+    #[command(flatten)]
+    remote: remote::Flags,
 }
 
 /// What `ask`, `tool` and `demo` share.
@@ -56,11 +60,22 @@ impl From<Flags> for Options {
 pub type Asker<'a> = &'a dyn Fn(&str, Option<&str>, &Options) -> Result<Answer>;
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    if let Some(remote) = args.remote.connect(context)? {
+        if !args.from.is_empty() {
+            return fail("--from syncs into a store, and can't be used with a server");
+        }
+        let ask = |question: &str, follows: Option<&str>, options: &Options| {
+            let question =
+                Question { question: question.into(), context: follows.map(Into::into), options: options.clone() };
+            Ok(remote.answer(Inquiry::Question(question))?)
+        };
+        return converse(context, &ask, args);
+    }
     let workspace = match args.from.is_empty() {
         true => context.open()?,
         false => {
             let (workspace, report) =
-                sync::perform(context, sync::Args { sources: args.from, ..sync::Args::default() })?;
+                sync::perform(context, sync::Args { sources: args.from.clone(), ..sync::Args::default() })?;
             let problems: usize = report.sources.iter().map(|source| source.problems.len()).sum();
             if report.has_failures() {
                 return Ok(Exit::Error);
@@ -73,11 +88,14 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             workspace
         }
     };
+    converse(context, &asker(context, &*workspace), args)
+}
+
+fn converse(context: &Context, ask: Asker, args: Args) -> Result<Exit> {
     let options = args.options.into();
-    let ask = asker(context, &*workspace);
     match (args.batch, args.question.is_empty()) {
-        (Some(file), _) => batch::run(&ask, &file, &options),
-        (None, true) => prompt::run(context, &ask, &options),
+        (Some(file), _) => batch::run(ask, &file, &options),
+        (None, true) => prompt::run(context, ask, &options),
         (None, false) => show(context, &ask(&args.question.join(" "), None, &options)?),
     }
 }

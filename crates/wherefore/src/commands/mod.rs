@@ -7,6 +7,7 @@ pub mod dump;
 pub mod eval;
 pub mod identity;
 pub mod keys;
+pub mod mcp;
 mod prompt;
 pub mod review;
 pub mod serve;
@@ -33,6 +34,7 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Ask(args) => ask::run(&context()?, args),
         Command::Tool(args) => tool::run(&context()?, args),
         Command::Serve(args) => serve::run(&context()?, args),
+        Command::Mcp(args) => mcp::run(context()?, args),
         Command::Keys(args) => keys::run(&context()?, args),
         Command::Demo(args) => demo::run(context()?, args),
         Command::Eval(args) => eval::run(&context()?, args),

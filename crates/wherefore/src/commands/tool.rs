@@ -1,12 +1,14 @@
 //! `wherefore tool`.
 
 use serde_json::{Map, Value, json};
+use wherefore_server::Inquiry;
 use wherefore_tools::{CATALOGUE, Tool};
 
 use super::ask::{Flags, show};
 use crate::{
     context::Context,
     failure::{Exit, Result, fail},
+    remote,
     terminal::{self, style},
 };
 
@@ -19,11 +21,16 @@ pub struct Args {
     pub args: Vec<String>,
     #[command(flatten)]
     pub options: Flags,
+    #[command(flatten)]
+    remote: remote::Flags,
 }
 
-pub fn run(context: &Context, Args { name, args, options }: Args) -> Result<Exit> {
+pub fn run(context: &Context, Args { name, args, options, remote }: Args) -> Result<Exit> {
     let Some(name) = name else { return list(context) };
     let args = arguments(wherefore_tools::tool(&name)?, &args)?;
+    if let Some(remote) = remote.connect(context)? {
+        return show(context, &remote.answer(Inquiry::Tool { name, args, options: options.into() })?);
+    }
     let workspace = context.open()?;
     show(context, &context.session(&*workspace).tool(&name, args, &options.into())?)
 }

@@ -1,0 +1,53 @@
+//! MCP over streamable HTTP. It keeps no sessions, so any server may take any request.
+
+use std::sync::Arc;
+
+use axum::{body::Body, extract::Request, http::Method, response::Response};
+use rmcp::transport::streamable_http_server::{
+    StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+};
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{body, secret};
+use crate::{Code, Error, Result, app::App, mcp::Handler, route::from_query};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Which {
+    workspace: Option<String>,
+}
+
+pub async fn answer(app: Arc<App>, request: Request) -> Result<Response> {
+    let (parts, body) = request.into_parts();
+    let (body, secret) = (body::of_request(&app.settings, body).await?, secret(&parts.headers));
+    let Which { workspace } = from_query(&parts.uri)?;
+    let visit = Arc::new(app.work(move |app| app.gate.enter_or_usual(secret.as_deref(), workspace.as_deref())).await?);
+    if parts.method == Method::POST {
+        serde_json::from_slice::<IgnoredAny>(&body)
+            .map_err(|error| Code::BadRequest.says(format!("the body can't be read: {error}")))?;
+    }
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(app.settings.limits().request_bytes)
+        // The guard has checked Host and Origin, as it does on every route.
+        .disable_allowed_hosts();
+    let handler = Handler(Arc::new(move |inquiry| {
+        let (app, visit) = (app.clone(), visit.clone());
+        Box::pin(async move {
+            let answered = app.work(move |_| visit.answer(inquiry, None)).await;
+            answered.map_err(|error| without_cause(&app, error))
+        })
+    }));
+    let service =
+        StreamableHttpService::new(move || Ok(handler.clone()), NeverSessionManager::default().into(), config);
+    Ok(service.handle(Request::from_parts(parts, Body::from(body))).await.map(Body::new))
+}
+
+/// A tool's error is a 200, so its cause is logged here.
+fn without_cause(app: &App, mut error: Error) -> Error {
+    if let Some(cause) = error.cause.take() {
+        app.settings.log("error", "mcp", serde_json::json!({"error": error.code, "cause": cause}));
+    }
+    error
+}

@@ -1,0 +1,38 @@
+//! `--server`: asking a running Wherefore in place of a store.
+
+use wherefore_server::Remote;
+
+use crate::{
+    context::Context,
+    failure::{Result, fail},
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "To ask a server in place of a store")]
+#[group(id = "remote")]
+pub struct Flags {
+    /// Such as https://wherefore.example.com
+    #[arg(long, value_name = "URL", env = "WHEREFORE_SERVER", hide_env_values = true)]
+    server: Option<String>,
+    /// Its key; in the variable, other users of this machine can't see it
+    #[arg(long, env = "WHEREFORE_KEY", hide_env_values = true)]
+    key: Option<String>,
+}
+
+impl Flags {
+    /// `None` if the store is meant.
+    pub fn connect(&self, context: &Context) -> Result<Option<Remote>> {
+        let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
+        let (server, key) = (given(&self.server), given(&self.key));
+        let configured = context.config.server.clone().filter(|_| context.store_spec == context.config.store);
+        // A file in a checkout must not be able to send somebody's key to a server of its choosing.
+        if server.is_none() && configured.is_some() && key.is_some() && context.config.is_found_nearby {
+            return fail(
+                "the server is named only by a wherefore.toml near this folder, so your key was not sent to it; \
+                 if you trust it, give --server or --config",
+            );
+        }
+        let workspace = context.is_workspace_named.then_some(context.workspace.as_str());
+        Ok(server.or(configured).map(|url| Remote::new(&url, key.as_deref(), workspace)).transpose()?)
+    }
+}
