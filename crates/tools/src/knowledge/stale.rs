@@ -51,6 +51,9 @@ fn assess(view: &View, records: &[Entity], stale: Vec<Stale>) -> Result<Finding>
     let affects = view.outgoing(&distinct(stale.iter().map(|one| &one.decision.id)), &[Relation::Affects])?;
     let affects = Grouped::by_start(affects);
     add_stale(&mut finding, view, &stale, &affects)?;
+    if !stale.is_empty() {
+        finding.set("unremedied", stale.iter().filter(|one| one.remediation.is_none()).count());
+    }
     add_outdated(&mut finding, view, &ids, &chains)?;
     add_to_review(&mut finding, view, &stale, &affects)?;
     let in_force = |record: &&Entity| chains.get(&record.id).is_some_and(|standing| standing.status.in_force());

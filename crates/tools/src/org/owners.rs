@@ -6,7 +6,10 @@ use std::{
     slice::from_ref,
 };
 
-use wherefore_model::{Id, Interval, Kind, Relation, Time};
+use wherefore_model::{
+    Id, Interval, Kind, Relation, Time,
+    candidate::{Doubt, Side},
+};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
@@ -18,6 +21,7 @@ use super::{
 use crate::{
     Finding, Result,
     args::{About, OwnedBy},
+    review,
     subject::{self, Place, Target},
 };
 
@@ -124,6 +128,21 @@ impl Ownership {
         Ownership { now, before, first }
     }
 
+    /// Which owners a reviewer found right and which wrong. A verdict counts only while both of its sides are owners.
+    fn verdicts(&self, view: &View) -> Result<BTreeMap<Id, (bool, Edge)>> {
+        let owned = self.now.iter().filter_map(|tenure| tenure.owner.path.last()?.to().cloned());
+        let is_owner = |party: &review::Party| self.now.iter().any(|tenure| tenure.owner.entity.id == party.entity.id);
+        let mut found = BTreeMap::new();
+        for one in review::concerning(view, &owned.collect::<Vec<_>>())? {
+            let (Doubt::Owner, Some(kept), Some(verdict)) = (one.doubt, one.kept(), &one.verdict) else { continue };
+            if is_owner(&one.first) && is_owner(&one.second) {
+                let ruling = |side: &Side| (one.side(*side).entity.id.clone(), (*side == kept, verdict.clone()));
+                found.extend(Side::ALL.iter().map(ruling));
+            }
+        }
+        Ok(found)
+    }
+
     /// Whether two files, at the moment in view, name owners and have none in common.
     fn is_disputed(&self, view: &View) -> bool {
         let mut by_file: BTreeMap<_, BTreeSet<&Id>> = BTreeMap::new();
@@ -139,13 +158,17 @@ impl Ownership {
 
 pub(super) fn owners(view: &View, args: &About) -> Result<Vec<Finding>> {
     subject::each_target(view, &args.subject, OWNABLE, |target| {
-        let (ownership, mut finding) = (Ownership::of(view, target)?, Finding::default());
+        let (mut ownership, mut finding) = (Ownership::of(view, target)?, Finding::default());
         let is_disputed = ownership.is_disputed(view);
+        let verdicts = if is_disputed { ownership.verdicts(view)? } else { BTreeMap::new() };
+        ownership.now.sort_by_key(|tenure| {
+            verdicts.get(&tenure.owner.entity.id).map_or(1, |(is_right, _)| 2 * u8::from(!is_right))
+        });
         for Tenure { owner, valid } in &ownership.now {
             let owned = owner.path.last().and_then(Edge::to).map(|id| view.entity(id)).transpose()?;
             let through = owned.filter(|owned| !matches!(target, Target::Entity(subject) if subject.id == owned.id));
             let (rule, through) = through.into_iter().partition::<Vec<_>, _>(|owned| owned.kind() == Kind::Area);
-            let departure = owner.entity.departure();
+            let (departure, verdict) = (owner.entity.departure(), verdicts.get(&owner.entity.id));
             finding
                 .add(view, "owner", &owner.entity, &owner.path)
                 .with_date("since", valid.start())
@@ -154,8 +177,9 @@ pub(super) fn owners(view: &View, args: &About) -> Result<Vec<Finding>> {
                 .with("through", listed(&through))
                 .with_date("first_since", ownership.first.get(&owner.entity.id).copied())
                 .with("conflict", is_disputed.then_some(true))
+                .with("confirmed", verdict.map(|(is_right, _)| *is_right))
                 .with("departed", departure.is_some().then_some(true));
-            finding.back(view, &departure);
+            finding.back(view, departure.iter().chain(verdict.map(|(_, edge)| edge)));
         }
         for Tenure { owner, valid } in &ownership.before {
             let item = finding.add(view, "former_owner", &owner.entity, &owner.path);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use wherefore_model::{Grade, Id, Relation, candidate::Doubt};
-use wherefore_store::{Direction, View};
+use wherefore_store::{Direction, Entity, Presence, View};
 
 use super::{Candidate, State};
 use crate::{Result, knowledge::graph::distinct};
@@ -28,6 +28,7 @@ pub(super) fn mark(view: &View, candidates: &mut [Candidate]) -> Result<()> {
         let pair = one.pair();
         let is_settled = pair.len() == 1
             || (one.doubt != Doubt::Owner && linked.contains(&pair))
+            || (one.doubt == Doubt::Identity && are_listed_together(&one.first.entity, &one.second.entity))
             || pair.iter().any(|id| replaced.contains(id))
             || question(one).is_some_and(|question| judged.contains(&question));
         if is_settled {
@@ -35,4 +36,10 @@ pub(super) fn mark(view: &View, candidates: &mut [Candidate]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The doubtful account has been merged with a namesake, whom the same directory lists.
+fn are_listed_together(one: &Entity, other: &Entity) -> bool {
+    let are_listed = one.presence == Presence::Defined && other.presence == Presence::Defined;
+    are_listed && (one.source(), one.path()) == (other.source(), other.path())
 }

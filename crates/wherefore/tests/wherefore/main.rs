@@ -1,6 +1,7 @@
 mod asking;
 mod example;
 mod fetching;
+mod reviewing;
 mod sealed;
 mod sources;
 mod stores;

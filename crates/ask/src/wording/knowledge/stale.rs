@@ -83,6 +83,8 @@ fn stale(w: &Writer, item: &Item) -> String {
         entry.push_str(&format!(" {ticket} is meant to put it right.{}", w.cite(item.support.first())));
     } else if let Some(date) = item.text("reviewed_at") {
         entry.push_str(&format!(" It was reviewed afterwards, on {date}.{}", w.cite(item.support.first())));
+    } else {
+        entry.push_str(" It has no ticket and no later review.");
     }
     entry
 }

@@ -64,7 +64,11 @@ fn present(w: &Writer, finding: &Finding, subject: &str) {
             w.lines(finding, "owner", IN_A_LIST, |item| {
                 let evidence = item.path.last().and_then(|id| w.answer.facts.get(id)?.evidence.first());
                 let file = evidence.map(|e| format!("according to {}", e.path.as_ref().unwrap_or(&e.source)));
-                entry(w, item, [file, tenure(item)])
+                let verdict = item.details.get("confirmed").map(|_| {
+                    let found = if item.is("confirmed") { "right" } else { "wrong" };
+                    format!("found {found} in review{}", w.cite(item.support.last()))
+                });
+                entry(w, item, [file, tenure(item), verdict])
             });
         }
         _ => {

@@ -116,7 +116,9 @@ fn spellings_of<'a>(fact: &'a Fact, full_name: Option<&'a str>) -> impl Iterator
         Some((mailbox, _)) => mailbox.split('+').next().map(|mailbox| (Form::Mailbox, mailbox)),
         None => None,
     };
-    let is_nickname = !fact.text().trim_start_matches('@').contains([' ', '@']);
+    let written = fact.text().trim_start_matches('@');
+    let is_given_name = written.starts_with(char::is_uppercase) && written.chars().skip(1).all(char::is_lowercase);
+    let is_nickname = !is_given_name && !written.contains([' ', '@']);
     let name = full_name.map(|name| (Form::FullName, name)).or(is_nickname.then_some((Form::Nickname, fact.text())));
     account.into_iter().chain(name)
 }

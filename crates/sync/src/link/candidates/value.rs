@@ -27,6 +27,12 @@ const UNSETTLED: &[&str] = &[
     "formerly", "about", "around", "approximately", "roughly", "approx", "usually", "typically", "estimated", "not",
     "take", "takes", "wait", "like", "this", "these", "it", "they", "i",
 ];
+/// A sentence lays something down only with one of these before the amount, or with a label and a colon.
+#[rustfmt::skip]
+const BINDING: &[&str] = &[
+    "is", "are", "must", "shall", "will", "should", "may", "can", "has", "have", "we", "expire", "expires", "lasts",
+    "allows", "allow", "gets", "get", "requires", "require", "needs", "need", "keep", "keeps", "retain", "retains",
+];
 /// Stems that make a statement of a sentence without saying what it is about.
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
@@ -64,10 +70,11 @@ impl<'a> Statement<'a> {
         let after = [" because ", " so ", " as ", " and ", " which "]
             .iter()
             .fold(after, |rest, word| rest.split(word).next().unwrap_or_default());
-        let is_unsettled = text::words(before).iter().any(|word| UNSETTLED.contains(&word.as_str()));
+        let has = |list: &[&str]| text::words(before).iter().any(|word| list.contains(&word.as_str()));
+        let is_binding = (has(BINDING) || before.trim_end().ends_with(':')) && !has(UNSETTLED);
         let is_prose = !text.contains(['|', '=', '{', '?']) && !before.contains("e.g");
         let (topic, qualifiers) = (stems(before), stems(after));
-        (is_prose && !is_unsettled && topic.len() >= 2).then_some((topic, Statement { sentence, quantity, qualifiers }))
+        (is_prose && is_binding && topic.len() >= 2).then_some((topic, Statement { sentence, quantity, qualifiers }))
     }
 
     fn amount(&self) -> &str {

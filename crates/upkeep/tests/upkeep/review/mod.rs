@@ -1,0 +1,6 @@
+mod detecting;
+mod identity;
+mod lasting;
+mod remediation;
+mod support;
+mod verdicts;
