@@ -61,6 +61,12 @@ pub(super) fn deciding(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
 /// What only names a service is a lead. What chose it, as one chooses a database, comes first.
 fn by_name_too(view: &View, entity: &Entity, mut found: Vec<Found>, focus: Option<&str>) -> Result<Finding> {
     let terms = Terms::of(&entity.name);
+    // A guide called "Terraform" must not hide what was decided about Terraform.
+    if entity.kind() == Kind::Document && terms.count() > 0 {
+        let (mut on_title, _) = split(view, decisions_on(view, &terms)?)?;
+        on_title.retain(|on| found.iter().all(|one| one.decision.id != on.decision.id));
+        found.splice(0..0, on_title);
+    }
     if !matches!(entity.kind(), Kind::Service | Kind::Repository | Kind::Project) || terms.count() == 0 {
         return report(view, found, &[], None, focus);
     }

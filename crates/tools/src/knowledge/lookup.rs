@@ -172,7 +172,8 @@ fn rate(terms: &Terms, sentence: &str, heading: &Words, title: &Words) -> Option
         .collect::<Vec<_>>()
         .join(" ");
     let words = Words::of(&spoken);
-    if sentence.ends_with('?') || words.content() < 2 {
+    let is_markup = sentence.starts_with('|') && sentence.contains("</");
+    if is_markup || sentence.ends_with('?') || words.content() < 2 {
         return None;
     }
     let is_year =

@@ -7,6 +7,7 @@ use wherefore_model::Kind;
 use super::{direction, rule::*};
 use crate::understand::{
     cue::Cue::{self, *},
+    subject::Form,
     terms::{Term, any},
 };
 
@@ -95,6 +96,7 @@ pub const RULES: &[Rule] = &[
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Affect, Fail, Happen], &[If]]).allows(&[Change, Supersede, Deprecated, Swap, Revert]),
     rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why]]).allows(REASONS),
     rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why], &[InForce]]).allows(REASONS),
+    rule("decisions", "decision", "why {} is used").of(DOCUMENT, DECISION).needs(&[&[Why]]).allows(REASONS),
     rule("why", "quote", "what {} says").of(DECISION, &[]).needs(&[&[What], &[Decide, Say]]).strict().only_if(|terms, _| !any(terms, &[About, Message, Ticket, Document])),
     rule("why", "affected", "what {} affects").of(DECISION, CODE).needs(&[&[Service, Affect]]).allows(&[Govern, Connect]),
     rule("documents", "document", "the state of {}").of(DOCUMENT, &[]).needs(&[&[Stale, Change]]).allows(&[When, Latest, Status, InForce, Recent])
@@ -102,7 +104,7 @@ pub const RULES: &[Rule] = &[
     rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic")
         .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING),
     rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest, Own, Feasible]]).allows(STANDING).only_if(is_yes_or_no),
-    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search])),
+    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search]) && !is_a_topic(terms, anchor)),
 
     rule("stale", "stale", "the stale decisions about {}").of(CODE_OR_TEAM, DECISION).needs(&[&[Stale]]).allows(STALENESS).only_if(|terms, _| any(terms, &[Decision, What])),
     rule("decisions", "former_decision", "the former decisions about {}").of(DECIDABLE, DECISION).topic("topic")
@@ -201,5 +203,12 @@ fn is_not_a_lookup(terms: &[Term], anchor: &Range<usize>) -> bool {
         && terms.get(anchor.end).is_some_and(|term| !term.is_punctuation());
     !any(terms, &[Policy, Value])
         && !is_bare
+        && !is_a_topic(terms, anchor)
         && !terms.iter().any(|term| term.is(&["say", "says"]) && any(terms, &[Document]))
+}
+
+/// After "about", words that happen to be a title still name a topic.
+fn is_a_topic(terms: &[Term], anchor: &Range<usize>) -> bool {
+    let is_title = |term: &Term| term.subject.as_ref().is_some_and(|subject| matches!(subject.form, Form::Title));
+    terms[anchor.clone()].iter().any(is_title) && terms[..anchor.start].iter().rev().take(2).any(|term| term.has(About))
 }

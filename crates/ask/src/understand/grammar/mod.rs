@@ -96,8 +96,14 @@ pub fn parse(terms: &[Term], guess: Guess) -> Option<Parse> {
     }
     let terms = &without_repeated_names(terms);
     let anchors: Vec<usize> = (0..terms.len()).filter(|at| terms[*at].subject.is_some()).collect();
+    if let [anchor] = anchors[..]
+        && let Some(parse) = topics::within(terms, anchor)
+    {
+        return Some(parse);
+    }
     let exact = match anchors[..] {
         _ if terms.iter().any(Term::is_unknown) => None,
+        [] if topics::names_a_topic(terms) => None,
         [] => general(terms),
         [anchor] => single(terms, anchor),
         _ => pairs::parse(terms, &anchors),

@@ -26,9 +26,7 @@ pub fn parse(terms: &[Term], anchors: &[usize], guess: Guess) -> Option<Parse> {
     let parse = match (anchors, guess) {
         (_, Guess::None | Guess::Loose) => None,
         ([], _) => by_rule(terms, guess).or_else(|| lookup(terms, guess)),
-        ([anchor], Guess::Whole) => {
-            within(terms, *anchor).or_else(|| narrowed(terms, *anchor)).or_else(|| attribute(terms, *anchor))
-        }
+        ([anchor], Guess::Whole) => narrowed(terms, *anchor).or_else(|| attribute(terms, *anchor)),
         ([_], _) => lookup(terms, guess),
         _ => None,
     };
@@ -134,10 +132,12 @@ fn lookup(terms: &[Term], guess: Guess) -> Option<Parse> {
 }
 
 /// "What does ADR 3 say about retries?"
-fn within(terms: &[Term], anchor: usize) -> Option<Parse> {
+pub fn within(terms: &[Term], anchor: usize) -> Option<Parse> {
     let subject = terms[anchor].subject.as_ref().filter(|subject| subject.fits(RECORD) && !subject.is_results())?;
-    let range = find(terms, |term| term.subject.is_some() || term.has_any(LOOKUP), Guess::Whole)?;
-    let is_speaker = range.start > anchor && any(&terms[anchor..range.start], &[Say]) && any(&terms[..anchor], &[What]);
+    let about = anchor + terms[anchor..].iter().position(|term| term.has(About))?;
+    let is_word = |at: &usize| !is_grammar(&terms[*at]) && !terms[*at].is_punctuation();
+    let range = (about..terms.len()).find(is_word)?..(about..terms.len()).rfind(is_word)? + 1;
+    let is_speaker = any(&terms[anchor..about], &[Say]) && any(&terms[..anchor], &[What]);
     let topic = words(&terms[range]);
     let call = Call::new("lookup", "passage", format!("what {} says about \"{topic}\"", subject.shown(RECORD)));
     let call = call.with("topic", topic).with("subject", subject.argument(RECORD));
@@ -175,4 +175,10 @@ fn attribute(terms: &[Term], anchor: usize) -> Option<Parse> {
     let name = terms[range].iter().flat_map(|term| term.plain.clone()).collect::<Vec<_>>().join("_");
     let call = Call { about: subject.shown(ANY), ..arguments::attribute(&name).with("subject", subject.argument(ANY)) };
     has_frame.then(|| Parse { is_doubtful: true, ..Parse::of(call, &[], Some(subject)) })
+}
+
+/// "Documents about infrastructure": what follows is a topic, even if its words are ones that questions use.
+pub fn names_a_topic(terms: &[Term]) -> bool {
+    let opens = |pair: &[Term]| pair[0].has_any(&[Document, Message, Ticket]) && pair[1].is(&["about"]);
+    terms.windows(2).position(opens).is_some_and(|at| terms[at + 2..].iter().any(|term| term.has(Light)))
 }

@@ -1,75 +1,71 @@
 //! `decisions`, `why`, `lineage` and `search`.
 
-use wherefore_ask::{Options, Session};
-use wherefore_testkit::NOW;
+use wherefore_tools::Outcome::{Answered, NotRecorded};
 
-use super::{
-    call::{Called, call},
-    company::company,
-};
+use super::{ask, company::company, put};
 
 #[test]
 fn decisions_in_force_are_kept_apart_from_former_ones() {
     company().on_each_store(|w| {
-        call(w, "decisions; subject=ledger-api")
-            .answered()
-            .role("decision", &["ADR 4", "ADR 2"])
-            .role("former_decision", &["ADR 1"])
+        ask(w, "decisions subject=ledger-api")
+            .is(Answered)
+            .gives("decision", &["ADR 4", "ADR 2"])
+            .gives("former_decision", &["ADR 1"])
             .says("because it has transactional schema changes")
             .says("It may be out of date");
-        call(w, "decisions; subject=ledger-api; as_of=2024-12-01")
-            .role("decision", &["ADR 1"])
-            .role("former_decision", &[]);
-        call(w, "decisions; topic=MySQL").not_recorded().role("former_decision", &["ADR 1"]);
-        call(w, "decisions; subject=mail-relay").not_recorded().role("decision", &[]);
-        call(w, "decisions; topic=Redis").not_recorded().role("lead", &["Maybe Redis would help mail-relay."]);
+        ask(w, "decisions subject=ledger-api, as_of=2024-12-01")
+            .gives("decision", &["ADR 1"])
+            .gives("former_decision", &[]);
+        ask(w, "decisions topic=MySQL").is(NotRecorded).gives("former_decision", &["ADR 1"]);
+        ask(w, "decisions subject=mail-relay").is(NotRecorded).gives("decision", &[]);
+        ask(w, "decisions topic=Redis").is(NotRecorded).gives("lead", &["Maybe Redis would help mail-relay."]);
     });
 }
 
 #[test]
 fn why_goes_back_to_the_first_message() {
     company().on_each_store(|w| {
-        call(w, "why; subject=ADR 2")
-            .role("decider", &["Cy Park"])
-            .role("author", &["Ada Obi"])
-            .role("basis", &["ENG-7", "Rate limit policy, version 1"])
-            .role("origin", &["Has anyone tried Postgres?"])
-            .role("originator", &["Bo Lind"])
+        ask(w, "why subject=ADR 2")
+            .gives("decider", &["Cy Park"])
+            .gives("author", &["Ada Obi"])
+            .gives("basis", &["ENG-7", "Rate limit policy, version 1"])
+            .gives("origin", &["Has anyone tried Postgres?"])
+            .gives("originator", &["Bo Lind"])
             .details("originator", "departed", &["true"])
             .value("date", "2025-03-01");
-        call(w, "why; subject=ADR 2; focus=originator; as_of=2025-06-01").details("originator", "departed", &[""]);
-        call(w, "why; subject=ADR 2; as_of=2025-01-01").not_recorded().role("decider", &[]);
-        call(w, "why; subject=ADR 3").not_recorded().gap("decider").role("lead", &["Ada Obi"]);
-        call(w, "why; subject=ADR 3; focus=origin").not_recorded();
-        call(w, "why; topic=Postgres; focus=rationale").answered().says("transactional");
+        ask(w, "why subject=ADR 2, focus=originator, as_of=2025-06-01").details("originator", "departed", &[""]);
+        ask(w, "why subject=ADR 2, as_of=2025-01-01").is(NotRecorded).gives("decider", &[]);
+        ask(w, "why subject=ADR 3").lacks("decider").gives("lead", &["Ada Obi"]);
+        ask(w, "why subject=ADR 3, focus=origin").is(NotRecorded);
+        ask(w, "why topic=Postgres, focus=rationale").is(Answered).says("transactional");
     });
 }
 
 #[test]
 fn lineage_says_what_is_current() {
     company().on_each_store(|w| {
-        call(w, "lineage; subject=ADR 1")
+        ask(w, "lineage subject=ADR 1")
             .value("status", "superseded")
-            .role("successor", &["ADR 2"])
-            .role("current", &["ADR 2"]);
-        call(w, "lineage; subject=ADR 2; focus=predecessor").answered().role("predecessor", &["ADR 1"]);
-        call(w, "lineage; subject=ADR 2; focus=successor").not_recorded().value("status", "accepted");
-        call(w, "lineage; subject=ADR 1; as_of=2025-02-28").value("status", "accepted").role("successor", &[]);
-        call(w, "lineage; topic=rate limit policy; focus=current").answered().says("version 2");
-        call(w, "lineage; topic=teleportation").not_recorded();
+            .gives("successor", &["ADR 2"])
+            .gives("current", &["ADR 2"]);
+        ask(w, "lineage subject=ADR 2, focus=predecessor").is(Answered).gives("predecessor", &["ADR 1"]);
+        ask(w, "lineage subject=ADR 2, focus=successor").is(NotRecorded).value("status", "accepted");
+        ask(w, "lineage subject=ADR 1, as_of=2025-02-28").value("status", "accepted").gives("successor", &[]);
+        ask(w, "lineage topic=rate limit policy, focus=current").is(Answered).says("version 2");
+        ask(w, "lineage topic=teleportation").is(NotRecorded);
     });
 }
 
 #[test]
 fn search_finds_by_words_author_and_channel() {
     company().on_each_store(|w| {
-        call(w, "search; text=MySQL").role("match", &["ADR 1"]).details("match", "outdated", &["true"]);
-        call(w, "search; text=MySQL; as_of=2024-12-01").details("match", "outdated", &[""]);
-        call(w, "search; text=Postgres; author=Bo Lind; channel=#architecture")
-            .role("match", &["Has anyone tried Postgres?"]);
-        call(w, "search; mentions=mail-relay; kind=message").role("match", &["Maybe Redis would help mail-relay."]);
-        call(w, "search; text=Postgres; as_of=2025-01-01").not_recorded();
-        call(w, "search; text=teleportation").not_recorded();
+        ask(w, "search text=MySQL").gives("match", &["ADR 1"]).details("match", "outdated", &["true"]);
+        ask(w, "search text=MySQL, as_of=2024-12-01").details("match", "outdated", &[""]);
+        ask(w, "search text=Postgres, author=Bo Lind, channel=#architecture")
+            .gives("match", &["Has anyone tried Postgres?"]);
+        ask(w, "search mentions=mail-relay, kind=message").gives("match", &["Maybe Redis would help mail-relay."]);
+        ask(w, "search text=Postgres, as_of=2025-01-01").is(NotRecorded);
+        ask(w, "search text=teleportation").is(NotRecorded);
     });
 }
 
@@ -81,8 +77,7 @@ fn a_record_is_asked_what_it_says_and_why() {
             ("Why was ADR 2 accepted?", "transactional schema changes"),
             ("What does ADR 2 say about Oracle?", "rather than Oracle"),
         ] {
-            let answer = Session::new(w, NOW).ask(question, None, &Options::default(), &mut |_| {}).unwrap();
-            Called(answer).answered().says(words).role("match", &[]);
+            put(w, question).is(Answered).says(words).gives("match", &[]);
         }
     });
 }

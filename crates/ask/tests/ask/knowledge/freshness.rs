@@ -1,25 +1,26 @@
 //! `stale`, `lookup` and `documents`.
 
 use wherefore_testkit::{Company, Place, time};
+use wherefore_tools::Outcome::{Answered, NotRecorded};
 
 use super::{
-    call::call,
+    ask,
     company::{commit, company, file, record},
 };
 
 #[test]
 fn staleness_spreads_through_decisions() {
     company().on_each_store(|w| {
-        call(w, "stale")
-            .role("stale", &["ADR 2", "ADR 3"])
+        ask(w, "stale")
+            .gives("stale", &["ADR 2", "ADR 3"])
             .details("stale", "effective_at", &["2026-06-01", "2026-06-01"])
             .details("stale", "lag_days", &["138", "138"])
-            .role("outdated", &["Storage notes"])
-            .role("to_review", &["ADR 4"]);
-        call(w, "stale; subject=checkout-web").role("stale", &["ADR 3"]);
-        call(w, "stale; subject=ledger-api; focus=unverified").role("unverified", &["ADR 2", "ADR 4"]);
-        call(w, "stale; as_of=2026-05-31").answered().role("stale", &[]);
-        call(w, "stale; subject=mail-relay").answered().role("stale", &[]).says("none to check");
+            .gives("outdated", &["Storage notes"])
+            .gives("to_review", &["ADR 4"]);
+        ask(w, "stale subject=checkout-web").gives("stale", &["ADR 3"]);
+        ask(w, "stale subject=ledger-api, focus=unverified").gives("unverified", &["ADR 2", "ADR 4"]);
+        ask(w, "stale as_of=2026-05-31").is(Answered).gives("stale", &[]);
+        ask(w, "stale subject=mail-relay").is(Answered).gives("stale", &[]).says("none to check");
     });
 }
 
@@ -37,25 +38,25 @@ fn staleness_is_detected_by_the_sync_that_first_held_all_its_facts() {
         company.sync_at(&*place, time("2025-03-11"));
         company.apply(&commit("2025-04-01", &[cites(1, "Moved.\n\nSee [it](../../policies/old.md).")]));
         company.sync(&*place);
-        call(&*place, "stale")
-            .role("stale", &["ADR 1"])
+        ask(&*place, "stale")
+            .gives("stale", &["ADR 1"])
             .details("stale", "detected_at", &["2025-03-11T00:00:00Z"])
             .details("stale", "lag_days", &["10"]);
-        call(&*place, "stale; known_at=2025-03-05").role("stale", &[]);
-        call(&*place, "stale; as_of=2025-03-05").role("stale", &["ADR 1"]);
+        ask(&*place, "stale known_at=2025-03-05").gives("stale", &[]);
+        ask(&*place, "stale as_of=2025-03-05").gives("stale", &["ADR 1"]);
     }
 }
 
 #[test]
 fn lookup_quotes_what_is_in_force() {
     company().on_each_store(|w| {
-        call(w, "lookup; topic=rate limit")
+        ask(w, "lookup topic=rate limit")
             .details("passage", "quote", &["The rate limit is 250 requests a minute."])
-            .role("outdated", &["Rate limit policy, version 1", "ADR 2"]);
-        call(w, "lookup; topic=rate limit; as_of=2026-01-01")
-            .role("passage", &["Rate limit policy, version 1", "ADR 2"])
-            .role("outdated", &[]);
-        call(w, "lookup; topic=upload limit").not_recorded().role("passage", &[]);
+            .gives("outdated", &["Rate limit policy, version 1", "ADR 2"]);
+        ask(w, "lookup topic=rate limit, as_of=2026-01-01")
+            .gives("passage", &["Rate limit policy, version 1", "ADR 2"])
+            .gives("outdated", &[]);
+        ask(w, "lookup topic=upload limit").is(NotRecorded).gives("passage", &[]);
     });
 }
 
@@ -67,8 +68,8 @@ fn a_text_that_repeats_a_replaced_figure_is_outdated_without_a_link() {
         &[file("docs/faq.md", "# Questions\n\nOur rate limit is 100 requests a minute.")],
     ));
     company.on_each_store(|w| {
-        call(w, "lookup; topic=rate limit")
-            .role("passage", &["Rate limit policy, version 2"])
+        ask(w, "lookup topic=rate limit")
+            .gives("passage", &["Rate limit policy, version 2"])
             .says("still gives the old figure");
     });
 }
@@ -76,15 +77,15 @@ fn a_text_that_repeats_a_replaced_figure_is_outdated_without_a_link() {
 #[test]
 fn documents_have_a_type_an_age_and_a_status() {
     company().on_each_store(|w| {
-        call(w, "documents; subject=ledger-api; type=runbook").role("document", &["Restarting"]).details(
+        ask(w, "documents subject=ledger-api, type=runbook").gives("document", &["Restarting"]).details(
             "document",
             "age",
             &["16"],
         );
-        call(w, "documents; subject=ledger-api; as_of=2024-01-20").details("document", "age", &["10"]);
-        call(w, "documents; subject=ledger-api; type=policy").not_recorded().role("lead", &["Restarting"]);
-        call(w, "documents; subject=mail-relay").not_recorded();
-        call(w, "documents; subject=Rate limit policy, version 1")
+        ask(w, "documents subject=ledger-api, as_of=2024-01-20").details("document", "age", &["10"]);
+        ask(w, "documents subject=ledger-api, type=policy").is(NotRecorded).gives("lead", &["Restarting"]);
+        ask(w, "documents subject=mail-relay").is(NotRecorded);
+        ask(w, "documents subject=document:platform/policies/rate-limit-v1.md")
             .details("document", "status", &["superseded"])
             .details("document", "cited_by", &["1"]);
     });
@@ -103,7 +104,7 @@ fn citing_an_ended_or_a_later_decision_makes_nothing_stale() {
         adr(4, "Date: 2024-04-01\nSupersedes [ADR 2](0002-record.md)", "Costs grew."),
         adr(5, "Date: 2024-05-01", cites),
     ];
-    Company::new(&commit("2024-06-01", &files)).on_each_store(|w| _ = call(w, "stale").role("stale", &["ADR 3"]));
+    Company::new(&commit("2024-06-01", &files)).on_each_store(|w| _ = ask(w, "stale").gives("stale", &["ADR 3"]));
 }
 
 #[test]
@@ -112,9 +113,9 @@ fn lookup_reads_one_record_and_takes_no_identifier_or_year_for_an_answer() {
     let notes = "# Notes\n\nSet `backup_retention_days` to 7.\n\nIn 2024 the audit of logs skipped retention.";
     company.apply(&commit("2026-07-01", &[file("docs/notes.md", notes)]));
     company.on_each_store(|w| {
-        call(w, "lookup; topic=backup retention").not_recorded();
-        call(w, "lookup; topic=log retention").not_recorded().role("lead", &["Notes"]);
-        call(w, "lookup; topic=rate limit; subject=ADR 2").role("passage", &["ADR 2"]);
-        call(w, "lookup; topic=rate limit; subject=ADR 1").not_recorded();
+        ask(w, "lookup topic=backup retention").is(NotRecorded);
+        ask(w, "lookup topic=log retention").is(NotRecorded).gives("lead", &["Notes"]);
+        ask(w, "lookup topic=rate limit, subject=ADR 2").gives("passage", &["ADR 2"]);
+        ask(w, "lookup topic=rate limit, subject=ADR 1").is(NotRecorded);
     });
 }

@@ -2,9 +2,10 @@
 
 use wherefore_store::Workspace;
 use wherefore_testkit::Company;
+use wherefore_tools::Outcome::NotRecorded;
 
 use super::{
-    call::call,
+    ask,
     company::{commit, record},
 };
 
@@ -26,7 +27,7 @@ fn without_history(records: &[(u32, &str)]) -> Company {
 #[track_caller]
 fn status(w: &dyn Workspace, number: u32, days: &[(&str, &str)]) {
     for (day, status) in days {
-        call(w, &format!("lineage; subject=ADR {number}; as_of={day}")).value("status", status);
+        ask(w, &format!("lineage subject=ADR {number}, as_of={day}")).value("status", *status);
     }
 }
 
@@ -39,7 +40,7 @@ fn a_record_that_says_it_is_superseded_is_whatever_its_successor_is() {
     history(&[("2025-01-10", 2, "Date: 2025-01-10\nStatus: Proposed"), ("2025-02-01", 1, REPLACED)]).on_each_store(
         |w| {
             status(w, 1, &[("2025-01-31", "accepted"), ("2025-02-01", "superseded")]);
-            call(w, "lineage; subject=ADR 1").role("successor", &["ADR 2"]).says("only proposed");
+            ask(w, "lineage subject=ADR 1").gives("successor", &["ADR 2"]).says("only proposed");
         },
     );
 }
@@ -49,11 +50,11 @@ fn a_successor_replaces_it_even_when_superseded_in_turn() {
     let third = "Date: 2026-01-10\nStatus: Accepted\nSupersedes [ADR 2](0002-record.md)";
     history(&[("2025-01-10", 2, REPLACES), ("2026-01-10", 3, third)]).on_each_store(|w| {
         status(w, 1, &[("2025-01-09", "accepted"), ("2025-01-10", "superseded")]);
-        call(w, "lineage; subject=ADR 1")
+        ask(w, "lineage subject=ADR 1")
             .value("status", "superseded")
-            .role("successor", &["ADR 2"])
-            .role("current", &["ADR 3"]);
-        call(w, "lineage; subject=ADR 1; as_of=2025-06-01").role("current", &["ADR 2"]);
+            .gives("successor", &["ADR 2"])
+            .gives("current", &["ADR 3"]);
+        ask(w, "lineage subject=ADR 1, as_of=2025-06-01").gives("current", &["ADR 2"]);
     });
 }
 
@@ -77,8 +78,8 @@ fn it_ends_no_later_than_the_commit_that_marked_it() {
     history(&[("2024-11-01", 1, "Date: 2024-01-10\nStatus: Superseded"), ("2025-01-10", 2, REPLACES)]).on_each_store(
         |w| {
             status(w, 1, &[("2024-10-31", "accepted"), ("2024-11-01", "superseded")]);
-            call(w, "lineage; subject=ADR 1").value("since", "2024-11-01");
-            call(w, "lineage; subject=ADR 1; as_of=2024-12-01").role("successor", &[]).gap("successor");
+            ask(w, "lineage subject=ADR 1").value("since", "2024-11-01");
+            ask(w, "lineage subject=ADR 1, as_of=2024-12-01").gives("successor", &[]).says("no successor");
         },
     );
 }
@@ -94,9 +95,9 @@ fn a_proposal_replaces_nothing_until_it_is_accepted() {
     history(&[("2025-01-10", 2, WOULD_REPLACE), ("2025-05-01", 2, REPLACES)]).on_each_store(|w| {
         status(w, 2, &[("2025-04-30", "proposed"), ("2025-05-01", "accepted")]);
         status(w, 1, &[("2025-04-30", "accepted"), ("2025-05-01", "superseded")]);
-        call(w, "lineage; subject=ADR 1; as_of=2025-03-01")
-            .role("successor", &[])
-            .role("claimed_successor", &["ADR 2"]);
+        ask(w, "lineage subject=ADR 1, as_of=2025-03-01")
+            .gives("successor", &[])
+            .gives("claimed_successor", &["ADR 2"]);
     });
 }
 
@@ -109,8 +110,8 @@ fn with_no_history_it_was_accepted_until_its_successor() {
 #[test]
 fn a_date_that_would_end_it_before_it_began_is_unknown() {
     without_history(&[(1, REPLACED), (2, "Date: 2023-01-10\nStatus: Accepted")]).on_each_store(|w| {
-        call(w, "lineage; subject=ADR 1").value("status", "superseded").value("since", "");
-        call(w, "lineage; subject=ADR 1; as_of=2024-06-01").says("nothing says when");
+        ask(w, "lineage subject=ADR 1").value("status", "superseded").omits("since");
+        ask(w, "lineage subject=ADR 1, as_of=2024-06-01").says("nothing says when");
     });
 }
 
@@ -123,11 +124,11 @@ fn amendments_and_rejected_claims_leave_it_in_force() {
         (4, "Date: 2025-03-10\nStatus: Rejected\nSupersedes [ADR 1](0001-record.md)"),
     ])
     .on_each_store(|w| {
-        call(w, "lineage; subject=ADR 1")
+        ask(w, "lineage subject=ADR 1")
             .value("status", "accepted")
-            .role("amended_by", &["ADR 2", "ADR 3"])
+            .gives("amended_by", &["ADR 2", "ADR 3"])
             .details("amended_by", "partly", &["", "true"])
-            .role("claimed_successor", &["ADR 4"]);
+            .gives("claimed_successor", &["ADR 4"]);
     });
 }
 
@@ -135,9 +136,9 @@ fn amendments_and_rejected_claims_leave_it_in_force() {
 fn a_rejected_record_stays_rejected_and_one_with_no_status_is_unknown() {
     without_history(&[(1, "Date: 2024-01-10\nStatus: Rejected"), (2, REPLACES), (3, "Date: 2025-03-10")])
         .on_each_store(|w| {
-            call(w, "lineage; subject=ADR 1").value("status", "rejected");
-            call(w, "lineage; subject=ADR 3").value("status", "unknown");
-            call(w, "decisions").role("decision", &["ADR 3", "ADR 2"]).says("no status recorded");
+            ask(w, "lineage subject=ADR 1").value("status", "rejected");
+            ask(w, "lineage subject=ADR 3").value("status", "unknown");
+            ask(w, "decisions").gives("decision", &["ADR 3", "ADR 2"]).says("no status recorded");
         });
 }
 
@@ -145,10 +146,7 @@ fn a_rejected_record_stays_rejected_and_one_with_no_status_is_unknown() {
 fn a_status_ends_at_the_commit_that_changed_it() {
     history(&[("2025-06-01", 1, "Date: 2024-01-10\nStatus: Obsolete")]).on_each_store(|w| {
         status(w, 1, &[("2025-05-31", "accepted"), ("2025-06-01", "deprecated")]);
-        call(w, "lineage; subject=ADR 1; focus=successor")
-            .not_recorded()
-            .gap("successor")
-            .value("stated_status", "Obsolete");
+        ask(w, "lineage subject=ADR 1, focus=successor").lacks("successor").value("stated_status", "Obsolete");
     });
 }
 
@@ -159,9 +157,9 @@ fn fields_win_over_prose_and_the_answer_mentions_it() {
     let first = record(1, "Choice 1", "Date: 2024-01-10\nStatus: Accepted", prose, "We will do it.");
     company.apply(&commit("2025-01-10", &[first, adr(2, "Date: 2025-01-10\nStatus: Accepted")]));
     company.on_each_store(|w| {
-        call(w, "lineage; subject=ADR 1")
+        ask(w, "lineage subject=ADR 1")
             .value("status", "accepted")
-            .role("claimed_successor", &["ADR 2"])
+            .gives("claimed_successor", &["ADR 2"])
             .says("Prose");
     });
 }
@@ -170,6 +168,6 @@ fn fields_win_over_prose_and_the_answer_mentions_it() {
 fn records_that_replace_each_other_end_no_chain() {
     let first = "Date: 2025-01-10\nStatus: Accepted\nSupersedes [ADR 2](0002-record.md)";
     without_history(&[(1, first), (2, REPLACES)]).on_each_store(|w| {
-        call(w, "lineage; subject=ADR 1; focus=current").not_recorded().role("current", &[]);
+        ask(w, "lineage subject=ADR 1, focus=current").is(NotRecorded).gives("current", &[]);
     });
 }

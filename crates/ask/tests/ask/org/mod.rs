@@ -9,5 +9,5 @@ mod people;
 mod reports;
 mod risk;
 mod services;
-mod support;
+pub mod support;
 mod wholes;

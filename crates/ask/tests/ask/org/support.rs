@@ -21,6 +21,7 @@ pub fn try_ask(workspace: &dyn Workspace, call: &str) -> wherefore_ask::Result<A
     for part in rest.split(", ").filter(|part| !part.is_empty()) {
         match part.split_once('=').unwrap_or(("subject", part)) {
             ("as_of", date) => options.as_of = Some(date.into()),
+            ("known_at", time) => options.known_at = Some(time.into()),
             ("year", year) => {
                 let start = |later: i32| Time::from_ymd(year.parse::<i32>().unwrap() + later, 1, 1);
                 period = Some(When::During(Interval::new(start(0), start(1))));
