@@ -64,7 +64,11 @@ fn anywhere(view: &View, terms: &Terms, focus: Option<&str>) -> Result<Finding> 
 
     // A decision is outdated on this topic only if what undid it is about this topic too.
     let undone = |id: &Id| stale.iter().find(|one| one.decision.id == *id && ids.contains(&one.basis.id));
-    let stands = |one: &&Said| in_force(view, &standings[&one.record.id]) && undone(&one.record.id).is_none();
+    let contradictions = view.incoming(&ids, &[Relation::Contradicts])?;
+    let overruled = |id: &Id| contradictions.iter().find(|edge| edge.to() == Some(id) && ids.contains(&edge.from));
+    let stands = |Said { record, .. }: &&Said| {
+        in_force(view, &standings[&record.id]) && undone(&record.id).is_none() && overruled(&record.id).is_none()
+    };
     let best = said.iter().find(stands);
     let replaced = best.iter().flat_map(|best| &standings[&best.record.id].predecessors).map(|old| &old.edge);
     let replaced: Vec<&Edge> = replaced.collect();
@@ -72,7 +76,8 @@ fn anywhere(view: &View, terms: &Terms, focus: Option<&str>) -> Result<Finding> 
 
     let mut finding = Finding::default();
     for one in &said {
-        let (standing, undone) = (&standings[&one.record.id], undone(&one.record.id));
+        let (standing, overruled) = (&standings[&one.record.id], overruled(&one.record.id));
+        let undone = undone(&one.record.id).filter(|_| overruled.is_none());
         let figures = figures(&one.sentence);
         let repeats = !figures.is_disjoint(&old_figures)
             && best.is_some_and(|best| figures.is_disjoint(&self::figures(&best.sentence)));
@@ -84,12 +89,13 @@ fn anywhere(view: &View, terms: &Terms, focus: Option<&str>) -> Result<Finding> 
         };
         let path = replaced.iter().copied().filter(|edge| edge.to() == Some(&one.record.id)).chain([&one.sentence]);
         add_record(&mut finding, view, role, &one.record, path, Some(standing));
-        backed(&mut finding, view, undone.iter().flat_map(|stale| &stale.path))
+        backed(&mut finding, view, undone.iter().flat_map(|stale| &stale.path).chain(overruled))
+            .with("contradicted_by", overruled.map(|edge| edge.from.as_str()))
             .with("quote", report::quote(&one.sentence))
             .with("section", one.sentence.detail(detail::SECTION))
             .with_date("since", standing.in_force_from.filter(|_| role == "passage"))
             .with("passing", one.is_passing.then_some(true))
-            .with("repeats", (role == "outdated" && !has_ended(standing)).then_some(true))
+            .with("repeats", (role == "outdated" && !has_ended(standing) && overruled.is_none()).then_some(true))
             .with("stale_basis", undone.map(|stale| stale.basis.id.as_str()));
     }
     for edge in replaced.iter().filter(|edge| edge.to().is_some_and(|old| !ids.contains(old))) {

@@ -55,6 +55,7 @@ fn assess(view: &View, records: &[Entity], stale: Vec<Stale>) -> Result<Finding>
         finding.set("unremedied", stale.iter().filter(|one| one.remediation.is_none()).count());
     }
     add_outdated(&mut finding, view, &ids, &chains)?;
+    add_contradicted(&mut finding, view, &ids, &chains)?;
     add_to_review(&mut finding, view, &stale, &affects)?;
     let in_force = |record: &&Entity| chains.get(&record.id).is_some_and(|standing| standing.status.in_force());
     let standing: Vec<&Entity> = records.iter().filter(in_force).collect();
@@ -149,6 +150,19 @@ fn add_outdated(finding: &mut Finding, view: &View, ids: &[Id], chains: &Chains)
                 .with("successor", successor.map(|edge| edge.from.as_str()))
                 .with_date("since", standing.since)
                 .with("channel", entity.detail(detail::CHANNEL));
+        }
+    }
+    Ok(())
+}
+
+/// Documents in force that a reviewer found contradicted.
+fn add_contradicted(finding: &mut Finding, view: &View, ids: &[Id], chains: &Chains) -> Result<()> {
+    let in_force = |id: &&Id| id.kind() == Kind::Document && chains.get(id).is_some_and(|s| s.status.in_force());
+    let mut seen: BTreeSet<Id> = finding.role("outdated").map(|item| item.entity.id.clone()).collect();
+    for edge in view.incoming(&distinct(ids.iter().filter(in_force)), &[Relation::Contradicts])? {
+        let document = view.entity(edge.other(&edge.from))?;
+        if seen.insert(document.id.clone()) {
+            finding.add(view, "outdated", &document, [&edge]).with("contradicted_by", edge.from.as_str());
         }
     }
     Ok(())

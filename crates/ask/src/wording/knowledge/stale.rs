@@ -28,13 +28,15 @@ fn role(w: &Writer, finding: &Finding, role: &str, which: &str, most: usize) {
         if total == 0 { format!("No {noun}{which}") } else { format!("{}{which}", phrases::count(total, noun)) }
     };
     let (n, then) = (total.max(1), if most > 0 { w.then() } else { String::new() });
+    let is_contradicted = finding.role(role).any(|item| item.text("contradicted_by").is_some());
+    let contradicted = if is_contradicted { format!(", or {} contradicted", w.be(n)) } else { String::new() };
     let (sentence, entry): (String, fn(&Writer, &Item) -> String) = match role {
         "stale" => {
             (format!("{} {} in force on a basis that was replaced or contradicted", count("decision"), w.be(n)), stale)
         }
         "outdated" => (
             format!(
-                "{} stood behind a decision since superseded",
+                "{} stood behind a decision since superseded{contradicted}",
                 count("document or thread").replace("document or threads", "documents or threads")
             ),
             outdated,
@@ -90,6 +92,9 @@ fn stale(w: &Writer, item: &Item) -> String {
 }
 
 fn outdated(w: &Writer, item: &Item) -> String {
+    if let Some(by) = named(w, &item.details, "contradicted_by") {
+        return format!("{}, contradicted by {by}{}", phrases::capitalised(&records::title(item)), w.cite(&item.path));
+    }
     let by = labelled(w, &item.details, "successor").map(|successor| format!(" by {successor}")).unwrap_or_default();
     let decision = labelled(w, &item.details, "decision").unwrap_or_default();
     let name = phrases::capitalised(&records::title(item));

@@ -84,6 +84,9 @@ fn outdated(w: &Writer, finding: &Finding) {
     w.lines(finding, "outdated", 5, |item| {
         let (name, cited) = (phrases::name(&item.entity), w.cite(&item.path));
         let words = quote(&item.details, "quote", 240);
+        if let Some((words, by)) = words.as_ref().zip(named(w, &item.details, "contradicted_by")) {
+            return format!("{name} is contradicted by {by}: {words}{cited}{}", w.cite(item.support.last()));
+        }
         match (item.is("repeats"), words, named(w, &item.details, "stale_basis")) {
             (true, Some(words), Some(basis)) => format!("{name} still follows {basis}: {words}{cited}"),
             (true, Some(words), None) => format!("{name} still gives the old figure: {words}{cited}"),

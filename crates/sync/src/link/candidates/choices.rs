@@ -4,6 +4,16 @@ use wherefore_model::text;
 
 const LONGEST_NAME: usize = 4;
 
+/// Products of which a service seldom has two, unless it says what each is for.
+const RIVALS: &[&[&str]] = &[
+    &["postgres", "postgresql", "mysql", "mariadb", "mongodb", "dynamodb", "cassandra", "cockroachdb", "oracle"],
+    &["kafka", "rabbitmq", "activemq", "nats", "pulsar", "sqs", "kinesis"],
+    &["elasticsearch", "opensearch", "solr", "meilisearch", "algolia"],
+    &["redis", "memcached", "valkey"],
+    &["jenkins", "circleci", "buildkite", "teamcity", "travis"],
+    &["terraform", "opentofu", "pulumi", "cloudformation"],
+];
+
 /// A few words that name something.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Thing {
@@ -12,6 +22,13 @@ pub struct Thing {
 }
 
 impl Thing {
+    /// Which of the [`RIVALS`] it is among.
+    pub fn family(&self) -> Option<usize> {
+        let words = text::words(&self.name);
+        let names = |family: &&[&str]| words.last().is_some_and(|word| family.contains(&word.as_str()));
+        RIVALS.iter().position(names)
+    }
+
     /// Whether it is written as a product's name is.
     pub fn is_proper(&self) -> bool {
         self.name.starts_with(char::is_uppercase)
@@ -40,6 +57,7 @@ const DROPPING: &[&str] = &[
 ];
 #[rustfmt::skip]
 const MOVING: &[&str] = &["migrate", "migrating", "move", "moving", "moves", "switch", "switching", "switches", "transition"];
+const RETIRED: &[&str] = &["retired", "replaced", "decommissioned", "dropped", "deprecated", "removed"];
 const HEDGING: &[&str] = &["could", "would", "might", "may", "if", "whether", "unless", "when", "consider", "can"];
 #[rustfmt::skip]
 const ENDING: &[&str] = &[
@@ -89,6 +107,9 @@ impl Choices {
             if among(HEDGING, word) || word.lower == "because" {
                 break;
             }
+            if among(RETIRED, word) && follows(&["is", "are", "be"]) && !is_denied && place <= LONGEST_NAME + 2 {
+                found.given_up.extend(thing(&words).map(|(thing, _)| thing));
+            }
             let is_taking = among(TAKING, word)
                 || (word.lower == "on" && follows(&["standardise", "standardize", "settle"]))
                 || (word.lower == "option" && follows(&["chosen"]));
@@ -126,6 +147,7 @@ mod tests {
             ("Replace RabbitMQ with Kafka", "Kafka", "RabbitMQ"),
             ("We will use gRPC instead of REST.", "gRPC", "REST"),
             ("We will no longer use Redis.", "", "Redis"),
+            ("RabbitMQ will be replaced by Kafka.", "Kafka", "RabbitMQ"),
             ("Stop using Jenkins", "", "Jenkins"),
             ("We will not replace MySQL with Postgres.", "", ""),
             ("We could drop MySQL later.", "", ""),

@@ -47,13 +47,14 @@ impl Form {
 struct Person<'a> {
     /// The directories that list them.
     lists: BTreeSet<(&'a str, &'a str)>,
-    name_parts: BTreeSet<String>,
+    /// Of their full names, all words but the first.
+    surnames: BTreeSet<String>,
     has_handle: bool,
 }
 
 impl Person<'_> {
     fn may_be(&self, other: &Person) -> bool {
-        let (names, others) = (&self.name_parts, &other.name_parts);
+        let (names, others) = (&self.surnames, &other.surnames);
         self.lists.is_disjoint(&other.lists)
             && !(self.has_handle && other.has_handle)
             && (names.is_empty() || others.is_empty() || !names.is_disjoint(others))
@@ -79,7 +80,7 @@ pub fn identities(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         }
         let name = full_name(fact.text());
         let parts = name.iter().flat_map(|name| name.split(' ')).filter(|part| part.len() > 1).map(String::from);
-        person.name_parts.extend(parts.clone());
+        person.surnames.extend(parts.clone().skip(1));
         single_names.extend(parts);
         person.has_handle |= fact.from.slug().starts_with('@');
         for (form, spelling) in spellings_of(fact, name.as_deref()) {
@@ -102,7 +103,21 @@ pub fn identities(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         let listed = bearers.iter().filter(|(root, _)| !people[root].lists.is_empty()).count();
         let (anchors, others) = bearers.split_at(listed.max(1));
         for ((root, one), (other_root, other)) in anchors.iter().flat_map(|a| others.iter().map(move |b| (a, b))) {
-            if people[root].may_be(&people[other_root]) && paired.insert(BTreeSet::from([*root, *other_root])) {
+            // Two addresses that begin with one plain word may begin with a first name that nobody has written.
+            let is_plain = |(form, fact): &(Form, &Fact)| {
+                *form == Form::Mailbox
+                    && fact
+                        .from
+                        .slug()
+                        .split(['@', '+'])
+                        .next()
+                        .is_some_and(|word| word.chars().all(char::is_alphabetic))
+            };
+            let is_weak = is_plain(one) && is_plain(other);
+            if !is_weak
+                && people[root].may_be(&people[other_root])
+                && paired.insert(BTreeSet::from([*root, *other_root]))
+            {
                 proposals.push(proposal(*one, *other, listed));
             }
         }

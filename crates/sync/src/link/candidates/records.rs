@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{Evidence, Fact, Grade, Id, Relation, Time, detail, prose, text};
+use wherefore_model::{Evidence, Fact, Grade, Id, Kind, Relation, Time, detail, prose, text};
 use wherefore_store::{Edge, Entity, Presence, Result, Standing, View};
 
 use super::Party;
@@ -38,10 +38,11 @@ impl InForce {
         &self.entity.id
     }
 
-    /// Earlier records come first.
+    /// Earlier records come first. A document with no date is taken to say how things are today.
     pub fn age(&self) -> (Time, u64) {
         let number = self.entity.number().and_then(|(_, number)| number.parse().ok());
-        (self.entity.began().unwrap_or(Time::UNKNOWN).start_of_day(), number.unwrap_or_default())
+        let undated = if self.entity.kind() == Kind::Document { Time::NEVER } else { Time::UNKNOWN };
+        (self.entity.began().map_or(undated, Time::start_of_day), number.unwrap_or_default())
     }
 
     /// The source and folder that hold it.

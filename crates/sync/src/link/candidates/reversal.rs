@@ -42,6 +42,8 @@ struct Stands<'a> {
     given_up: BTreeMap<(Scope<'a>, &'a str), Vec<Stand<'a>>>,
     /// What is taken, by the job that it is for.
     jobs: BTreeMap<(Scope<'a>, BTreeSet<&'a String>), Vec<Stand<'a>>>,
+    /// What a service takes, by its family of rivals, each with whether it is for no job in particular.
+    families: BTreeMap<(Scope<'a>, usize), Vec<(Stand<'a>, bool)>>,
 }
 
 pub fn reversals(ledger: &mut Ledger) -> Result<Vec<Claim>> {
@@ -64,7 +66,8 @@ impl<'a> Stands<'a> {
         for (sentence, choices) in read {
             let Some(record) = records.get(&sentence.record) else { continue };
             let services = view.entities(&record.subjects.keys().cloned().collect::<Vec<_>>())?;
-            let names: Vec<String> = services.iter().flat_map(|service| text::tokens(&service.name)).collect();
+            let mut names: Vec<String> = services.iter().flat_map(|service| text::tokens(&service.name)).collect();
+            names.extend(text::tokens("service application project team new"));
             for scope in Scope::all(record) {
                 // A folder is a loose tie, so there only a product's name is enough.
                 let counts = |thing: &Thing| matches!(scope, Scope::Service(_)) || thing.is_proper();
@@ -73,6 +76,9 @@ impl<'a> Stands<'a> {
                     stands.taken.entry((scope, &thing.key)).or_default().push(stand);
                     // A service uses many things, so its name alone is no job.
                     let job: BTreeSet<&String> = purpose.iter().filter(|stem| !names.contains(stem)).collect();
+                    if let (Scope::Service(_), Some(family)) = (scope, thing.family()) {
+                        stands.families.entry((scope, family)).or_default().push((stand, job.is_empty()));
+                    }
                     if !job.is_empty() {
                         stands.jobs.entry((scope, job)).or_default().push(stand);
                     }
@@ -99,11 +105,18 @@ impl<'a> Stands<'a> {
             let olds = takers.into_iter().flatten().filter(|old| !leaving.contains(old.record.id()));
             found.extend(olds.map(|old| (*old, new, "gives it up".into())));
         }
-        for stands in self.jobs.values() {
-            let Some(new) = latest(stands) else { continue };
+        let jobs = self.jobs.values().filter_map(|stands| Some((stands.clone(), latest(stands)?)));
+        let families = self.families.values().filter_map(|stands| {
+            let all: Vec<Stand> = stands.iter().map(|(stand, _)| *stand).collect();
+            let new = latest(&all)?;
+            let is_outright =
+                stands.iter().all(|(other, is_general)| *is_general || other.record.id() != new.record.id());
+            is_outright.then_some((all, new))
+        });
+        for (stands, new) in jobs.chain(families) {
             let is_other =
                 |old: &&Stand| !old.thing.key.contains(&new.thing.key) && !new.thing.key.contains(&old.thing.key);
-            let instead = format!("chooses {} for the same job", new.thing.name);
+            let instead = format!("chooses {}", new.thing.name);
             found.extend(stands.iter().filter(is_other).map(|old| (*old, new, instead.clone())));
         }
         let mut seen = BTreeSet::new();

@@ -27,7 +27,8 @@ const UNSETTLED: &[&str] = &[
     "formerly", "about", "around", "approximately", "roughly", "approx", "usually", "typically", "estimated", "not",
     "take", "takes", "wait", "like", "this", "these", "it", "they", "i",
 ];
-/// A sentence lays something down only with one of these before the amount, or with a label and a colon.
+/// A sentence lays something down only with one of these before the amount,
+/// or with a label: before a colon, or in a row of two cells.
 #[rustfmt::skip]
 const BINDING: &[&str] = &[
     "is", "are", "must", "shall", "will", "should", "may", "can", "has", "have", "we", "expire", "expires", "lasts",
@@ -37,7 +38,7 @@ const BINDING: &[&str] = &[
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
     "must", "shall", "should", "can", "may", "all", "each", "everi", "set", "now", "current", "onli", "up", "per",
-    "period", "after", "within", "exact", "alway", "get", "allow", "requir", "need",
+    "period", "after", "within", "exact", "alway", "get", "allow", "requir", "need", "long", "length",
 ];
 
 type Stems = BTreeSet<String>;
@@ -70,11 +71,18 @@ impl<'a> Statement<'a> {
         let after = [" because ", " so ", " as ", " and ", " which "]
             .iter()
             .fold(after, |rest, word| rest.split(word).next().unwrap_or_default());
+        let is_row = text.matches('|').count() == 3 && before.trim_end().ends_with('|');
         let has = |list: &[&str]| text::words(before).iter().any(|word| list.contains(&word.as_str()));
-        let is_binding = (has(BINDING) || before.trim_end().ends_with(':')) && !has(UNSETTLED);
-        let is_prose = !text.contains(['|', '=', '{', '?']) && !before.contains("e.g");
-        let (topic, qualifiers) = (stems(before), stems(after));
-        (is_prose && is_binding && topic.len() >= 2).then_some((topic, Statement { sentence, quantity, qualifiers }))
+        let is_binding = (has(BINDING) || is_row || before.trim_end().ends_with(':')) && !has(UNSETTLED);
+        let is_prose = (is_row || !text.contains('|')) && !text.contains(['=', '{', '?']) && !before.contains("e.g");
+        let (mut topic, mut qualifiers) = (stems(before), stems(after));
+        // The unit of a rate says much of what it is, whichever way the sentence is turned.
+        let is_rate = quantity.measure.ends_with(" rate");
+        for words in [&mut topic, &mut qualifiers].into_iter().filter(|_| is_rate) {
+            words.retain(|stem| !matches!(stem.as_str(), "rate" | "limit" | "client" | "caller" | "make" | "send"));
+        }
+        (is_prose && is_binding && topic.len() + usize::from(is_rate) >= 2)
+            .then_some((topic, Statement { sentence, quantity, qualifiers }))
     }
 
     fn amount(&self) -> &str {
@@ -89,7 +97,7 @@ impl<'a> Statement<'a> {
 
     /// The words before the amount, with a gap for it.
     fn wording(&self) -> String {
-        format!("{} …", text::excerpt(&self.sentence.text[..self.quantity.span.start], 100))
+        format!("{} …", text::excerpt(self.sentence.text[..self.quantity.span.start].trim_matches(['|', ' ']), 100))
     }
 }
 

@@ -1,5 +1,6 @@
 use wherefore_model::{Kind, Relation};
-use wherefore_testkit::{Company, Place, view};
+use wherefore_store::Select;
+use wherefore_testkit::{Company, NOW, Place, view};
 use wherefore_upkeep::review::Doubt;
 
 use super::support::*;
@@ -55,15 +56,24 @@ fn no_answer_changes_before_a_candidate_is_confirmed() {
 }
 
 #[test]
-fn a_commit_to_code_leaves_the_queue_as_it_was() {
-    let company = planted();
-    company.on_each_store(|workspace| {
-        let before = open(&session(workspace));
-        let change = workspace.name();
-        company.apply(&format!("=== platform 2026-02-01 Ada Obi <ada@example.com>\n--- mailer/main.py\n# {change}\n"));
-        company.sync(workspace);
-        assert_eq!(open(&session(workspace)), before);
-    });
+fn a_commit_to_code_runs_no_detector() {
+    for place in Place::on_each_store() {
+        let company = planted();
+        company.sync(&*place);
+        // With the candidates taken out behind its back, a detector that runs shows by putting its own back.
+        let mut writer = place.begin(NOW, "test", None).unwrap();
+        let all = Select::Scan { relations: &[Relation::Defined], kinds: &[Kind::Candidate] };
+        writer.retract(&writer.select(1, all, None).unwrap()).unwrap();
+        writer.commit().unwrap();
+        let kinds_after = |file: &str| {
+            company.apply(&format!("=== platform 2026-02-01 Ada Obi <ada@example.com>\n{file}"));
+            company.sync(&*place);
+            open(&session(&*place)).iter().map(|one| one.kind).collect::<Vec<_>>()
+        };
+        assert_eq!(kinds_after("--- mailer/main.py\npass\n"), []);
+        assert_eq!(kinds_after("--- mailer/main.py\nprint()\n"), []);
+        assert!(kinds_after(&record(7, "Lunch", "2026-01-10", "Ada Obi", "At noon.")).contains(&Doubt::Value));
+    }
 }
 
 #[test]
@@ -71,6 +81,9 @@ fn amounts_differ_only_where_the_same_thing_is_laid_down() {
     let services = [component("ledger-api", "atlas"), component("mailer", "atlas")].concat();
     let cases = [
         ("The API rate limit is 100 requests per minute.", "API rate limit: 500 requests per minute per key.", 1),
+        ("The public API allows 100 requests per minute.", "Clients of the public API are limited to 5 req/s.", 1),
+        ("The session timeout is 15 minutes.", "| Setting | Value |\n|--|--|\n| Session timeout | 1 hour |", 1),
+        ("Given a test played by 500 users per hour.", "Given a test played by 900 users per hour.", 0),
         ("Session tokens expire after 24 hours.", "Session tokens expire after 1 day.", 0),
         ("Audit logs are kept for 7 years.", "Debug logs are kept for 30 days.", 0),
         ("Backups are kept for 7 days in staging.", "Backups are kept for 35 days in production.", 0),
@@ -94,14 +107,18 @@ fn amounts_differ_only_where_the_same_thing_is_laid_down() {
 }
 
 #[test]
-fn a_reversal_needs_one_service_a_later_date_and_no_link() {
+fn a_reversal_needs_one_service_a_plain_wording_and_no_link() {
     let services = [component("ledger-api", "atlas"), component("mail-api", "atlas")].concat();
     let cases = [
         ("Use MySQL for ledger-api storage.", "Use Postgres for ledger-api storage.", 1),
         ("Use Redis for ledger-api.", "We will no longer use Redis in ledger-api.", 1),
+        ("Use MongoDB for ledger-api.", "Use PostgreSQL for the ledger-api service.", 1),
+        ("Use MongoDB for ledger-api.", "Use PostgreSQL for ledger-api reports.", 0),
+        ("Use Go for the ledger-api service.", "Use Helm for the ledger-api service.", 0),
         ("Use Redis for ledger-api.", "Use Kafka for ledger-api.", 0),
         ("Use Redis for ledger-api.", "Replace Redis with Valkey in mail-api.", 0),
-        ("Replace Redis with Valkey in ledger-api.", "Use Redis for ledger-api.", 0),
+        ("Replace Redis with Valkey in ledger-api.", "Use Redis for ledger-api.", 1),
+        ("Drop Redis from ledger-api.", "Use Kafka for ledger-api.", 0),
         ("Use Redis for ledger-api.", "We might drop Redis from ledger-api.", 0),
         ("Use Redis for ledger-api.", "Drop Redis from ledger-api.\n\nSupersedes: [ADR 1](0001-record.md)", 0),
     ];
@@ -126,6 +143,8 @@ fn accounts_are_doubted_for_a_handle_and_never_for_a_first_name() {
     let cases = [
         ("bolind <b@home.example>", "Bo Lind <1+bolind@users.noreply.github.com>", 1),
         ("maria <m@home.example>", "Maria Voss <1+maria@users.noreply.github.com>", 0),
+        ("Penny <p@home.example>", "Penny <penny@work.example>", 0),
+        ("Paul Arden <p.mail@home.example>", "Paul Baker <p.mail@work.example>", 0),
         ("Ben Okri <bolind@home.example>", "Bo Lind <1+bolind@users.noreply.github.com>", 0),
     ];
     for (one, other, expected) in cases {

@@ -126,3 +126,21 @@ fn a_limited_caller_sees_and_changes_nothing_of_other_sources() {
         assert!(log(some, None).unwrap().is_empty() && stale(some).is_empty());
     });
 }
+
+#[test]
+fn a_contradicted_text_is_outdated_whichever_kind_it_is() {
+    planted().on_each_store(|workspace| {
+        let session = &session(workspace);
+        let id = waiting(session, Doubt::Value);
+        for (keep, right, wrong) in [(Side::Second, "Audit policy", "ADR 4"), (Side::First, "ADR 4", "Audit policy")] {
+            review::confirm(session, &id, Confirmation { keep: Some(keep), link: None }, &ada()).unwrap();
+            let topic = [("topic".to_owned(), "audit log".into())].into_iter().collect();
+            let answer = session.tool("lookup", topic, &Options::default()).unwrap();
+            assert_eq!([results(&answer, "passage"), results(&answer, "outdated")], [[right], [wrong]]);
+            assert!(answer.text.contains("contradicted by"), "{}", answer.text);
+            let answer = tool(session, "stale", None);
+            assert_eq!([results(&answer, "stale"), results(&answer, "outdated")].concat(), [wrong]);
+            undo(session, &id, &ada()).unwrap();
+        }
+    });
+}
