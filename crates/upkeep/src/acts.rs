@@ -10,7 +10,7 @@ use wherefore_store::{ENTERED, Record, Select, View, Writer};
 
 use crate::{Error, Result};
 
-const TABLE: &str = "acts";
+pub(crate) const TABLE: &str = "acts";
 const LONGEST_NAME: usize = 200;
 const LONGEST_REASON: usize = 2_000;
 
@@ -117,7 +117,7 @@ fn entries(view: &View) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn unit(revision: Revision) -> String {
+pub(crate) fn unit(revision: Revision) -> String {
     format!("act/{revision}")
 }
 

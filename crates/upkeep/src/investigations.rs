@@ -22,14 +22,20 @@ pub struct Investigation {
     pub answer: Answer,
 }
 
-/// Keeps an answer that this workspace gave. That nothing is recorded is worth keeping too; other refusals are not.
+/// Why an answer can't be kept, if it can't. That nothing is recorded is worth keeping; other refusals are not.
+pub fn unfit(answer: &Answer) -> Option<&'static str> {
+    if !answer.status.is_answer() && answer.status != Outcome::NotRecorded {
+        return Some("the question got no answer");
+    }
+    let is_recall = answer.findings.iter().any(|finding| finding.tool == "recall");
+    is_recall.then_some("an investigation can't rest on other investigations")
+}
+
+/// Keeps an answer that this workspace gave.
 pub fn save(session: &Session, answer: &Answer, by: Option<&str>) -> Result<Investigation> {
     let by = by.map(|by| Signature::new(by, None).checked()).transpose()?.map(|signature| signature.by);
-    if !answer.status.is_answer() && answer.status != Outcome::NotRecorded {
-        return Err(Error::Invalid("nothing was saved, since the question got no answer".into()));
-    }
-    if answer.findings.iter().any(|finding| finding.tool == "recall") {
-        return Err(Error::Invalid("nothing was saved: an investigation can't rest on other investigations".into()));
+    if let Some(cause) = unfit(answer) {
+        return Err(Error::Invalid(format!("nothing was saved: {cause}")));
     }
     let mut writer = session.workspace.begin(session.now, "save investigation", by.as_deref())?;
     let replay = verify::Replay::of(session, answer)?;

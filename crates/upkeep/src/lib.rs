@@ -2,6 +2,7 @@
 
 mod acts;
 pub mod check;
+pub mod erase;
 mod error;
 pub mod identity;
 pub mod investigations;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{
+use crate::commands::{check, erase, investigations, verify, 
     ask, demo, dump, eval, identity, keys, mcp, review, serve, sources, status, sync, tool, workspaces,
 };
 
@@ -76,6 +76,14 @@ pub enum Command {
     Split(identity::SplitArgs),
     /// Give a person, team, service, repository or project another name
     Alias(identity::AliasArgs),
+    /// List, show or remove the answers that `ask --save` kept
+    Investigations(investigations::Args),
+    /// Check an answer against its sources, its revision and today
+    Verify(verify::Args),
+    /// Check a repository's change against the workspace, as in CI
+    Check(check::Args),
+    /// Remove a person or a source from all history, for good
+    Erase(erase::Args),
     /// Write the workspace and its whole history as JSON Lines
     Export(dump::ExportArgs),
     /// Fill a new workspace from an export

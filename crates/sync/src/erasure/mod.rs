@@ -1,5 +1,4 @@
-//! Keeps what was erased out of a workspace. Purging history and every later sync apply these same functions, so a
-//! sync finds nothing to change.
+//! Keeps what was erased out of a workspace. Purging history and every later sync apply these same functions.
 
 mod files;
 mod scan;
@@ -12,7 +11,7 @@ pub use tombstone::{Sign, TABLE, Tombstone};
 use wherefore_model::{Claim, Id, Kind, Object, Relation, Revision, Time, activity::Change, detail, text};
 use wherefore_store::{Rows, Workspace};
 
-use crate::{Result, discover::Content, git::Log, ledger::Ledger, link, registry};
+use crate::{Result, discover::Content, git::Log, ledger::Ledger, registry};
 
 /// What stands where a name stood. It means nothing in YAML, CSV, JSON or a path pattern.
 pub const MARK: &str = "(erased)";
@@ -245,12 +244,4 @@ pub fn bury(workspace: &dyn Workspace, now: Time, by: Option<&str>, mut tombston
         registry::retract(&mut ledger, &source)?;
     }
     Ok(ledger.into_writer()?.commit()?.number)
-}
-
-/// Works out again what follows from the facts that are left after a purge.
-pub fn relink(workspace: &dyn Workspace, now: Time) -> Result<()> {
-    let mut ledger = Ledger::new(workspace.begin(now, "erase", None)?);
-    link::run(&mut ledger)?;
-    ledger.into_writer()?.commit()?;
-    Ok(())
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use wherefore_ask::{Answer, Options};
 use wherefore_server::{Inquiry, Question};
 use wherefore_store::Workspace;
+use wherefore_upkeep::investigations::{self, Investigation};
 
 use super::{batch, prompt, sync};
 use crate::{
@@ -24,6 +25,9 @@ pub struct Args {
     /// Answer each line of a JSON Lines file; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with = "question")]
     pub batch: Option<PathBuf>,
+    /// Keep the answer as an investigation
+    #[arg(long, requires = "question")]
+    pub save: bool,
     #[command(flatten)]
     pub options: Flags,
     #[command(flatten)]
@@ -88,7 +92,21 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             workspace
         }
     };
-    converse(context, &asker(context, &*workspace), args)
+    let (ask, save) = (asker(context, &*workspace), args.save);
+    let keep = |answer: &Answer| Ok(investigations::save(&context.session(&*workspace), answer, context.user().as_deref())?);
+    converse(context, &|question, follows, options| kept(ask(question, follows, options)?, save, keep), args)
+}
+
+/// A refusal is shown as it is, with a word on stderr.
+fn kept(answer: Answer, save: bool, keep: impl Fn(&Answer) -> Result<Investigation>) -> Result<Answer> {
+    match investigations::unfit(&answer) {
+        _ if !save => Ok(answer),
+        None => Ok(Answer { saved_as: Some(keep(&answer)?.summary.id), ..answer }),
+        Some(cause) => {
+            terminal::note(style::warning(&format!("Nothing was saved: {cause}.")));
+            Ok(answer)
+        }
+    }
 }
 
 fn converse(context: &Context, ask: Asker, args: Args) -> Result<Exit> {

@@ -2,10 +2,13 @@
 
 pub mod ask;
 mod batch;
+pub mod check;
 pub mod demo;
 pub mod dump;
+pub mod erase;
 pub mod eval;
 pub mod identity;
+pub mod investigations;
 pub mod keys;
 pub mod mcp;
 mod prompt;
@@ -15,6 +18,7 @@ pub mod sources;
 pub mod status;
 pub mod sync;
 pub mod tool;
+pub mod verify;
 pub mod workspaces;
 
 use std::io::{self, Read, Write};
@@ -45,6 +49,10 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Merge(args) => identity::merge(&context()?, args),
         Command::Split(args) => identity::split(&context()?, args),
         Command::Alias(args) => identity::alias(&context()?, args),
+        Command::Investigations(args) => investigations::run(&context()?, args),
+        Command::Verify(args) => verify::run(&context()?, args),
+        Command::Check(args) => check::run(&context()?, args),
+        Command::Erase(args) => erase::run(&context()?, args),
         Command::Export(args) => dump::export(&context()?, args),
         Command::Import(args) => dump::import(&context()?, args),
         Command::Completions { shell } => {

@@ -40,12 +40,14 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         .iter()
         .flat_map(|source| &source.counts)
         .for_each(|(kind, count)| *counts.entry(*kind).or_default() += count);
+    let investigations = wherefore_upkeep::investigations::count(&context.session(&*workspace))?;
     let (revision, at) = head.map(|head| (head.number, head.at)).unzip();
     if context.json {
         let sources: Vec<_> = sources.iter().map(sources::as_json).collect();
         terminal::print_json(&json!({
             "store": store.location(), "workspace": workspace.name(), "revision": revision, "revision_at": at,
-            "counts": counts, "sources": sources, "warnings": warnings, "damage": damage,
+            "counts": counts, "investigations": investigations, "sources": sources,
+            "warnings": warnings, "damage": damage,
         }))?;
         return Ok(Exit::Done);
     }
@@ -57,6 +59,9 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         counted(sources.len(), "source"),
         holdings(&counts, sources.iter().map(|source| source.commits).sum()),
     )];
+    if investigations > 0 {
+        blocks[0] += &format!("\nSaved by people: {}", counted(investigations, "investigation"));
+    }
     blocks.extend((!sources.is_empty()).then(|| sources::table(&sources)));
     blocks.extend(warnings.iter().map(|warning| format!("{} {}", style::warning("warning:"), style::line(warning))));
     blocks.extend(damage.map(|_| "No damage was found.".into()));

@@ -1,6 +1,6 @@
 //! An answer as a colleague would give it: the answer, the way to it, and numbered sources.
 
-use wherefore_ask::{Answer, Explanation};
+use wherefore_ask::{memory::Related, Answer, Explanation};
 use wherefore_model::{Evidence, Id, Relation, text};
 use wherefore_tools::Item;
 
@@ -13,6 +13,7 @@ pub fn render(answer: &Answer) -> String {
     let mut blocks = vec![style::plain(&answer.text)];
     blocks.extend(section("Path", paths(answer)));
     blocks.extend(section("Sources", sources(answer)));
+    blocks.extend(section("Looked into before", answer.investigations.iter().map(related).collect()));
     let questions = answer.suggestions.iter().filter_map(|suggestion| suggestion.question.as_ref());
     blocks.extend(section(
         "Try",
@@ -20,7 +21,15 @@ pub fn render(answer: &Answer) -> String {
     ));
     blocks.extend(answer.explain.iter().flat_map(explanation));
     blocks.extend(answer.reading.as_ref().map(|reading| style::faint(&style::line(&format!("Read as: {reading}")))));
+    blocks.extend(answer.saved_as.as_ref().map(|id| style::line(&format!("Saved as {}.", id.slug()))));
     blocks.join("\n\n")
+}
+
+pub fn related(one: &Related) -> String {
+    let by = one.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+    let standing = if one.still_holds { "still holds" } else { "has changed since" };
+    let (id, question, date) = (one.id.slug(), text::excerpt(&one.question, 200), one.saved_at.date());
+    style::line(&format!("{id} \"{question}\", saved{by} on {date}; its answer {standing}"))
 }
 
 fn section(heading: &str, lines: Vec<String>) -> Option<String> {

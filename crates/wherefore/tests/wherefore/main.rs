@@ -2,6 +2,7 @@ mod asking;
 mod example;
 mod fetching;
 mod reviewing;
+mod remembering;
 mod sealed;
 mod sources;
 mod stores;
