@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{check, erase, investigations, verify, 
-    ask, demo, dump, eval, identity, keys, mcp, review, serve, sources, status, sync, tool, workspaces,
+use crate::commands::{
+    ask, check, demo, dump, erase, eval, identity, investigations, keys, mcp, review, serve, sources, status, sync,
+    tool, verify, workspaces,
 };
 
 /// A company brain: cited answers from the files that your organisation already has.

@@ -62,15 +62,21 @@ pub fn source(session: &Session, name: &str, settings: &Settings) -> Result<Plan
         Ok(())
     })?;
     versions.sort_by_key(|(recorded, _)| *recorded);
-    let place = std::path::Path::new(name).canonicalize().map_or(name.into(), |place| place.to_string_lossy().into_owned());
+    let place =
+        std::path::Path::new(name).canonicalize().map_or(name.into(), |place| place.to_string_lossy().into_owned());
     let is_meant = |source: &&SourceInfo| source.name == name || source.location == place;
     let present = wherefore_sync::find_source(session.workspace, name).ok();
     let found = present.as_ref().or_else(|| versions.iter().rev().map(|(_, source)| source).find(is_meant));
     let mut plan = Plan { name: name.into(), ..Plan::default() };
     let Some(source) = found else {
         plan.already_erased = erasures.has(Sign::SourceName(name)) || erasures.has(Sign::Place(&place));
-        let unknown = format!("there is no source called {:?}; `wherefore sources` lists them", text::excerpt(name, 80));
-        return if plan.already_erased { counted(session, erasures, plan, settings) } else { Err(Error::NotFound(unknown)) };
+        let unknown =
+            format!("there is no source called {:?}; `wherefore sources` lists them", text::excerpt(name, 80));
+        return if plan.already_erased {
+            counted(session, erasures, plan, settings)
+        } else {
+            Err(Error::NotFound(unknown))
+        };
     };
     let own = || versions.iter().map(|(_, version)| version).filter(|version| version.key == source.key);
     let names = Vec::from_iter(own().map(|version| version.name.as_str()).collect::<BTreeSet<_>>());

@@ -59,7 +59,10 @@ impl People {
             near.extend(self.whole_names(ids).iter().flat_map(|name| self.called(name)));
             near.retain(|id| !ids.contains(id));
             let entities = view.entities(&near)?;
-            let gone = near.into_iter().zip(entities).filter(|(id, e)| e.presence == Presence::Unknown || (id.is_bare_name() && e.ids().len() == 1));
+            let gone = near
+                .into_iter()
+                .zip(entities)
+                .filter(|(id, e)| e.presence == Presence::Unknown || (id.is_bare_name() && e.ids().len() == 1));
             let known = ids.len();
             ids.extend(gone.map(|(id, _)| id));
             if ids.len() == known {
@@ -79,7 +82,8 @@ impl People {
 
 pub(super) fn plan(session: &Session, erasures: &Erasures, name: &str, also: &[String]) -> Result<Plan> {
     let (view, people, name) = (session.view(&Options::default())?, People::of(session.workspace)?, name.trim());
-    let was_erased = erasures.names(name) || erasures.has(Sign::Word(name)) || name.parse().is_ok_and(|id| erasures.is_erased(&id));
+    let was_erased =
+        erasures.names(name) || erasures.has(Sign::Word(name)) || name.parse().is_ok_and(|id| erasures.is_erased(&id));
     let (called, mut ids): (String, BTreeSet<Id>) = match naming::find(&view, name, &[Kind::Person]) {
         Ok(entity) if entity.kind() == Kind::Person => (entity.name.clone(), entity.ids().iter().cloned().collect()),
         Ok(entity) => return Err(Error::Invalid(format!("{} is not a person", entity.id))),
@@ -116,10 +120,13 @@ pub(super) fn plan(session: &Session, erasures: &Erasures, name: &str, also: &[S
             parts => parts.iter().any(|part| words.contains(part)) && names.insert(login.into()),
         };
     }
-    let namesakes: BTreeSet<Id> = names.iter().flat_map(|name| people.called(name)).filter(|id| !ids.contains(id)).collect();
+    let namesakes: BTreeSet<Id> =
+        names.iter().flat_map(|name| people.called(name)).filter(|id| !ids.contains(id)).collect();
     let namesakes: Vec<Id> = view.entities(&Vec::from_iter(namesakes))?.iter().flat_map(|e| e.ids().to_vec()).collect();
     let (mut alone, mut shared) = (Vec::new(), Vec::new());
-    for word in words.into_iter().filter(|word| word.len() >= SHORTEST_WORD && !word.bytes().all(|b| b.is_ascii_digit())) {
+    for word in
+        words.into_iter().filter(|word| word.len() >= SHORTEST_WORD && !word.bytes().all(|b| b.is_ascii_digit()))
+    {
         if is_theirs(&view, &people, &ids, &word)? { alone.push(word) } else { shared.push(word) }
     }
     for extra in also {
@@ -162,8 +169,13 @@ fn orders(name: &str) -> Vec<String> {
 /// Whether a word by itself can only mean this person: nothing else is called by it, and prose has no other use for it.
 fn is_theirs(view: &View, people: &People, ids: &BTreeSet<Id>, word: &String) -> Result<bool> {
     let others = people.names.iter().filter(|(id, _)| !ids.contains(id));
-    let mut their_words = others.flat_map(|(_, names)| names).filter(|name| !name.contains('@')).flat_map(|name| text::words(name));
-    if text::is_stop_word(word) || DATES.contains(&word.as_str()) || people.other_words.contains(word) || their_words.any(|other| other == *word) {
+    let mut their_words =
+        others.flat_map(|(_, names)| names).filter(|name| !name.contains('@')).flat_map(|name| text::words(name));
+    if text::is_stop_word(word)
+        || DATES.contains(&word.as_str())
+        || people.other_words.contains(word)
+        || their_words.any(|other| other == *word)
+    {
         return Ok(false);
     }
     // A login is written in lower case too, but a name seldom is, and neither follows an article.
@@ -171,7 +183,9 @@ fn is_theirs(view: &View, people: &People, ids: &BTreeSet<Id>, word: &String) ->
     let is_in_a_name = people.whole_names(ids).iter().any(|name| text::words(name).contains(word));
     let is_ordinary = |passage: &str| {
         let words: Vec<&str> = passage.split_whitespace().map(|word| word.trim_end_matches([',', '.'])).collect();
-        let is_lead = |lead: &str| ["the", "a", "an", "this", "our", "in", "on", "is", "are", "we"].contains(&lead.to_lowercase().as_str());
+        let is_lead = |lead: &str| {
+            ["the", "a", "an", "this", "our", "in", "on", "is", "are", "we"].contains(&lead.to_lowercase().as_str())
+        };
         words.windows(2).any(|pair| pair[1] == word && (is_lead(pair[0]) || (is_in_a_name && !is_login)))
     };
     Ok(!view.history().matching(&text::tokens(word), &[])?.iter().any(|edge| is_ordinary(edge.text())))

@@ -62,7 +62,9 @@ impl<'a> Purge<'a> {
 
     fn survey(&mut self, row: &Row) {
         match row {
-            Row::Fact(fact) if fact.relation == Relation::Concerns && fact.to().is_some_and(|to| self.erasures.is_erased(to)) => {
+            Row::Fact(fact)
+                if fact.relation == Relation::Concerns && fact.to().is_some_and(|to| self.erasures.is_erased(to)) =>
+            {
                 self.doomed.insert(fact.from.clone());
             }
             Row::Record(record) if record.table == memory::TABLE => {
@@ -147,7 +149,11 @@ impl<'a> Purge<'a> {
             self.thin_out(&mut value["answer"], *recorded);
         }
         // Without these, a source could no longer be found, or be told from another.
-        let fixed: &[&str] = if table == SOURCES { &["key", "name", "kind", "location", "remote", "prefix", "git_ref"] } else { &["sources"] };
+        let fixed: &[&str] = if table == SOURCES {
+            &["key", "name", "kind", "location", "remote", "prefix", "git_ref"]
+        } else {
+            &["sources"]
+        };
         self.erasures.json(&mut value);
         for (field, own) in fixed.iter().filter_map(|field| Some((field, old.get(field)?))) {
             value[field] = own.clone();
@@ -178,7 +184,8 @@ impl<'a> Purge<'a> {
             }
         }
         if let Some(sources) = answer["basis"]["sources"].as_array_mut() {
-            sources.retain(|source| recorded > self.until(Sign::SourceName(source["name"].as_str().unwrap_or_default())));
+            sources
+                .retain(|source| recorded > self.until(Sign::SourceName(source["name"].as_str().unwrap_or_default())));
         }
     }
 }
@@ -187,7 +194,9 @@ impl Tally {
     fn count(&mut self, row: &Row, is_removed: bool) {
         let (removed, redacted) = match row {
             Row::Fact(_) => (&mut self.facts_removed, &mut self.facts_redacted),
-            Row::Record(r) if r.table == memory::TABLE => (&mut self.investigations_removed, &mut self.investigations_redacted),
+            Row::Record(r) if r.table == memory::TABLE => {
+                (&mut self.investigations_removed, &mut self.investigations_redacted)
+            }
             Row::Record(r) if r.table == acts::TABLE => (&mut self.acts_removed, &mut self.acts_redacted),
             Row::Record(r) if r.table == UPLOADS => {
                 if is_removed { &mut self.uploads_removed } else { &mut self.uploads_redacted }.insert(r.key.clone());

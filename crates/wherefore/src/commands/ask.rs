@@ -93,7 +93,8 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         }
     };
     let (ask, save) = (asker(context, &*workspace), args.save);
-    let keep = |answer: &Answer| Ok(investigations::save(&context.session(&*workspace), answer, context.user().as_deref())?);
+    let keep =
+        |answer: &Answer| Ok(investigations::save(&context.session(&*workspace), answer, context.user().as_deref())?);
     converse(context, &|question, follows, options| kept(ask(question, follows, options)?, save, keep), args)
 }
 

@@ -38,7 +38,10 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         }
         Action::Show { id } => {
             let one = investigations::show(&session, &id)?;
-            (json!(one), format!("{}\n\n{}", style::strong(&answer::related(&one.summary)), answer::render(&one.answer)))
+            (
+                json!(one),
+                format!("{}\n\n{}", style::strong(&answer::related(&one.summary)), answer::render(&one.answer)),
+            )
         }
         Action::Remove { id } => {
             let id = investigations::remove(&session, &id, context.user().as_deref())?;

@@ -48,7 +48,12 @@ fn render(found: &Verification) -> String {
         Status::SourceUnavailable => style::warning("Source unavailable:"),
         Status::Altered => style::bad("Altered:"),
     };
-    let asked = format!("\"{}\", asked on {} at r{}", text::excerpt(&found.question, 200), found.asked_at.date(), found.revision);
+    let asked = format!(
+        "\"{}\", asked on {} at r{}",
+        text::excerpt(&found.question, 200),
+        found.asked_at.date(),
+        found.revision
+    );
     let mut blocks = vec![format!("{verdict} {}", style::line(&asked))];
     let mut section = |heading: &str, lines: Vec<String>| {
         blocks.extend((!lines.is_empty()).then(|| format!("{}\n  {}", style::strong(heading), lines.join("\n  "))));

@@ -1,6 +1,6 @@
 //! An answer as a colleague would give it: the answer, the way to it, and numbered sources.
 
-use wherefore_ask::{memory::Related, Answer, Explanation};
+use wherefore_ask::{Answer, Explanation, memory::Related};
 use wherefore_model::{Evidence, Id, Relation, text};
 use wherefore_tools::Item;
 

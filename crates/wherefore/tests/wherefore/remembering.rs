@@ -21,7 +21,10 @@ fn an_answer_is_saved_mentioned_counted_and_verified() {
 
     let answer = sealed.run(&["ask", "--json", "who owns ledger?"]).out;
     sealed.run_with_input(&["verify", "-"], &answer).exits(0);
-    sealed.run_with_input(&["verify", "-"], &answer.replace("owner: borealis", "owner: atlas")).exits(1).prints("quote is");
+    sealed
+        .run_with_input(&["verify", "-"], &answer.replace("owner: borealis", "owner: atlas"))
+        .exits(1)
+        .prints("quote is");
     sealed.run_with_input(&["verify", "-"], "{}").fails_with("is not an answer");
     sealed.run(&["verify", "missing.json"]).fails_with("missing.json");
 }
@@ -33,7 +36,10 @@ fn check_compares_a_branch_with_where_it_parted() {
     sealed.run(&["check", "platform"]).exits(0).prints("No problems");
     git(&sealed.path("platform"), &["checkout", "-qb", "topic"]);
     fs::write(&entry, fs::read_to_string(&entry).unwrap().replace("owner: borealis", "type: service")).unwrap();
-    git(&sealed.path("platform"), &["-c", "user.name=Bo", "-c", "user.email=bo@example.com", "commit", "-qam", "Disown"]);
+    git(
+        &sealed.path("platform"),
+        &["-c", "user.name=Bo", "-c", "user.email=bo@example.com", "commit", "-qam", "Disown"],
+    );
 
     let check = |format| sealed.run(&["check", "platform/ledger", "--format", format]).exits(1);
     check("text").prints("error[no-owner] ledger/catalog-info.yaml:");

@@ -38,7 +38,12 @@ fn expect(cases: &[Case]) {
         for (edits, expected) in cases {
             let report = checked(&company, workspace, edits);
             let found: Vec<Rule> = report.violations.iter().map(|violation| violation.rule).collect();
-            assert_eq!(found, Vec::from_iter(expected.iter().map(|(rule, _)| *rule)), "{edits:?}\n{}", formats::text(&report));
+            assert_eq!(
+                found,
+                Vec::from_iter(expected.iter().map(|(rule, _)| *rule)),
+                "{edits:?}\n{}",
+                formats::text(&report)
+            );
             for (violation, (_, words)) in report.violations.iter().zip(*expected) {
                 assert!(violation.message.to_lowercase().contains(&words.to_lowercase()), "{violation:?}");
             }
@@ -56,7 +61,13 @@ fn citing_a_superseded_decision() {
         (&[("docs/guide.md", text("# Guide\n\nFollow [the rule](adr/0001-use-mysql.md).\n"))], fires),
         (&[("ledger/main.py", text("# See ADR-2.\n"))], &[]),
         (&[("ledger/main.py", text("# ADR-1 gave way to ADR-2.\n# ADR-1 is superseded.\n# ADR-77\n"))], &[]),
-        (&[("docs/adr/0001-use-mysql.md", text("# 1. Use MySQL for ledger\n\nStatus: Accepted\n\nThis is ADR 1.\n"))], &[]),
+        (
+            &[(
+                "docs/adr/0001-use-mysql.md",
+                text("# 1. Use MySQL for ledger\n\nStatus: Accepted\n\nThis is ADR 1.\n"),
+            )],
+            &[],
+        ),
     ]);
 }
 
@@ -76,8 +87,14 @@ fn leaving_a_service_with_no_owner() {
 #[test]
 fn leaving_a_service_to_somebody_who_left() {
     expect(&[
-        (&[("ledger/catalog-info.yaml", entry("ledger", "  owner: user:cy@example.com"))], &[(DepartedOwner, "Cy Moor, who left on 2026-03-0")]),
-        (&[("CODEOWNERS", text("/search/ @acme/atlas\n/tools/ cy@example.com\n"))], &[(DepartedOwner, "/tools/ to Cy Moor")]),
+        (
+            &[("ledger/catalog-info.yaml", entry("ledger", "  owner: user:cy@example.com"))],
+            &[(DepartedOwner, "Cy Moor, who left on 2026-03-0")],
+        ),
+        (
+            &[("CODEOWNERS", text("/search/ @acme/atlas\n/tools/ cy@example.com\n"))],
+            &[(DepartedOwner, "/tools/ to Cy Moor")],
+        ),
         (&[("CODEOWNERS", text("/search/ bo@example.com\n"))], &[]),
     ]);
 }
@@ -86,7 +103,7 @@ fn leaving_a_service_to_somebody_who_left() {
 fn removing_what_others_depend_on() {
     let ledger = ("ledger/catalog-info.yaml", None);
     expect(&[
-        (&[ledger.clone()], &[(RemovedDependency, "checkout still depends on it")]),
+        (std::slice::from_ref(&ledger), &[(RemovedDependency, "checkout still depends on it")]),
         (&[("teams/atlas.yaml", None)], &[(RemovedDependency, "ledger and search are still owned")]),
         (&[("docs/load-test.md", None)], &[(RemovedDependency, "ADR 2")]),
         (&[("checkout/catalog-info.yaml", None)], &[]),
@@ -115,12 +132,22 @@ fn users_text_stays_text_in_every_format() {
     let hostile = "a,b:c\n::error::x \u{1b}[2J <img src=x> [l](https://x.example) @team *b* 100% ##[error]";
     let (path, message, about) = (hostile.into(), hostile.into(), "service:a".parse().unwrap());
     let violation = Violation { path, line: Some(3), rule: NoOwner, about, message };
-    let report = Report { violations: vec![violation], caveats: vec![hostile.into()], base: hostile.into(), ..Report::default() };
+    let report = Report {
+        violations: vec![violation],
+        caveats: vec![hostile.into()],
+        base: hostile.into(),
+        ..Report::default()
+    };
     let (text, markdown, github) = (formats::text(&report), formats::markdown(&report), formats::github(&report));
     assert!([&text, &markdown, &github].iter().all(|out| !out.contains('\u{1b}')));
     assert!(!text.lines().any(|line| line.trim_start().starts_with("::")) && !text.contains("##["));
-    assert!([" <img", "[l](", "@team", " *b*", "https://"].iter().all(|markup| !markdown.contains(markup)), "{markdown}");
+    assert!(
+        [" <img", "[l](", "@team", " *b*", "https://"].iter().all(|markup| !markdown.contains(markup)),
+        "{markdown}"
+    );
     assert_eq!(github.lines().count(), 3);
-    assert!(github.starts_with("::error file=a%2Cb%3Ac %3A%3Aerror") && github.contains(",line=3,title=no-owner::a,b:c"));
+    assert!(
+        github.starts_with("::error file=a%2Cb%3Ac %3A%3Aerror") && github.contains(",line=3,title=no-owner::a,b:c")
+    );
     assert!(!github.contains("100% "));
 }

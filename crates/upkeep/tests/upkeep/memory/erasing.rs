@@ -24,12 +24,20 @@ fn assert_gone(place: &Place, traces: &[&str]) {
     let mut folders = Vec::from_iter((!place.spec.contains("://")).then(|| std::path::PathBuf::from(&place.spec)));
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() { folders.push(path) } else { texts.push(String::from_utf8_lossy(&fs::read(path).unwrap()).into()) }
+            if path.is_dir() {
+                folders.push(path)
+            } else {
+                texts.push(String::from_utf8_lossy(&fs::read(path).unwrap()).into())
+            }
         }
     }
     assert!(place.spec.contains("://") || texts.iter().any(|text| text.starts_with("SQLite")));
-    for (text, trace) in texts.iter().map(|text| text.to_lowercase()).flat_map(|text| traces.iter().map(move |t| (text.clone(), t))) {
-        let around = |at: usize| text[text.floor_char_boundary(at.saturating_sub(200))..text.ceil_char_boundary(at + 100)].to_owned();
+    for (text, trace) in
+        texts.iter().map(|text| text.to_lowercase()).flat_map(|text| traces.iter().map(move |t| (text.clone(), t)))
+    {
+        let around = |at: usize| {
+            text[text.floor_char_boundary(at.saturating_sub(200))..text.ceil_char_boundary(at + 100)].to_owned()
+        };
         assert_eq!(text.find(trace).map(around), None);
     }
     assert_eq!(workspace.check().unwrap(), [""; 0]);
@@ -51,7 +59,8 @@ fn erase_source(workspace: &dyn Workspace, name: &str) -> erase::Plan {
 
 fn upload(company: &Company, workspace: &dyn Workspace, path: &str, content: &[u8]) {
     let uploads = vec![Upload { path: path.into(), content: Some(content.into()) }];
-    wherefore_sync::sync(workspace, &Request { sources: Vec::new(), uploads, ..company.request(NOW) }, &|_| {}).unwrap();
+    wherefore_sync::sync(workspace, &Request { sources: Vec::new(), uploads, ..company.request(NOW) }, &|_| {})
+        .unwrap();
 }
 
 fn zipped(path: &str, content: &str) -> Vec<u8> {
@@ -69,15 +78,30 @@ fn a_person_goes_from_everything_and_no_sync_brings_them_back() {
         company.sync(workspace);
         let session = Session::new(workspace, NOW);
         upload(&company, workspace, "Zuri Quaye.md", b"# Notes\n\nThe pager goes to Zuri\nQuaye (zq7@example.com).\n");
-        upload(&company, workspace, "more.zip", &zipped("a.md", "# Vendors\n\nZuri Quaye signed the vendor contract.\n"));
-        identity::alias(&session, "ledger", "books", &Signature::new("Zuri Quaye", Some("zq7@example.com calls it so"))).unwrap();
-        let (about_them, naming_them) = (save(workspace, "what has Zuri Quaye worked on?"), save(workspace, "who knows ledger?"));
+        upload(
+            &company,
+            workspace,
+            "more.zip",
+            &zipped("a.md", "# Vendors\n\nZuri Quaye signed the vendor contract.\n"),
+        );
+        identity::alias(
+            &session,
+            "ledger",
+            "books",
+            &Signature::new("Zuri Quaye", Some("zq7@example.com calls it so")),
+        )
+        .unwrap();
+        let (about_them, naming_them) =
+            (save(workspace, "what has Zuri Quaye worked on?"), save(workspace, "who knows ledger?"));
 
         let before = exported(workspace);
         erase::person(&session, "Zuri Quaye", &[], &Default::default()).unwrap();
         assert_eq!(exported(workspace), before);
         let plan = erase_person(workspace, "Zuri Quaye");
-        assert_eq!((plan.tally.investigations_removed, plan.tally.acts_redacted, plan.tally.uploads_redacted.len()), (1, 1, 2));
+        assert_eq!(
+            (plan.tally.investigations_removed, plan.tally.acts_redacted, plan.tally.uploads_redacted.len()),
+            (1, 1, 2)
+        );
         assert_gone(&place, &TRACES);
         assert!(matches!(investigations::show(&session, about_them.slug()), Err(Error::NotFound(_))));
         assert!(investigations::show(&session, naming_them.slug()).unwrap().answer.text.contains("Bo Lind"));
@@ -141,7 +165,9 @@ fn other_people_and_ordinary_words_stay() {
     );
     company.on_each_store(|workspace| {
         assert!(erase_person(workspace, "Mark Page").caveats[0].ends_with("mark, page."));
-        assert!(exported(workspace).contains("(erased) wrote the page on backups. Ask Mark Lind, or jo.mp@example.com."));
+        assert!(
+            exported(workspace).contains("(erased) wrote the page on backups. Ask Mark Lind, or jo.mp@example.com.")
+        );
     });
 }
 
@@ -190,11 +216,15 @@ fn a_source_goes_with_all_that_quotes_it_and_stays_away() {
         let tally = erase_source(workspace, "platform").tally;
         assert_eq!((tally.investigations_removed, tally.acts_removed), (1, 1));
         assert_gone(&place, &["platform", "ledger", "postgres"]);
-        assert_eq!(verify::investigation(&session, kept.slug(), &Default::default()).unwrap().status, verify::Status::Holds);
+        assert_eq!(
+            verify::investigation(&session, kept.slug(), &Default::default()).unwrap().status,
+            verify::Status::Holds
+        );
 
         git(company.folder(), &["clone", "-q", "platform", "copy"]);
         company.sync(workspace);
-        let named = Request { sources: vec![company.folder().join("copy").display().to_string()], ..company.request(NOW) };
+        let named =
+            Request { sources: vec![company.folder().join("copy").display().to_string()], ..company.request(NOW) };
         assert!(wherefore_sync::sync(workspace, &named, &|_| {}).unwrap_err().to_string().contains("was erased"));
         assert_gone(&place, &["platform", "ledger", "postgres"]);
 

@@ -25,9 +25,18 @@ fn recall_finds_them_through_what_they_cited_and_knows_whether_they_hold() {
         company.sync_at(workspace, LATER);
 
         let session = Session::new(workspace, LATER);
-        for question in ["have we looked into ledger before?", "has anyone investigated ledger?", "any earlier investigations of ledger?"] {
+        for question in [
+            "have we looked into ledger before?",
+            "has anyone investigated ledger?",
+            "any earlier investigations of ledger?",
+        ] {
             let answer = ask(&session, question);
-            assert_eq!(recalled(&answer), [("who owns ledger?", false), ("what does checkout depend on?", false)], "{}", answer.text);
+            assert_eq!(
+                recalled(&answer),
+                [("who owns ledger?", false), ("what does checkout depend on?", false)],
+                "{}",
+                answer.text
+            );
         }
         let by_words = ask(&session, "have we looked into the rate limit before?");
         assert_eq!(recalled(&by_words), [("what is our rate limit?", true)], "{}", by_words.text);
@@ -79,7 +88,10 @@ fn they_survive_a_sync_the_removal_of_a_source_and_a_move_between_stores() {
     }
     let third = Place::embedded();
     wherefore_store::import(&*third.workspace, exported(&*second.workspace).as_bytes()).unwrap();
-    assert_eq!(recalled(&ask(&Session::new(&*third.workspace, LATER), "what have we investigated?")), [("who owns ledger?", false)]);
+    assert_eq!(
+        recalled(&ask(&Session::new(&*third.workspace, LATER), "what have we investigated?")),
+        [("who owns ledger?", false)]
+    );
 }
 
 #[test]
@@ -87,7 +99,10 @@ fn they_are_hidden_with_any_source_that_they_quote() {
     Company::new(&company()).on_each_store(|workspace| {
         let (hidden, shown) = (save(workspace, "who owns ledger?"), save(workspace, "what is our rate limit?"));
         let limited = Session { sources: Some(["company".into()].into()), ..Session::new(workspace, NOW) };
-        assert_eq!(Vec::from_iter(investigations::list(&limited, 0, 0).unwrap().into_iter().map(|one| one.id)), [shown.clone()]);
+        assert_eq!(
+            Vec::from_iter(investigations::list(&limited, 0, 0).unwrap().into_iter().map(|one| one.id)),
+            std::slice::from_ref(&shown)
+        );
         assert_eq!(investigations::count(&limited).unwrap(), 1);
         assert_eq!(recalled(&ask(&limited, "what have we investigated?")).len(), 1);
         assert!(matches!(investigations::show(&limited, hidden.as_str()), Err(Error::NotFound(_))));

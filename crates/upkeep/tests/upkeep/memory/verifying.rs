@@ -21,13 +21,28 @@ fn an_answer_holds_however_it_was_asked() {
         let owner = ask(&session, "who owns ledger?");
         let limited = Session { sources: Some(["platform".into()].into()), ..session.clone() };
         let mut answers = Vec::from(
-            ["who knows ledger?", "why do we use Postgres?", "is ADR 1 still current?", "what is our rate limit?", "who owned ledger last June?", "who is on call for ledger?"]
-                .map(|question| ask(&session, question)),
+            [
+                "who knows ledger?",
+                "why do we use Postgres?",
+                "is ADR 1 still current?",
+                "what is our rate limit?",
+                "who owned ledger last June?",
+                "who is on call for ledger?",
+            ]
+            .map(|question| ask(&session, question)),
         );
         answers.extend([
             session.ask("who is on that team?", Some(&owner.context), &Options::default(), &mut |_| {}).unwrap(),
-            session.ask("who knows ledger?", None, &with(json!({"as_of": "2025-03-01", "limit": 1})), &mut |_| {}).unwrap(),
-            session.tool("impact", json!({"subject": "ledger"}).as_object().unwrap().clone(), &with(json!({"explain": true}))).unwrap(),
+            session
+                .ask("who knows ledger?", None, &with(json!({"as_of": "2025-03-01", "limit": 1})), &mut |_| {})
+                .unwrap(),
+            session
+                .tool(
+                    "impact",
+                    json!({"subject": "ledger"}).as_object().unwrap().clone(),
+                    &with(json!({"explain": true})),
+                )
+                .unwrap(),
             owner,
         ]);
         let limited = ask(&limited, "who owns ledger?");
@@ -74,11 +89,16 @@ fn a_change_of_owner_is_reported_with_its_date() {
         let (id, past) = (save(workspace, "who owns ledger?"), save(workspace, "who owned ledger last June?"));
         company.apply(&handover());
         company.sync_at(workspace, LATER);
-        let verify = |id: &Id| verify::investigation(&Session::new(workspace, LATER), id.slug(), &Default::default()).unwrap();
+        let verify =
+            |id: &Id| verify::investigation(&Session::new(workspace, LATER), id.slug(), &Default::default()).unwrap();
         let found = verify(&id);
         assert_eq!(found.status, Status::Changed);
         for what in ["owner of ledger: no longer atlas", "owner of ledger: now borealis"] {
-            let change = found.changes.iter().find(|change| change.what.to_lowercase() == what).unwrap_or_else(|| panic!("{found:#?}"));
+            let change = found
+                .changes
+                .iter()
+                .find(|change| change.what.to_lowercase() == what)
+                .unwrap_or_else(|| panic!("{found:#?}"));
             assert_eq!((change.at, change.recorded_at), (Some(time("2026-10-20T10:00:00Z")), Some(LATER)));
         }
         assert_eq!(verify(&past).status, Status::Holds, "{:#?}", verify(&past));
@@ -93,10 +113,16 @@ fn a_quote_that_its_file_no_longer_holds_is_caught_before_and_after_a_sync() {
         let answer = ask(&Session::new(workspace, NOW), "what is our rate limit?");
         company.apply("=== exports\n--- limits.md\n# Limits\n\nThe rate limit is 500 requests a minute.\n");
         let found = verified(workspace, &answer);
-        assert_eq!((found.status, found.quote_faults[0].state, found.changes.len()), (Status::Changed, QuoteState::Missing, 0));
+        assert_eq!(
+            (found.status, found.quote_faults[0].state, found.changes.len()),
+            (Status::Changed, QuoteState::Missing, 0)
+        );
         company.sync_at(workspace, LATER);
         let found = verified(workspace, &answer);
-        assert!(found.changes[0].what.contains("500 requests") && found.changes[0].recorded_at == Some(LATER), "{found:#?}");
+        assert!(
+            found.changes[0].what.contains("500 requests") && found.changes[0].recorded_at == Some(LATER),
+            "{found:#?}"
+        );
     }
 }
 
