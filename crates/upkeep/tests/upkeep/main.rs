@@ -1,2 +1,2 @@
-mod review;
 mod memory;
+mod review;

@@ -1,8 +1,8 @@
 mod asking;
 mod example;
 mod fetching;
-mod reviewing;
 mod remembering;
+mod reviewing;
 mod sealed;
 mod sources;
 mod stores;
