@@ -128,7 +128,7 @@ pub fn parse<'a>(text: &'a str, limits: &Limits) -> Parsed<'a> {
 }
 
 /// The text of each document, with the number of its first line.
-fn split(text: &str) -> Vec<(u32, &str)> {
+pub fn split(text: &str) -> Vec<(u32, &str)> {
     let (mut documents, mut start, mut line) = (Vec::new(), 0, 1u32);
     for marker in memchr::memmem::find_iter(text.as_bytes(), b"\n---").map(|at| at + 1) {
         let document = &text[start..marker];

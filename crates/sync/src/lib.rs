@@ -21,6 +21,8 @@ use std::hash::{Hash, Hasher};
 
 pub use cited::cited_text;
 pub use error::{Error, Result};
+#[doc(hidden)]
+pub use git::count_commits;
 pub use ledger::facts_of;
 pub use registry::{REMOVED, SKIPPED, find_source, move_source, remove_source, rename_source, skipped_files};
 pub use report::{Progress, Report, SourceReport};

@@ -21,6 +21,18 @@ pub enum Blob {
 }
 
 impl Blob {
+    pub fn size(&self) -> u64 {
+        match self {
+            Blob::Held(bytes) => bytes.len() as u64,
+            Blob::Spooled(_, size) => *size,
+            Blob::Missing => 0,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Blob::Held(bytes) = self { str::from_utf8(bytes).ok() } else { None }
+    }
+
     pub fn content(&self) -> Option<Content<'_>> {
         match self {
             Blob::Held(bytes) => Some(Content::Bytes(bytes)),

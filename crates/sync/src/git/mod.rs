@@ -15,6 +15,7 @@ use std::{
 pub use blobs::{Blob, Blobs};
 pub use checkout::{Head, Origin};
 pub use log::{Account, Commit, FileEdit, Log, Oid};
+pub use parse::count_commits;
 
 /// A failure, in words for the user.
 pub type Result<T> = std::result::Result<T, String>;

@@ -48,6 +48,12 @@ pub fn parse_log(output: impl BufRead, log: &mut Log, mut each: impl FnMut(Commi
     Ok(())
 }
 
+/// The fuzzer's way in.
+pub fn count_commits(output: &[u8]) -> io::Result<usize> {
+    let mut count = 0;
+    parse_log(output, &mut Log::default(), |_, _| count += 1).map(|()| count)
+}
+
 fn header(id: Oid, fields: &mut Fields<impl BufRead>, log: &mut Log) -> io::Result<(Commit, Vec<Oid>)> {
     let parents = fields.next()?.split(|byte| *byte == b' ').filter_map(Oid::parse).collect();
     let time = |field: &[u8]| Time(text(field).parse::<i64>().unwrap_or_default().clamp(0, 253_402_214_400));

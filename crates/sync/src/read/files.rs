@@ -143,7 +143,7 @@ impl Reader<'_> {
     fn say(&self, path: &str, part: usize, mut claims: Vec<Claim>, date: Option<Time>, unit: &mut Unit) -> Result<()> {
         if date.is_some() {
             let mut timeline = Timeline::default();
-            timeline.push(0, Time::UNKNOWN, claims, date);
+            timeline.push(0, Time::UNKNOWN, claims.into_iter().map(Into::into).collect(), date);
             claims = timeline.finish().into_iter().map(|(claim, _)| claim).collect();
         }
         let inner = path[self.file.len()..].trim_start_matches('/');

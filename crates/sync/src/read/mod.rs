@@ -1,6 +1,7 @@
 //! Reading one source. It runs beside the thread that holds the store, and tells it what to write.
 
 pub mod files;
+mod pieces;
 mod replay;
 pub mod repository;
 pub mod state;

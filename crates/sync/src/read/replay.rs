@@ -1,9 +1,14 @@
 //! One file of a repository, read over its past versions.
 
 use wherefore_model::{Claim, Evidence, Id, Kind, Relation, Time, detail};
-use wherefore_sources::{File, History, Reading, Surroundings, passed_over, wants};
+use wherefore_sources::{Content, File, History, Reading, Surroundings, passed_over, wants};
 
-use super::{Job, guarded, state::Unit, timeline::Timeline};
+use super::{
+    Job, guarded,
+    pieces::Pieces,
+    state::Unit,
+    timeline::{Said, Timeline},
+};
 use crate::{
     git::{Blob, Blobs, Result},
     history::{Accounts, Lineage, Version},
@@ -25,9 +30,9 @@ impl Replay<'_> {
         version.blob.is_some() && wants(version.path, self.job.settings) && passed_over(version.path).is_none()
     }
 
-    fn read(&self, version: &Version, blob: &Blob) -> Reading<'static> {
+    fn read(&self, version: &Version, content: Option<Content>) -> Reading<'static> {
         let mut reading = Reading::default();
-        let Some(content) = blob.content() else {
+        let Some(content) = content else {
             reading.fail(None, "its content is not in this clone; fetch it, or clone without --filter");
             return reading;
         };
@@ -44,15 +49,14 @@ impl Replay<'_> {
         reading
     }
 
-    fn fetch_and_read(&self, place: usize, blobs: &mut Blobs) -> Result<(Reading<'static>, u64)> {
+    fn read_piece(&self, version: &Version, piece: &str) -> Vec<Claim> {
+        self.read(version, Some(Content::Bytes(piece.as_bytes()))).claims
+    }
+
+    fn fetch_and_read(&self, place: usize, blobs: &mut Blobs) -> Result<(Reading<'static>, Blob)> {
         let version = &self.lineage.versions[place];
         let blob = blobs.fetch(version.blob.as_slice())?.pop().unwrap_or(Blob::Missing);
-        let size = match &blob {
-            Blob::Held(bytes) => bytes.len() as u64,
-            Blob::Spooled(_, size) => *size,
-            Blob::Missing => 0,
-        };
-        Ok((self.read(version, &blob), size))
+        Ok((self.read(version, blob.content()), blob))
     }
 
     pub fn claims(&self, blobs: &mut Blobs, unit: &mut Unit) -> Result<Vec<Claim>> {
@@ -62,7 +66,7 @@ impl Replay<'_> {
         }
         let readable: Vec<usize> = (0..versions.len()).filter(|place| self.is_readable(&versions[*place])).collect();
         let (Some(&first), Some(&last)) = (readable.first(), readable.last()) else { return Ok(Vec::new()) };
-        let (mut latest, size) = self.fetch_and_read(last, blobs)?;
+        let (mut latest, blob) = self.fetch_and_read(last, blobs)?;
         if last == versions.len() - 1 {
             unit.report(current.path, std::mem::take(&mut latest.problems));
             unit.skipped.extend(latest.skipped.clone().map(|why| (current.path.into(), why)));
@@ -77,10 +81,14 @@ impl Replay<'_> {
         }
         let is_whole_story = latest.history == History::LastVersion && !latest.unreadable;
         let budget = if is_ordinary_document(&latest) { DOCUMENT_BUDGET } else { OTHER_BUDGET };
-        let earlier = if is_whole_story { 0 } else { (budget / size.max(1)) as usize };
+        let earlier = if is_whole_story { 0 } else { (budget / blob.size().max(1)) as usize };
         let start = readable[(readable.len() - 1).saturating_sub(earlier)];
         let opened = if is_whole_story || start == first { versions[first].at } else { Time::UNKNOWN };
-        let mut claims = self.replay(start, opened, (last, latest), blobs)?;
+        let is_yaml = [".yaml", ".yml"].iter().any(|ending| versions[last].path.ends_with(ending));
+        let text = blob.text().filter(|_| is_yaml && last - start > 2);
+        let pieces = text
+            .and_then(|text| Pieces::fitting(text, &latest.claims, |piece| self.read_piece(&versions[last], piece)));
+        let mut claims = self.replay((start, opened), (last, latest), pieces, blobs)?;
         for claim in
             claims.iter_mut().filter(|claim| claim.relation == Relation::Defined && claim.valid.start().is_none())
         {
@@ -93,9 +101,9 @@ impl Replay<'_> {
     /// From the version at `start`, which counts from `opened`.
     fn replay(
         &self,
-        start: usize,
-        opened: Time,
+        (start, opened): (usize, Time),
         (last, latest): (usize, Reading<'static>),
+        mut pieces: Option<Pieces>,
         blobs: &mut Blobs,
     ) -> Result<Vec<Claim>> {
         let versions = &self.lineage.versions;
@@ -106,15 +114,20 @@ impl Replay<'_> {
                 chunk.iter().copied().filter(is_needed).filter_map(|place| versions[place].blob).collect();
             let mut fetched = blobs.fetch(&oids)?.into_iter();
             for &place in chunk {
-                let reading = match is_needed(&place) {
-                    true => self.read(&versions[place], &fetched.next().unwrap_or(Blob::Missing)),
-                    false => latest.take_if(|_| place == last).unwrap_or_default(),
+                let (version, blob) =
+                    (&versions[place], is_needed(&place).then(|| fetched.next().unwrap_or(Blob::Missing)));
+                let in_pieces = pieces.as_mut().zip(blob.as_ref().and_then(Blob::text));
+                let mut said = in_pieces
+                    .map_or(Vec::new(), |(pieces, text)| pieces.said(text, |piece| self.read_piece(version, piece)));
+                let reading = match blob {
+                    Some(blob) if said.is_empty() => self.read(version, blob.content()),
+                    _ => latest.take_if(|_| place == last).unwrap_or_default(),
                 };
+                said.extend(reading.claims.into_iter().map(Said::from));
                 // What a file said stands while it is broken.
                 if !(reading.unreadable && has_said) {
-                    has_said = !reading.claims.is_empty();
-                    let at = if place == start { opened } else { versions[place].at };
-                    timeline.push(place, at, reading.claims, reading.date);
+                    has_said = !said.is_empty();
+                    timeline.push(place, if place == start { opened } else { version.at }, said, reading.date);
                 }
             }
         }

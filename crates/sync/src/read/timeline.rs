@@ -1,14 +1,31 @@
 //! A file's versions, each a set of claims, as claims with starts and ends. Pure.
 
-use std::collections::{HashMap, HashSet};
+use std::{collections::HashMap, rc::Rc};
 
 use wherefore_model::{Claim, Interval, Relation, Time, detail};
 
 use crate::stamp;
 
+/// A claim of one version. It is cheap to say again in the next.
+#[derive(Clone)]
+pub struct Said {
+    /// What makes a claim in two versions the same.
+    pub identity: u64,
+    claim: Rc<Claim>,
+    /// How many lines further down it stands than its evidence says.
+    pub shift: u32,
+}
+
+impl From<Claim> for Said {
+    fn from(claim: Claim) -> Said {
+        let identity = stamp(&(&claim.from, claim.relation, &claim.object, claim.valid, claim.grade, &claim.details));
+        Said { identity, claim: Rc::new(claim), shift: 0 }
+    }
+}
+
 struct Held {
     /// From the last version in which it held.
-    claim: Claim,
+    said: Said,
     cited: usize,
     since: Time,
     until: Time,
@@ -25,69 +42,54 @@ pub struct Timeline {
     date: Option<Time>,
 }
 
-/// What makes a claim in two versions the same.
-fn identity(claim: &Claim) -> u64 {
-    stamp(&(&claim.from, claim.relation, &claim.object, claim.valid, claim.grade, &claim.details))
-}
-
+/// A claim without its dates.
 fn statement(claim: &Claim) -> u64 {
     stamp(&(&claim.from, claim.relation, &claim.object, claim.detail(detail::NAME)))
 }
 
 impl Timeline {
     /// The version numbered `version` landed `at`. `date` is the one that it gives itself. A deletion has no claims.
-    pub fn push(&mut self, version: usize, at: Time, claims: Vec<Claim>, date: Option<Time>) {
+    pub fn push(&mut self, version: usize, at: Time, claims: Vec<Said>, date: Option<Time>) {
         let is_original = !self.has_begun;
         self.has_begun |= !claims.is_empty();
         // The last date counts: an earlier one was a slip, and a later one never moves a start past its commit.
         self.date = date.or(self.date);
-        let mut before = std::mem::take(&mut self.open);
-        let mut newly_dated = HashSet::new();
-        self.open.reserve(claims.len());
-        for claim in claims {
-            let identity = identity(&claim);
-            if self.open.contains_key(&identity) {
-                continue;
+        let mut newly_dated = HashMap::new();
+        for said in claims {
+            match self.open.get_mut(&said.identity) {
+                Some(held) if held.cited == version => {}
+                Some(held) => (held.said, held.cited) = (said, version),
+                None => {
+                    newly_dated.extend(
+                        (said.claim.valid != Interval::ALWAYS).then(|| (statement(&said.claim), said.identity)),
+                    );
+                    self.open.insert(
+                        said.identity,
+                        Held { said, cited: version, since: at, until: Time::NEVER, is_original },
+                    );
+                }
             }
-            let (since, is_original) = before.remove(&identity).map_or_else(
-                || {
-                    newly_dated.extend((claim.valid != Interval::ALWAYS).then(|| statement(&claim)));
-                    (at, is_original)
-                },
-                |held| (held.since, held.is_original),
-            );
-            self.open.insert(identity, Held { claim, cited: version, since, until: Time::NEVER, is_original });
         }
-        for held in before.into_values() {
-            let is_corrected = newly_dated.contains(&statement(&held.claim));
+        let mut gone: Vec<(u64, Held)> = self.open.extract_if(|_, held| held.cited != version).collect();
+        gone.sort_by_key(|(identity, held)| (std::cmp::Reverse(held.since), *identity));
+        for (_, old) in gone {
             // A shift that rolls off the rota did happen; one that is given other dates did not.
-            let was_over = held.claim.valid.to <= at && held.claim.relation == Relation::OnCallFor;
-            if !is_corrected || was_over {
-                self.closed.push(Held { until: at, ..held });
-            } else {
-                self.carry_start(&held);
+            let was_over = old.said.claim.valid.to <= at && old.said.claim.relation == Relation::OnCallFor;
+            let correction = newly_dated.get(&statement(&old.said.claim)).filter(|_| !was_over);
+            match correction.and_then(|identity| self.open.get_mut(identity)) {
+                // An end date added to an undated claim doesn't move its start.
+                Some(new) => (new.since, new.is_original) = (old.since, old.is_original),
+                None => self.closed.push(Held { until: at, ..old }),
             }
-        }
-    }
-
-    /// An end date added to an undated claim doesn't move its start.
-    fn carry_start(&mut self, old: &Held) {
-        let is_same = |held: &&mut Held| {
-            held.claim.relation == old.claim.relation
-                && held.claim.from == old.claim.from
-                && held.claim.object == old.claim.object
-        };
-        for held in self.open.values_mut().filter(is_same) {
-            (held.since, held.is_original) = (old.since, old.is_original);
         }
     }
 
     /// Each claim with the number of the last version in which it held, in a fixed order.
     pub fn finish(self) -> Vec<(Claim, usize)> {
         let mut claims: Vec<(Claim, usize)> = Vec::new();
-        for Held { mut claim, cited, since, until, is_original } in
-            self.closed.into_iter().chain(self.open.into_values())
-        {
+        for Held { said, cited, since, until, is_original } in self.closed.into_iter().chain(self.open.into_values()) {
+            let mut claim = Rc::unwrap_or_clone(said.claim);
+            claim.evidence.iter_mut().flat_map(|evidence| &mut evidence.line).for_each(|line| *line += said.shift);
             if matches!(claim.relation, Relation::Status | Relation::Supersedes) && since.known().is_some() {
                 claim.with(detail::COMMITTED, since.to_string());
             }

@@ -191,3 +191,27 @@ fn missing_objects_cost_only_what_they_held() {
         assert_eq!((page.name.as_str(), page.detail(detail::TYPE)), ("Kept", Some("document")));
     }
 }
+
+#[test]
+fn a_catalogue_of_many_documents_is_replayed_with_each_version_s_own_lines() {
+    let version = |month: usize, padding: usize| {
+        let entry = |n: usize| {
+            component(&format!("part-{n}"), if n == 19 && month > 3 { "owner: birch" } else { "owner: atlas" })
+        };
+        let entries: Vec<String> = (0..20).map(entry).collect();
+        format!(
+            "=== app 2025-0{month}-01\n--- catalog/all.yaml\n{}{}\n",
+            "# Generated\n".repeat(padding),
+            entries.join("\n---\n")
+        )
+    };
+    let (_, place) = synced(&(1..=5).map(|month| version(month, month * 2)).collect::<String>());
+    let owners = view(&*place).history().incoming(&[id("service:part-19")], &[Relation::Owns]).unwrap();
+    let found =
+        owners.iter().map(|owner| (owner.from.slug(), owner.valid.from.date(), owner.evidence().next().unwrap().line));
+    let line = |padding: u32| Some(padding + 19 * 6 + 5);
+    assert_eq!(
+        found.collect::<Vec<_>>(),
+        [("atlas", "2025-01-01".into(), line(6)), ("birch", "2025-04-01".into(), line(10))]
+    );
+}

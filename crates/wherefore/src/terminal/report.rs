@@ -18,7 +18,7 @@ pub fn holdings(counts: &BTreeMap<Kind, usize>, commits: usize) -> String {
         .map(|(kind, count)| counted(*count, noun(*kind)))
         .chain((commits > 0).then(|| counted(commits, "commit")))
         .collect();
-    if parts.is_empty() { "nothing that Wherefore reads".into() } else { parts.join(", ") }
+    if parts.is_empty() { "defines nothing".into() } else { parts.join(", ") }
 }
 
 pub fn render(report: &Report, seconds: f64, questions: &[String]) -> String {
