@@ -109,7 +109,7 @@ fn removing_what_others_depend_on() {
         (&[("checkout/catalog-info.yaml", None)], &[]),
         (&[ledger.clone(), ("checkout/catalog-info.yaml", None)], &[]),
         (&[ledger.clone(), ("checkout/catalog-info.yaml", entry("checkout", "  owner: borealis"))], &[]),
-        (&[ledger, ("books/catalog-info.yaml", entry("ledger", "  owner: atlas"))], &[]),
+        (&[ledger.clone(), ("books/catalog-info.yaml", entry("ledger", "  owner: atlas"))], &[]),
     ]);
 }
 
