@@ -125,7 +125,7 @@ impl Choices {
             let Some((thing, rest)) = thing(after).filter(|_| !word.ends_clause) else { continue };
             if (is_taking && is_denied) || (is_leaving && !is_denied) {
                 found.given_up.push(thing);
-            } else if (is_taking || is_arriving) && !is_denied && thing.key != "option" {
+            } else if (is_taking || is_arriving) && !is_denied && !thing.key.starts_with("option") {
                 found.taken.push((thing, purpose(rest)));
             }
             is_moving &= !is_arriving || found.given_up.is_empty();
