@@ -66,5 +66,10 @@ fn listed(view: &View, edges: Vec<Edge>) -> Result<Finding> {
             .with("by", investigation.detail(candidate::BY))
             .with_date("date", investigation.began());
     }
+    // The rest of the evidence only ties an investigation to the sources that it is hidden with.
+    finding.facts.values_mut().for_each(|fact| {
+        fact.evidence.truncate(1);
+        fact.evidence_total = None;
+    });
     Ok(finding.concluded(&None, "investigation"))
 }

@@ -71,7 +71,7 @@ pub fn save(session: &Session, answer: &Answer, by: Option<&str>) -> Result<Inve
     opened(&session.view(&Options::default())?, saved)
 }
 
-/// The entities that an answer shows, with whether each is a subject; and one quote of each source behind any of it.
+/// The entities that an answer shows, with whether each is a subject; and evidence that names each source behind it.
 fn cited(replay: &verify::Replay) -> Result<(BTreeMap<Id, bool>, BTreeMap<String, Evidence>)> {
     let findings = &replay.draft.findings;
     let mut cited: BTreeMap<Id, bool> = replay.answer.entities.keys().map(|id| (id.clone(), false)).collect();
@@ -87,7 +87,8 @@ fn cited(replay: &verify::Replay) -> Result<(BTreeMap<Id, bool>, BTreeMap<String
     let mut grounds = BTreeMap::new();
     for evidence in facts().flat_map(|fact| &fact.evidence).chain(edges.iter().flat_map(|edge| edge.evidence())) {
         if evidence.source != ENTERED && !grounds.contains_key(&evidence.source) {
-            grounds.insert(evidence.source.clone(), evidence.clone());
+            let (source, rule) = (evidence.source.clone(), "investigation.source".into());
+            grounds.insert(source.clone(), Evidence { source, rule, ..Evidence::default() });
         }
     }
     Ok((cited, grounds))

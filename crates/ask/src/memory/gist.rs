@@ -14,7 +14,7 @@ use crate::{Draft, Result, wording::phrases};
 #[rustfmt::skip]
 const TELLING_DETAILS: &[&str] = &[
     "cause", "conflict", "departed", "depth", "on_call", "owner", "quote", "rationale", "role", "severity", "since",
-    "status", "successor", "tier", "until", "value",
+    "status", "successor", "tier", "value",
 ];
 #[rustfmt::skip]
 const TELLING_VALUES: &[&str] = &[

@@ -196,7 +196,13 @@ impl Erasures {
         let theirs: HashSet<Id> = claims.iter().filter(is_theirs).map(|claim| claim.from.clone()).collect();
         let is_others =
             |claim: &Claim| !theirs.contains(&claim.from) && !claim.to().is_some_and(|to| theirs.contains(to));
-        claims.into_iter().filter(is_others).filter_map(|claim| self.claim(claim)).collect()
+        let mut wider = Cow::Borrowed(self);
+        if !theirs.is_empty() {
+            let signs =
+                theirs.iter().map(|id| id.slug().strip_prefix('@').map_or(Sign::Address(id.slug()), Sign::Handle));
+            wider.to_mut().tombstones.push(Tombstone::new(signs));
+        }
+        claims.into_iter().filter(is_others).filter_map(|claim| wider.claim(claim)).collect()
     }
 
     /// An erased author's commits become nobody's, as a bot's are.

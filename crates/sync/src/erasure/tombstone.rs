@@ -41,7 +41,7 @@ pub struct Tombstone {
     hashes: BTreeSet<String>,
     /// Ten bits of the first word of each name. They rule out nearly every word at little cost, and tell nothing.
     sieve: BTreeSet<u16>,
-    /// How many words the longest name has.
+    /// How many words the longest name has: at least one for a person, and none for a source.
     pub(super) longest: usize,
 }
 
@@ -52,6 +52,7 @@ impl Tombstone {
             Tombstone { revision: 0, salt, hashes: BTreeSet::new(), sieve: BTreeSet::new(), longest: 0 };
         for sign in signs {
             tombstone.hashes.insert(tombstone.hash(sign));
+            tombstone.longest = tombstone.longest.max(matches!(sign, Sign::Id(_)).into());
             if let Sign::Name(name) | Sign::Word(name) = sign {
                 let words = text::words(name);
                 tombstone.longest = tombstone.longest.max(words.len());

@@ -6,6 +6,7 @@ use super::{Bearing, Report, Violation};
 
 /// JSON holds them all.
 const MOST_LISTED: usize = 25;
+const MOST_REASONS: usize = 3;
 
 impl Violation {
     fn place(&self) -> String {
@@ -24,7 +25,12 @@ impl Report {
 
     /// The headings that have something under them.
     fn sections(&self) -> Vec<(&'static str, Vec<String>)> {
-        let entry = |one: &Bearing| format!("{} ({})", phrases::name(&one.entity), one.reasons.join("; "));
+        let entry = |one: &Bearing| {
+            let more = one.reasons.len().saturating_sub(MOST_REASONS);
+            let reasons =
+                one.reasons.iter().take(MOST_REASONS).cloned().chain((more > 0).then(|| format!("{more} more")));
+            format!("{} ({})", phrases::name(&one.entity), reasons.collect::<Vec<_>>().join("; "))
+        };
         let mut sections: Vec<(_, Vec<String>)> = vec![
             ("Services changed", self.services.iter().map(phrases::name).collect()),
             ("Decisions in force", self.decisions.iter().map(entry).collect()),

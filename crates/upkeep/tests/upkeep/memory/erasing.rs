@@ -172,6 +172,20 @@ fn other_people_and_ordinary_words_stay() {
 }
 
 #[test]
+fn whatever_a_person_is_known_by_is_enough() {
+    let owners = "=== code 2025-01-10 Bo Lind <bo@example.com>\n--- CODEOWNERS\n/a/ q@example.com\n/b/ @xy\n";
+    let people = "=== exports\n--- people.csv\nname,email,team\nÅsa Öberg-Núñez,ao@example.com,atlas\n李小龙,lx@example.com,atlas\n\
+                  --- notes.md\n# Notes\n\nAsk asa oberg nunez, or 李小龙, or @xy.\n";
+    for place in Place::on_each_store() {
+        Company::new(&[owners, people].concat()).sync(&*place.workspace);
+        for name in ["q@example.com", "@xy", "Åsa Öberg-Núñez", "李小龙"] {
+            erase_person(&*place.workspace, name);
+        }
+        assert_gone(&place, &["q@example.com", "person:@xy", "or @xy", "öberg", "oberg", "李小龙"]);
+    }
+}
+
+#[test]
 fn somebody_who_is_only_in_history_can_be_erased() {
     for place in Place::on_each_store() {
         let (company, workspace) = (Company::new(&company()), &*place.workspace);
