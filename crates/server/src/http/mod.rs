@@ -44,8 +44,8 @@ fn router(app: Arc<App>) -> Router {
     let wrong_method = |method: Method| async move {
         Code::MethodNotAllowed.says(format!("this route takes no {method}; see /api/v1/openapi.json"))
     };
-    let elsewhere = |method: Method, uri: Uri| async move {
-        match page::file(uri.path()).filter(|_| matches!(method, Method::GET | Method::HEAD)) {
+    let elsewhere = |method: Method, uri: Uri, headers: HeaderMap| async move {
+        match page::file(uri.path(), &headers).filter(|_| matches!(method, Method::GET | Method::HEAD)) {
             Some(file) => named("page", Ok(file)),
             None => Code::NotFound.says("there is no such route; see /api/v1/openapi.json").into_response(),
         }

@@ -1,0 +1,61 @@
+import type { Answer, Outcome } from "../api/types";
+import { to, toEntity, toQuestion } from "../lib/address";
+import { useSession } from "../lib/session";
+import { spaced } from "../lib/words";
+import { Icon } from "../ui/Icon";
+import type { IconName } from "../ui/icons";
+import { Prose } from "./Prose";
+
+const REFUSALS: Partial<Record<Outcome, { title: string; icon: IconName; offer: string }>> = {
+  not_recorded: { title: "Not recorded", icon: "document", offer: "You could ask" },
+  unknown_entity: { title: "Name not found", icon: "search", offer: "The nearest names" },
+  ambiguous: { title: "More than one match", icon: "candidate", offer: "Choose one" },
+  not_understood: { title: "Question not understood", icon: "message", offer: "These would work" },
+};
+
+/** `rephrased` gives the address at which another question takes this one's place. */
+export function Refusal({
+  answer,
+  rephrased = toQuestion,
+}: {
+  answer: Answer;
+  rephrased?: (question: string) => string;
+}) {
+  const { workspace } = useSession();
+  const refusal = REFUSALS[answer.status];
+  if (!refusal) return null;
+  const { suggestions } = answer;
+  // The text lists the suggestions for readers who can't click them.
+  const isOffered = (line: string) => suggestions.some(({ text }) => line.startsWith(`- ${text}`));
+  const text = answer.text
+    .split("\n")
+    .filter((line) => !isOffered(line))
+    .join("\n");
+  return (
+    <div class="card refusal" data-status={answer.status}>
+      <h2>
+        <Icon name={refusal.icon} />
+        {refusal.title}
+      </h2>
+      <Prose answer={answer} text={text} />
+      {suggestions.length > 0 && (
+        <nav class="choices" aria-label={refusal.offer}>
+          {suggestions.map(({ text, entity, question }) => (
+            <a key={entity?.id ?? text} href={question || !entity ? rephrased(question ?? text) : toEntity(entity.id)}>
+              <Icon name={entity?.kind ?? "message"} />
+              <span>{text}</span>
+              {entity && <small>{entity.type ?? spaced(entity.kind)}</small>}
+              <Icon name="arrow" />
+            </a>
+          ))}
+        </nav>
+      )}
+      {answer.status === "not_recorded" && workspace.rights.includes("write") && (
+        <a class="button" href={to("sources", { tab: "add" })}>
+          <Icon name="plus" />
+          Add a source that says
+        </a>
+      )}
+    </div>
+  );
+}

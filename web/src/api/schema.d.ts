@@ -1,0 +1,1385 @@
+// Written by `npm run types`.
+export interface paths {
+    "/api/v1/openapi.json": {
+        parameters: {
+        };
+        get: operations["openapi"];
+    };
+    "/api/v1/tools": {
+        parameters: {
+        };
+        get: operations["list_tools"];
+    };
+    "/api/v1/workspaces": {
+        parameters: {
+        };
+        get: operations["list_workspaces"];
+    };
+    "/api/v1/workspaces/{workspace}": {
+        parameters: {
+        };
+        get: operations["get_workspace"];
+    };
+    "/api/v1/workspaces/{workspace}/ask": {
+        parameters: {
+        };
+        post: operations["ask"];
+    };
+    "/api/v1/workspaces/{workspace}/examples": {
+        parameters: {
+        };
+        get: operations["list_examples"];
+    };
+    "/api/v1/workspaces/{workspace}/names": {
+        parameters: {
+        };
+        get: operations["complete_name"];
+    };
+    "/api/v1/workspaces/{workspace}/entity": {
+        parameters: {
+        };
+        get: operations["get_entity"];
+    };
+    "/api/v1/workspaces/{workspace}/neighbourhood": {
+        parameters: {
+        };
+        post: operations["get_neighbourhood"];
+    };
+    "/api/v1/workspaces/{workspace}/evidence": {
+        parameters: {
+        };
+        get: operations["get_evidence"];
+    };
+    "/api/v1/workspaces/{workspace}/sources": {
+        parameters: {
+        };
+        get: operations["list_sources"];
+    };
+    "/api/v1/workspaces/{workspace}/sources/{name}/problems": {
+        parameters: {
+        };
+        get: operations["list_problems"];
+    };
+    "/api/v1/workspaces/{workspace}/sync": {
+        parameters: {
+        };
+        get: operations["get_sync"];
+        post: operations["start_sync"];
+    };
+    "/api/v1/workspaces/{workspace}/uploads": {
+        parameters: {
+        };
+        get: operations["list_uploads"];
+    };
+    "/api/v1/workspaces/{workspace}/uploads/{name}": {
+        parameters: {
+        };
+        get: operations["get_upload"];
+        put: operations["put_upload"];
+        delete: operations["delete_upload"];
+    };
+    "/api/v1/workspaces/{workspace}/candidates": {
+        parameters: {
+        };
+        get: operations["list_candidates"];
+    };
+    "/api/v1/workspaces/{workspace}/candidates/{id}": {
+        parameters: {
+        };
+        get: operations["get_candidate"];
+    };
+    "/api/v1/workspaces/{workspace}/candidates/{id}/confirm": {
+        parameters: {
+        };
+        post: operations["confirm_candidate"];
+    };
+    "/api/v1/workspaces/{workspace}/candidates/{id}/reject": {
+        parameters: {
+        };
+        post: operations["reject_candidate"];
+    };
+    "/api/v1/workspaces/{workspace}/remediation/ticket": {
+        parameters: {
+        };
+        post: operations["open_ticket"];
+    };
+    "/api/v1/workspaces/{workspace}/remediation/still-valid": {
+        parameters: {
+        };
+        post: operations["mark_valid"];
+    };
+    "/api/v1/workspaces/{workspace}/acts": {
+        parameters: {
+        };
+        get: operations["list_acts"];
+    };
+    "/api/v1/workspaces/{workspace}/acts/{id}/undo": {
+        parameters: {
+        };
+        post: operations["undo_act"];
+    };
+    "/api/v1/workspaces/{workspace}/investigations": {
+        parameters: {
+        };
+        get: operations["list_investigations"];
+        post: operations["save_investigation"];
+    };
+    "/api/v1/workspaces/{workspace}/investigations/{id}": {
+        parameters: {
+        };
+        get: operations["get_investigation"];
+        delete: operations["remove_investigation"];
+    };
+    "/api/v1/workspaces/{workspace}/check": {
+        parameters: {
+        };
+        post: operations["check"];
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Act: {
+            revision: number;
+            action: components["schemas"]["Action"];
+            at: string;
+            by: string;
+            why?: string | null;
+            summary: string;
+            about: string[];
+            undoes?: number | null;
+            undone_by?: number | null;
+        };
+        Action: "confirm" | "reject" | "ticket" | "still_valid" | "merge" | "split" | "alias" | "undo";
+        Acts: {
+            acts: components["schemas"]["Act"][];
+            total: number;
+        };
+        Answer: {
+            status: components["schemas"]["Outcome"];
+            question?: string | null;
+            reading?: string | null;
+            text: string;
+            citations: string[];
+            findings: components["schemas"]["Finding"][];
+            facts: {
+                [key: string]: components["schemas"]["Cited"];
+            };
+            entities: {
+                [key: string]: components["schemas"]["EntityRef"];
+            };
+            basis: components["schemas"]["Basis"];
+            suggestions: components["schemas"]["Suggestion"][];
+            context: string;
+            request?: components["schemas"]["AnswerRequest"];
+            investigations?: components["schemas"]["Related"][];
+            saved_as?: string | null;
+            explain?: components["schemas"]["Explanation"] | null;
+        };
+        AnswerRequest: {
+            tool?: string | null;
+            args?: {
+                [key: string]: unknown;
+            };
+            follows?: string | null;
+            as_of?: string | null;
+            limit?: number | null;
+            offset?: number | null;
+        };
+        Basis: {
+            workspace: string;
+            as_of: string;
+            period_from?: string | null;
+            asked_at: string;
+            revision: number;
+            sources: components["schemas"]["BasisSource"][];
+        };
+        BasisSource: {
+            name: string;
+            location: string;
+            synced_at: string;
+        };
+        Bearing: {
+            entity: components["schemas"]["EntityRef"];
+            reasons: string[];
+        };
+        Changes: {
+            facts_added: number;
+            facts_retracted: number;
+            added: components["schemas"]["EntityRef"][];
+            touched: components["schemas"]["EntityRef"][];
+            superseded: components["schemas"]["EntityRef"][];
+            stale: components["schemas"]["EntityRef"][];
+            problems: components["schemas"]["Problem"][];
+        };
+        CheckReport: {
+            passed: boolean;
+            source: string | null;
+            base: string;
+            base_commit: string;
+            revision: number;
+            files_changed: number;
+            violations: components["schemas"]["Violation"][];
+            services: components["schemas"]["EntityRef"][];
+            decisions: components["schemas"]["Bearing"][];
+            dependents: components["schemas"]["Bearing"][];
+            reviewers: components["schemas"]["Bearing"][];
+            caveats: string[];
+        };
+        CheckRule: "superseded-decision" | "no-owner" | "departed-owner" | "removed-dependency";
+        Cited: {
+            from: string;
+            relation: components["schemas"]["Relation"];
+            to?: string | null;
+            name?: string | null;
+            value?: string | null;
+            grade: components["schemas"]["Grade"];
+            valid_from: string | null;
+            valid_to: string | null;
+            recorded_at: string;
+            revision: number;
+            evidence: components["schemas"]["Evidence"][];
+            evidence_total?: number | null;
+        };
+        Doubt: "replacement" | "reversal" | "value" | "owner" | "identity";
+        EntityRef: {
+            id: string;
+            kind: components["schemas"]["Kind"];
+            name: string;
+            label?: string | null;
+            type?: string | null;
+            path?: string | null;
+            defined?: boolean | null;
+        };
+        EntityState: "present" | "not_yet" | "removed" | "departed";
+        Error: {
+            code: "bad_request" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "too_slow" | "conflict" | "too_large" | "internal" | "overloaded" | "timed_out" | "busy" | "store_unavailable";
+            message: string;
+        };
+        ErrorBody: {
+            error: components["schemas"]["Error"];
+        };
+        Event: {
+            at: string;
+            ended: boolean;
+            fact: string;
+        };
+        Evidence: {
+            source: string;
+            path?: string | null;
+            line?: number | null;
+            locator?: string | null;
+            commit?: string | null;
+            quote: string;
+            rule: string;
+            url?: string | null;
+        };
+        Examples: {
+            questions: string[];
+        };
+        Excerpt: {
+            first_line: number;
+            lines: string[];
+            quote_from: number;
+            quote_to: number;
+        };
+        Explanation: {
+            plan: string[];
+            steps: components["schemas"]["Step"][];
+            check?: string | null;
+        };
+        Finding: {
+            tool: string;
+            args: {
+                [key: string]: unknown;
+            };
+            status: components["schemas"]["Outcome"];
+            subjects?: components["schemas"]["EntityRef"][];
+            results: components["schemas"]["Item"][];
+            values: {
+                [key: string]: unknown;
+            };
+            support?: string[];
+            gaps: components["schemas"]["Gap"][];
+            totals: {
+                [key: string]: number;
+            };
+            caveats: string[];
+        };
+        Gap: {
+            about: string;
+            missing: string;
+        };
+        Grade: "mentioned" | "observed" | "stated" | "confirmed";
+        Health: {
+            status: string;
+        };
+        Investigation: {
+            id: string;
+            question: string;
+            by?: string | null;
+            saved_at: string;
+            still_holds: boolean;
+            answer: components["schemas"]["Answer"];
+        };
+        Investigations: {
+            investigations: components["schemas"]["Related"][];
+            total: number;
+        };
+        Item: {
+            role: string;
+            entity: components["schemas"]["EntityRef"];
+            details: {
+                [key: string]: unknown;
+            };
+            path: string[];
+            support?: string[];
+        };
+        Kind: "person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate";
+        Link: {
+            id: string;
+            from: string;
+            relation: components["schemas"]["Relation"];
+            to: string;
+            grade: components["schemas"]["Grade"];
+            valid_from: string | null;
+            valid_to: string | null;
+        };
+        Links: {
+            relation: components["schemas"]["Relation"];
+            outgoing: boolean;
+            facts: string[];
+            total: number;
+        };
+        Membership: {
+            name: string;
+            rights: components["schemas"]["Right"][];
+            limited: boolean;
+        };
+        Names: {
+            entities: components["schemas"]["EntityRef"][];
+        };
+        Neighbourhood: {
+            as_of: string;
+            nodes: components["schemas"]["Node"][];
+            links: components["schemas"]["Link"][];
+            nodes_left_out: number;
+            links_left_out: number;
+        };
+        Node: {
+            id: string;
+            kind: components["schemas"]["Kind"];
+            name: string;
+            label?: string | null;
+            type?: string | null;
+            path?: string | null;
+            defined?: boolean | null;
+            state: components["schemas"]["EntityState"];
+            status?: components["schemas"]["Status"] | null;
+            stale: boolean;
+        };
+        Outcome: "answered" | "partial" | "not_recorded" | "unknown_entity" | "ambiguous" | "not_understood";
+        Passage: {
+            entity: components["schemas"]["EntityRef"];
+            date?: string | null;
+            evidence: components["schemas"]["Evidence"];
+        };
+        Problem: {
+            path: string;
+            line?: number | null;
+            cause: string;
+        };
+        Problems: {
+            problems: components["schemas"]["Problem"][];
+            total: number;
+        };
+        Profile: {
+            entity: components["schemas"]["Node"];
+            as_of: string;
+            aliases: string[];
+            definition: string | null;
+            attributes: string[];
+            passages: string[];
+            links: components["schemas"]["Links"][];
+            history: components["schemas"]["Event"][];
+            totals: {
+                [key: string]: number;
+            };
+            sources: string[];
+            facts: {
+                [key: string]: components["schemas"]["Cited"];
+            };
+            entities: {
+                [key: string]: components["schemas"]["Node"];
+            };
+        };
+        Queue: {
+            candidates: components["schemas"]["ReviewCandidate"][];
+            total: number;
+        };
+        Quoted: {
+            fact: components["schemas"]["Cited"];
+            excerpts: (components["schemas"]["Excerpt"] | null)[];
+        };
+        Related: {
+            id: string;
+            question: string;
+            by?: string | null;
+            saved_at: string;
+            still_holds: boolean;
+        };
+        Relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+        Removed: {
+            id: string;
+        };
+        ReviewCandidate: {
+            id: string;
+            kind: components["schemas"]["Doubt"];
+            state: components["schemas"]["State"];
+            summary: string;
+            if_confirmed: string;
+            subject?: components["schemas"]["EntityRef"] | null;
+            first: components["schemas"]["Passage"];
+            second: components["schemas"]["Passage"];
+            found_at: string;
+            current: boolean;
+            verdict?: components["schemas"]["Verdict"] | null;
+        };
+        Right: "read" | "write" | "review";
+        Ruling: {
+            act: components["schemas"]["Act"];
+            candidate: components["schemas"]["ReviewCandidate"];
+            stale: components["schemas"]["EntityRef"][];
+        };
+        Side: "first" | "second";
+        Source: {
+            name: string;
+            kind: string;
+            location: string | null;
+            url: string | null;
+            commit: string | null;
+            synced_at: string;
+            newest: string | null;
+            counts: {
+                [key: string]: number;
+            };
+            commits: number;
+            problems: number;
+            error: string | null;
+        };
+        Sources: {
+            sources: components["schemas"]["Source"][];
+        };
+        State: ("confirmed" | "rejected") | "open" | "settled";
+        Status: "proposed" | "accepted" | "rejected" | "deprecated" | "superseded" | "unknown";
+        Step: {
+            tool: string;
+            args: {
+                [key: string]: unknown;
+            };
+            results: number;
+            milliseconds: number;
+            queries?: components["schemas"]["StepQuery"][];
+        };
+        StepQuery: {
+            text: string;
+            rows: number;
+            milliseconds: number;
+        };
+        Suggestion: {
+            text: string;
+            entity?: components["schemas"]["EntityRef"] | null;
+            question?: string | null;
+        };
+        SyncStatus: {
+            state: components["schemas"]["WriteState"];
+            stage?: string | null;
+            share?: number | null;
+            error?: string | null;
+            revision: number;
+            synced_at: string | null;
+            failing: string[];
+            every_seconds: number | null;
+        };
+        Ticket: {
+            act: components["schemas"]["Act"];
+            id: string;
+            title: string;
+            body: string;
+            decision: components["schemas"]["EntityRef"];
+            assignees: components["schemas"]["EntityRef"][];
+            link?: string | null;
+        };
+        ToolInfo: {
+            name: string;
+            description: string;
+            answers: string[];
+            input_schema: {
+                [key: string]: unknown;
+            };
+        };
+        Tools: {
+            tools: components["schemas"]["ToolInfo"][];
+        };
+        Upload: {
+            name: string;
+            state: components["schemas"]["WriteState"];
+            stage?: string | null;
+            share?: number | null;
+            error?: string | null;
+            file?: components["schemas"]["UploadedFile"] | null;
+            changes?: components["schemas"]["Changes"] | null;
+        };
+        UploadedFile: {
+            bytes: number;
+            sha256: string;
+            revision: number;
+            at: string;
+        };
+        Uploads: {
+            uploads: components["schemas"]["Upload"][];
+            total: number;
+        };
+        Verdict: {
+            revision: number;
+            by: string;
+            at: string;
+            why?: string | null;
+            keep?: components["schemas"]["Side"] | null;
+        };
+        Violation: {
+            path: string;
+            line: number | null;
+            rule: components["schemas"]["CheckRule"];
+            about: string;
+            message: string;
+        };
+        Workspace: {
+            name: string;
+            rights: components["schemas"]["Right"][];
+            limited: boolean;
+            revision: number;
+            earliest: string | null;
+            now: string;
+            synced_at: string | null;
+            sources: number;
+            counts: {
+                [key: string]: number;
+            };
+        };
+        Workspaces: {
+            workspaces: components["schemas"]["Membership"][];
+            default: string;
+            key: string | null;
+            version: string;
+        };
+        WriteState: "queued" | "running" | "done" | "failed";
+    };
+    responses: {
+        Error: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["ErrorBody"];
+            };
+        };
+    };
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    openapi: {
+        parameters: {
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_tools: {
+        parameters: {
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tools"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_workspaces: {
+        parameters: {
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspaces"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_workspace: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    ask: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                    context?: string;
+                    as_of?: string;
+                    known_at?: string;
+                    limit?: number;
+                    offset?: number;
+                    explain?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                    "text/event-stream": unknown;
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_examples: {
+        parameters: {
+            query?: {
+                limit?: number;
+                as_of?: string;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Examples"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    complete_name: {
+        parameters: {
+            query: {
+                text: string;
+                kind?: "person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate";
+                limit?: number;
+                as_of?: string;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Names"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_entity: {
+        parameters: {
+            query: {
+                id: string;
+                as_of?: string;
+                known_at?: string;
+                limit?: number;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_neighbourhood: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    ids?: string[];
+                    depth?: number;
+                    kinds?: ("person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate")[];
+                    limit?: number;
+                    as_of?: string;
+                    known_at?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Neighbourhood"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_evidence: {
+        parameters: {
+            query: {
+                fact: string;
+                from: string;
+                relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                as_of?: string;
+                known_at?: string;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Quoted"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_sources: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sources"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_problems: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            path: {
+                workspace: string;
+                name: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problems"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_sync: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncStatus"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    start_sync: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        requestBody?: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncStatus"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_uploads: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Uploads"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_upload: {
+        parameters: {
+            path: {
+                workspace: string;
+                name: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    put_upload: {
+        parameters: {
+            path: {
+                workspace: string;
+                name: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    delete_upload: {
+        parameters: {
+            path: {
+                workspace: string;
+                name: string;
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_candidates: {
+        parameters: {
+            query?: {
+                state?: (("confirmed" | "rejected") | "open" | "settled") | null;
+                all?: boolean;
+                kind?: ("replacement" | "reversal" | "value" | "owner" | "identity") | null;
+                subject?: string;
+                limit?: number;
+                offset?: number;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_candidate: {
+        parameters: {
+            path: {
+                workspace: string;
+                id: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewCandidate"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    confirm_candidate: {
+        parameters: {
+            path: {
+                workspace: string;
+                id: string;
+            };
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    by?: string;
+                    why?: string;
+                    keep?: "first" | "second";
+                    as?: ("supersedes" | "contradicts") | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ruling"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    reject_candidate: {
+        parameters: {
+            path: {
+                workspace: string;
+                id: string;
+            };
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    by?: string;
+                    why?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ruling"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    open_ticket: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    by?: string;
+                    why?: string;
+                    decision: string;
+                    assignee?: string;
+                    tracker?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ticket"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    mark_valid: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    by?: string;
+                    why?: string;
+                    decision: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Act"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_acts: {
+        parameters: {
+            query?: {
+                about?: string;
+                limit?: number;
+                offset?: number;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acts"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    undo_act: {
+        parameters: {
+            path: {
+                workspace: string;
+                id: string;
+            };
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    by?: string;
+                    why?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Act"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    list_investigations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            path: {
+                workspace: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Investigations"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    save_investigation: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                    context?: string;
+                    as_of?: string;
+                    known_at?: string;
+                    limit?: number;
+                    offset?: number;
+                    explain?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Investigation"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    get_investigation: {
+        parameters: {
+            path: {
+                workspace: string;
+                id: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Investigation"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    remove_investigation: {
+        parameters: {
+            path: {
+                workspace: string;
+                id: string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removed"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+    check: {
+        parameters: {
+            path: {
+                workspace: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    checkout: {
+                        source?: string | null;
+                        location?: string;
+                        origin?: string | null;
+                        root_commit?: string | null;
+                    };
+                    base: string;
+                    base_commit: string;
+                    files: {
+                        path?: string;
+                        old_path?: string | null;
+                        deleted?: boolean;
+                        before?: {
+                            from: string;
+                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                            to?: string | null;
+                            value?: string;
+                            line?: number | null;
+                            stated: boolean;
+                        }[];
+                        after?: {
+                            from: string;
+                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                            to?: string | null;
+                            value?: string;
+                            line?: number | null;
+                            stated: boolean;
+                        }[];
+                        citations?: {
+                            line: number;
+                            quote: string;
+                            reference: {
+                                [key: string]: unknown;
+                            };
+                        }[];
+                        unreadable?: string | null;
+                    }[];
+                    rules?: {
+                        path: string;
+                        rules: {
+                            [key: string]: unknown;
+                        };
+                        owners: {
+                            from: string;
+                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                            to?: string | null;
+                            value?: string;
+                            line?: number | null;
+                            stated: boolean;
+                        }[];
+                    }[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckReport"];
+                };
+            };
+            "4XX": components["responses"]["Error"];
+            "5XX": components["responses"]["Error"];
+        };
+    };
+}

@@ -1,0 +1,102 @@
+import type { Entity, Evidence, Fact, Facts, Item, Kind, Relation } from "../api/types";
+import { day, isTime } from "./dates";
+
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const spaced = (name: string) => name.replaceAll("_", " ").toLowerCase();
+export const heading = (name: string) => capital(spaced(name));
+export const figure = (number: number) => number.toLocaleString("en");
+
+const PLURALS: Record<string, string> = { person: "people", repository: "repositories" };
+export const plural = (noun: string) => PLURALS[noun] ?? `${spaced(noun)}s`;
+export const count = (number: number, noun: string) =>
+  `${figure(number)} ${number === 1 ? spaced(noun) : plural(noun)}`;
+
+export const KINDS: Kind[] = [
+  "service",
+  "team",
+  "person",
+  "decision",
+  "document",
+  "incident",
+  "project",
+  "repository",
+  "ticket",
+  "pull_request",
+  "area",
+  "message",
+];
+
+export const inventory = (counts: Record<string, number>, most = KINDS.length) =>
+  KINDS.filter((kind) => counts[kind])
+    .slice(0, most)
+    .map((kind) => count(counts[kind] ?? 0, kind));
+
+export const clip = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most - 1).trimEnd()}…` : text;
+export const shortName = (entity: Entity) => entity.label ?? entity.name;
+export const fullName = ({ label, name }: Entity) => (label && label !== name ? `${label} ${name}` : name);
+
+/** How a link reads from its start, and from its end. */
+const READINGS: Partial<Record<Relation, [string, string]>> = {
+  OWNS: ["owns", "owned by"],
+  MEMBER_OF: ["member of", "has member"],
+  PART_OF: ["part of", "includes"],
+  REPORTS_TO: ["reports to", "manages"],
+  ON_CALL_FOR: ["on call for", "on call"],
+  WORKED_ON: ["worked on", "worked on by"],
+  DEPENDS_ON: ["depends on", "needed by"],
+  USES: ["uses", "used by"],
+  CODE_IN: ["has code in", "holds the code of"],
+  DECIDED: ["decided", "decided by"],
+  AUTHORED: ["wrote", "written by"],
+  SUPERSEDES: ["supersedes", "superseded by"],
+  AMENDS: ["amends", "amended by"],
+  CONTRADICTS: ["contradicts", "contradicted by"],
+  BASED_ON: ["based on", "basis of"],
+  AFFECTS: ["affects", "affected by"],
+  CAUSED_BY: ["caused by", "caused"],
+  RESOLVED: ["resolved", "resolved by"],
+  DOCUMENTS: ["documents", "documented in"],
+  MENTIONS: ["mentions", "mentioned in"],
+  REPLIES_TO: ["replies to", "has reply"],
+  CLOSES: ["closes", "closed by"],
+  REVERTS: ["reverts", "reverted by"],
+  REVIEWED: ["reviewed", "reviewed by"],
+  ASSIGNED_TO: ["assigned to", "assignee of"],
+  REMEDIATES: ["revisits", "revisited in"],
+};
+
+export const reading = (relation: Relation, forwards = true) =>
+  READINGS[relation]?.[forwards ? 0 : 1] ?? spaced(relation);
+
+/** A fact in a few words. */
+export function statement(fact: Fact, { entities }: Facts): string {
+  const name = (id: string) => (entities[id] ? clip(shortName(entities[id]), 70) : id);
+  const subject = name(fact.from);
+  if (fact.to) {
+    const verb = reading(fact.relation);
+    const ended = fact.valid_to && fact.relation !== "WORKED_ON" ? `, until ${day(fact.valid_to)}` : "";
+    return `${subject} ${/^(member|part|on call|based|caused|assigned)/.test(verb) ? "is " : ""}${verb} ${name(fact.to)}${ended}`;
+  }
+  if (fact.relation === "LEFT") return `${subject} left`;
+  if (fact.relation === "STATUS") return `${subject} is ${fact.value}`;
+  if (fact.relation === "DATED") return `${subject} is dated ${shown(fact.value)}`;
+  return fact.name ? `${subject}, ${spaced(fact.name)}: ${clip(shown(fact.value), 80)}` : subject;
+}
+
+export function place({ source, path, line, locator, commit }: Evidence): string {
+  const within = [path && (line ? `${path}:${line}` : path), locator].filter(Boolean).join(", ");
+  return [source, within || (commit && `commit ${commit.slice(0, 7)}`)].filter(Boolean).join(" · ");
+}
+
+/** Any detail or value as text. */
+export function shown(value: unknown): string {
+  if (Array.isArray(value)) return value.map(shown).join(", ");
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "string") return isTime(value) ? day(value) : value;
+  return value == null ? "" : JSON.stringify(value);
+}
+
+export const text = (item: Item, name: string) =>
+  typeof item.details[name] === "string" ? item.details[name] : undefined;
+export const amount = (item: Item, name: string) => (typeof item.details[name] === "number" ? item.details[name] : 0);

@@ -1,0 +1,71 @@
+import { useState } from "preact/hooks";
+import type { Workspaces } from "../api/types";
+import { go, to } from "../lib/address";
+import { forgetThreads } from "../lib/history";
+import { useQuery, useSession } from "../lib/session";
+import { storeKey } from "../lib/storage";
+import { capital } from "../lib/words";
+import { Icon } from "../ui/Icon";
+import { Brand } from "./Brand";
+import { Recent } from "./Recent";
+import { applyTheme, storedTheme, THEMES } from "./theme";
+import { VIEWS } from "./views";
+
+export function Sidebar({ all, view }: { all: Workspaces; view: string }) {
+  const { workspace, keyName } = useSession();
+  const [theme, setTheme] = useState(storedTheme);
+  const waiting = useQuery("waiting", (api) => api.get("/candidates", { limit: 1 })).data?.total;
+  const nextTheme = () => {
+    const next = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length] ?? "system";
+    applyTheme(next);
+    setTheme(next);
+  };
+  const signOut = () => {
+    storeKey(undefined);
+    for (const { name } of all.workspaces) forgetThreads(name);
+    location.reload();
+  };
+  return (
+    <aside class="sidebar" aria-label="Sidebar">
+      <a href={to("ask")} class="home">
+        <Brand />
+      </a>
+      <select
+        aria-label="Workspace"
+        value={workspace.name}
+        onChange={(event) =>
+          go(to(view === "entity" ? "ask" : view, { workspace: event.currentTarget.value, on: undefined }))
+        }
+      >
+        {all.workspaces.map(({ name }) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <nav aria-label="Views">
+        {VIEWS.map(
+          ({ name, icon }) =>
+            icon && (
+              <a key={name} href={to(name)} aria-current={name === view ? "page" : undefined}>
+                <Icon name={icon} />
+                {capital(name)}
+                {name === "review" && !!waiting && <small title="Waiting for review">{waiting}</small>}
+              </a>
+            ),
+        )}
+      </nav>
+      <Recent most={8} />
+      <footer>
+        {keyName && (
+          <button type="button" class="button quiet" onClick={signOut}>
+            <Icon name="key" />
+            <span>Sign out {keyName}</span>
+          </button>
+        )}
+        <button type="button" class="button quiet" onClick={nextTheme}>
+          <Icon name="theme" />
+          <span>Theme: {theme}</span>
+        </button>
+      </footer>
+    </aside>
+  );
+}

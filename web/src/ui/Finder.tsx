@@ -1,0 +1,35 @@
+import { useState } from "preact/hooks";
+import type { Entity, Kind } from "../api/types";
+import { useCompletion } from "./Completion";
+import { Icon } from "./Icon";
+
+type Props = { label: string; id?: string; kind?: Kind; hint?: string; onPick: (entity: Entity) => void };
+
+/** A box that finds an entity by name. */
+export function Finder({ label, id, kind, hint, onPick }: Props) {
+  const [typed, setTyped] = useState("");
+  const { input, list } = useCompletion({
+    starts: typed.trim() ? [typed.trim()] : [],
+    kind,
+    eager: true,
+    onPick: ({ entity }) => {
+      setTyped("");
+      onPick(entity);
+    },
+  });
+  return (
+    <div class="finder">
+      <Icon name="search" />
+      <input
+        {...input}
+        id={id}
+        aria-label={label}
+        placeholder={label}
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      {hint && <kbd>{hint}</kbd>}
+      {list}
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+// The only module that uses Cytoscape, and so a file of its own that is loaded when a graph is first shown.
+import cytoscape from "cytoscape";
+import dagre from "cytoscape-dagre";
+import type { Node } from "../../api/types";
+import { clip, fullName, reading } from "../../lib/words";
+import { lookOf, standingOf } from "../../ui/Standing";
+import type { Handlers, Picture } from "./picture";
+import { FONT, stylesheet } from "./stylesheet";
+
+cytoscape.use(dagre);
+
+const LARGEST_FIT = 1.1;
+const ruler = document.createElement("canvas").getContext("2d");
+
+function nodeData(node: Node) {
+  const standing = standingOf(node);
+  const look = standing && standing !== "unknown" ? lookOf(standing) : undefined;
+  const lines = [clip(fullName(node).replace(/\s+/g, " "), 30), ...(look && look.tone !== "good" ? [look.words] : [])];
+  if (ruler) ruler.font = `500 13px ${FONT}`;
+  const width = Math.max(...lines.map((line) => ruler?.measureText(line).width ?? 200)) + 44;
+  return {
+    id: node.id,
+    kind: node.kind,
+    label: lines.join("\n"),
+    width,
+    height: 16 + 15 * lines.length,
+    tone: look?.tone,
+  };
+}
+
+export class Drawing {
+  private readonly graph: cytoscape.Core;
+  private drawn = "";
+
+  constructor(container: HTMLElement, { onSelect, onExpand }: Handlers) {
+    this.graph = cytoscape({
+      container,
+      minZoom: 0.15,
+      maxZoom: 2.5,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    });
+    this.restyle();
+    this.graph.on("tap", ({ target }) => onSelect(target.isNode?.() ? target.id() : undefined));
+    this.graph.on("dbltap", "node", ({ target }) => onExpand(target.id()));
+  }
+
+  show({ nodes, links, path }: Picture, selected?: string) {
+    const elements = [
+      ...nodes.map((node) => ({ data: nodeData(node) })),
+      ...links.map(({ id, from, to, relation, grade }) => ({
+        data: { id, source: from, target: to, label: reading(relation), grade },
+        classes: path.includes(id) ? "path" : "",
+      })),
+    ];
+    const wanted = JSON.stringify(elements);
+    if (wanted !== this.drawn) {
+      this.drawn = wanted;
+      this.graph.elements().remove();
+      this.graph.add(elements).edges(".path").connectedNodes().addClass("path");
+      this.layOut();
+    }
+    this.graph.batch(() => {
+      const chosen = this.graph.getElementById(selected ?? "");
+      const all = this.graph.elements().removeClass("chosen near far");
+      if (chosen.empty()) return;
+      chosen.addClass("chosen").connectedEdges().addClass("near");
+      all.difference(chosen.closedNeighborhood()).addClass("far");
+    });
+  }
+
+  /** In ranks, across or down, whichever leaves the names larger. */
+  private layOut() {
+    const run = (rankDir: string) => {
+      const options = {
+        name: "dagre",
+        rankDir,
+        nodeSep: rankDir === "LR" ? 14 : 20,
+        rankSep: rankDir === "LR" ? 80 : 56,
+        fit: false,
+      };
+      this.graph.layout(options).run();
+      this.fit();
+      return this.graph.zoom();
+    };
+    const down = run("TB");
+    if (run("LR") < down) run("TB");
+  }
+
+  fit() {
+    this.graph.resize().fit(undefined, 28);
+    if (this.graph.zoom() > LARGEST_FIT) this.graph.zoom(LARGEST_FIT).center();
+  }
+
+  zoom(factor: number) {
+    const renderedPosition = { x: this.graph.width() / 2, y: this.graph.height() / 2 };
+    this.graph.zoom({ level: this.graph.zoom() * factor, renderedPosition });
+  }
+
+  restyle() {
+    this.graph.style(stylesheet());
+  }
+
+  destroy() {
+    this.graph.destroy();
+  }
+}

@@ -1,0 +1,23 @@
+import type { ViewProps } from "../../shell/views";
+import { PageHead } from "../../ui/layout";
+import { Tabbed } from "../../ui/Tabbed";
+import { Checks } from "./Checks";
+import { HandOver } from "./HandOver";
+import { TeamRisk } from "./TeamRisk";
+
+export function Health({ params }: ViewProps) {
+  return (
+    <>
+      <PageHead title="Health" about="Where the record is missing, out of date, or rests on one person." />
+      <Tabbed
+        view="health"
+        params={params}
+        tabs={[
+          ["checks", "Weak spots", Checks],
+          ["teams", "Team risk", TeamRisk],
+          ["hand-over", "Hand-over", HandOver],
+        ]}
+      />
+    </>
+  );
+}

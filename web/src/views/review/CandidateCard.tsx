@@ -1,0 +1,120 @@
+import { useState } from "preact/hooks";
+import { Quote } from "../../answer/Quote";
+import type { Candidate, Entity, Ruling } from "../../api/types";
+import { to } from "../../lib/address";
+import { day } from "../../lib/dates";
+import { useSession } from "../../lib/session";
+import { capital } from "../../lib/words";
+import { EntityLink } from "../../ui/EntityLink";
+import { Icon } from "../../ui/Icon";
+import { Standing } from "../../ui/Standing";
+import { Failure } from "../../ui/states";
+import { useSignedAction } from "./signature";
+
+const DOUBTS: Record<Candidate["kind"], string> = {
+  replacement: "A replacement that only prose mentions",
+  reversal: "A possible reversal",
+  value: "Two values for one thing",
+  owner: "Two owners",
+  identity: "Perhaps one person",
+};
+const SIDES = ["first", "second"] as const;
+
+type Props = { candidate: Candidate; stale?: Entity[]; onRuled: (ruling?: Ruling) => void };
+
+export function CandidateCard({ candidate, stale, onRuled }: Props) {
+  const { id, kind, state, verdict } = candidate;
+  const { api } = useSession();
+  const { act, busy, error, isAllowed } = useSignedAction();
+  const isOfRecords = kind !== "identity" && kind !== "owner";
+  const [keep, setKeep] = useState<(typeof SIDES)[number] | undefined>(isOfRecords ? "second" : undefined);
+  const [link, setLink] = useState<"contradicts" | "supersedes">(kind === "value" ? "contradicts" : "supersedes");
+  const [reason, setReason] = useState("");
+  const [isOpen, why] = [state === "open" && isAllowed, reason.trim() || undefined];
+  const confirm = () =>
+    act(async (by) =>
+      onRuled(await api.post("/candidates/{id}/confirm", { by, why, keep, as: isOfRecords ? link : undefined }, id)),
+    );
+  const reject = () => act(async (by) => onRuled(await api.post("/candidates/{id}/reject", { by, why }, id)));
+  const undo = () => act((by) => api.post("/acts/{id}/undo", { by }, `r${verdict?.revision}`).then(() => onRuled()));
+  return (
+    <article class="card padded stack tight candidate">
+      <header>
+        <small>
+          {DOUBTS[kind]} · found {day(candidate.found_at)}
+          {!candidate.current && " · the sources no longer say this"}
+        </small>
+        <h2>{candidate.summary}</h2>
+      </header>
+      <div class="sides">
+        {SIDES.map((side) => {
+          const { entity, date, evidence } = candidate[side];
+          return (
+            <div key={side}>
+              <div class="row">
+                <EntityLink entity={entity} />
+                {date && <small class="end">{day(date)}</small>}
+              </div>
+              <Quote evidence={evidence} />
+              {isOpen && kind !== "identity" && (
+                <label class="tick">
+                  <input type="radio" name={id} checked={keep === side} onChange={() => setKeep(side)} />
+                  This one is right
+                </label>
+              )}
+              {verdict?.keep === side && <span class="badge good">Kept as right</span>}
+            </div>
+          );
+        })}
+      </div>
+      {isOpen && (
+        <footer class="row">
+          {isOfRecords && (
+            <select
+              aria-label="What becomes of the other"
+              value={link}
+              onChange={(event) => setLink(event.currentTarget.value as typeof link)}
+            >
+              <option value="contradicts">Mark the other stale</option>
+              <option value="supersedes">Mark the other superseded</option>
+            </select>
+          )}
+          <input
+            class="grow"
+            aria-label="Reason"
+            placeholder="Reason (optional)"
+            value={reason}
+            onInput={(event) => setReason(event.currentTarget.value)}
+          />
+          <button type="button" class="button" disabled={busy} onClick={reject}>
+            Reject
+          </button>
+          <button type="button" class="button primary" disabled={busy || (kind === "owner" && !keep)} onClick={confirm}>
+            {kind === "identity" ? "Confirm: one person" : "Confirm"}
+          </button>
+        </footer>
+      )}
+      {verdict && (
+        <footer class="row" role="status">
+          <Icon name={state === "confirmed" ? "check" : "close"} />
+          <span>
+            {capital(state)} by {verdict.by} on {day(verdict.at)}
+            {verdict.why && `: ${verdict.why}`}
+          </span>
+          {isAllowed && (
+            <button type="button" class="button end" disabled={busy} onClick={undo}>
+              Undo
+            </button>
+          )}
+        </footer>
+      )}
+      {stale?.map((entity) => (
+        <p key={entity.id} class="row">
+          <EntityLink entity={entity} /> is now <Standing of="stale" />
+          <a href={to("review", { tab: "stale" })}>Follow it up</a>
+        </p>
+      ))}
+      <Failure error={error} />
+    </article>
+  );
+}
