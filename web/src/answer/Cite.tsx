@@ -3,15 +3,15 @@ import type { Answer, Facts } from "../api/types";
 import { useSession } from "../lib/session";
 import { statement } from "../lib/words";
 
-type Props = { id: string; among: Facts | Answer; class?: string; children?: ComponentChildren };
+type Props = { id: string; among: Facts | Answer; class?: string; plain?: boolean; children?: ComponentChildren };
 
-/** Opens what a fact quotes. With no content of its own it shows the fact's number in the answer. */
-export function Cite({ id, among, class: look, children }: Props) {
+/** Opens what a fact quotes. With no content of its own it shows the fact's number in the answer, unless `plain`. */
+export function Cite({ id, among, class: look, plain, children }: Props) {
   const { cite, asOf } = useSession();
   const fact = among.facts[id];
   if (!fact) return null;
   const answer = "basis" in among ? among : undefined;
-  const number = (answer?.citations.indexOf(id) ?? -1) + 1 || undefined;
+  const number = (answer && !plain && answer.citations.indexOf(id) + 1) || undefined;
   const knownAt = answer && `r${answer.basis.revision}`;
   return (
     <button

@@ -65,7 +65,7 @@ function inliner(answer: Answer): Inline {
       .join("|") || "(?!)";
   // A quotation is taken whole, so that a source's own "[1]" is never a citation.
   const parts = new RegExp(
-    `("[^"]*"| ?\\[\\d+\\]|\\b\\d{4}-\\d\\d-\\d\\d\\b|(?<![\\p{L}\\d/_-])(?:${anyName})(?![\\p{L}\\d/_-]))`,
+    `("[^"]*"|\`[^\`]+\`| ?\\[\\d+\\]|\\b\\d{4}-\\d\\d-\\d\\d\\b|(?<![\\p{L}\\d/_-])(?:${anyName})(?![\\p{L}\\d/_-]))`,
     "u",
   );
   const piece = (part: string) => {
@@ -73,6 +73,7 @@ function inliner(answer: Answer): Inline {
     if (cited) return <Cite id={cited} among={answer} />;
     const entity = named.get(part) ?? named.get(part.replace(/^"(.*)"$/, "$1"));
     if (entity) return <a href={toEntity(entity.id)}>{part}</a>;
+    if (part.startsWith("`")) return <code>{part.slice(1, -1)}</code>;
     return /^\d{4}-/.test(part) ? <time>{part}</time> : part;
   };
   return (line) => line.split(parts).map((part, index) => (index % 2 ? piece(part) : part));

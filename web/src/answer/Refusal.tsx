@@ -53,7 +53,7 @@ export function Refusal({
       {answer.status === "not_recorded" && workspace.rights.includes("write") && (
         <a class="button" href={to("sources", { tab: "add" })}>
           <Icon name="plus" />
-          Add a source that says
+          Add a source
         </a>
       )}
     </div>

@@ -42,7 +42,7 @@ function Result({ item, answer }: { item: Item; answer: Answer }) {
       <div class="row">
         <EntityLink entity={item.entity} />
         <Standing of={text(item, "status")} />
-        <Cite id={item.path.at(-1) ?? ""} among={answer} />
+        <Cite id={item.path.at(-1) ?? ""} among={answer} plain />
       </div>
       {quote && quote !== item.entity.name && <q>{clip(quote, 400)}</q>}
       {details.length > 0 && (

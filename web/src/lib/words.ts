@@ -3,7 +3,8 @@ import { day, isTime } from "./dates";
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 export const spaced = (name: string) => name.replaceAll("_", " ").toLowerCase();
-export const heading = (name: string) => capital(spaced(name));
+export const heading = (name: string) =>
+  capital(spaced(name).replace(/\b(sla|slo|url|api)\b/g, (word) => word.toUpperCase()));
 export const figure = (number: number) => number.toLocaleString("en");
 
 const PLURALS: Record<string, string> = { person: "people", repository: "repositories" };

@@ -23,7 +23,7 @@ export function Shell({ all, workspace, address: { view, params }, refresh }: Pr
   const session = { workspace, api: new Client(workspace.name), keyName: all.key ?? undefined, asOf, refresh, cite };
   const found = VIEWS.find(({ name }) => name === view);
   const View = found && (workspace.sources || found.worksEmpty ? found.View : Welcome);
-  const subject = [view, view === "entity" && params.get("id"), params.get("q")].join();
+  const subject = [view, params.getAll("id"), params.get("q")].join();
 
   useLayoutEffect(() => {
     // With several workspaces, a shared address must name its own.

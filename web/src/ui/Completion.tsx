@@ -14,11 +14,12 @@ type Options = {
   kind?: Kind;
   /** Whether Enter takes the first match when none has been chosen. */
   eager?: boolean;
+  onType: (text: string) => void;
   onPick: (match: Match) => void;
 };
 
 /** Makes an input a combobox of the workspace's names. */
-export function useCompletion({ starts, kind, eager, onPick }: Options) {
+export function useCompletion({ starts, kind, eager, onType, onPick }: Options) {
   const [id, [isOpen, setOpen], [chosen, setChosen]] = [useId(), useState(false), useState(-1)];
   const wanted = isOpen ? starts.join("\n") : "";
   const asked = useSettled(wanted, 80);
@@ -56,7 +57,8 @@ export function useCompletion({ starts, kind, eager, onPick }: Options) {
     "aria-activedescendant": matches[active] && `${id}-${active}`,
     onKeyDown,
     onBlur: () => setOpen(false),
-    onInputCapture: () => {
+    onInput: (event) => {
+      onType(event.currentTarget.value);
       setOpen(true);
       setChosen(-1);
     },

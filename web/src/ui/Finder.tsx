@@ -12,6 +12,7 @@ export function Finder({ label, id, kind, hint, onPick }: Props) {
     starts: typed.trim() ? [typed.trim()] : [],
     kind,
     eager: true,
+    onType: setTyped,
     onPick: ({ entity }) => {
       setTyped("");
       onPick(entity);
@@ -20,14 +21,7 @@ export function Finder({ label, id, kind, hint, onPick }: Props) {
   return (
     <div class="finder">
       <Icon name="search" />
-      <input
-        {...input}
-        id={id}
-        aria-label={label}
-        placeholder={label}
-        value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
-      />
+      <input {...input} id={id} aria-label={label} placeholder={label} value={typed} />
       {hint && <kbd>{hint}</kbd>}
       {list}
     </div>

@@ -1,5 +1,6 @@
 import type { Entity } from "../../api/types";
 import { day } from "../../lib/dates";
+import { useQuery } from "../../lib/session";
 import { shown, text } from "../../lib/words";
 import { EntityLink } from "../../ui/EntityLink";
 import { Section } from "../../ui/layout";
@@ -17,7 +18,12 @@ const NOTES: Record<string, string> = {
 
 /** A record among those before and after it. */
 export function Lineage({ finding }: FigureProps) {
-  const [subject, { status, since, date, stale_basis }] = [finding.subjects?.[0], finding.values];
+  const [subject, { status, since, stale_basis }] = [finding.subjects?.[0], finding.values];
+  // The finding dates the other records, but not its subject.
+  const { data: date } = useQuery(subject?.id, async (api) => {
+    const profile = subject && (await api.get("/entity", { id: subject.id }));
+    return Object.values(profile?.facts ?? {}).find((fact) => fact.relation === "DATED")?.value;
+  });
   const stops = (...roles: string[]): Stop[] =>
     inRole(finding, ...roles)
       .filter((item) => item.entity.id !== subject?.id)
@@ -32,14 +38,14 @@ export function Lineage({ finding }: FigureProps) {
   const before = stops("predecessor", "amends", "claimed_predecessor");
   const after = stops("successor", "current", "amended_by", "claimed_successor");
   if (!subject || !(before.length + after.length)) return null;
-  const own: Stop = { entity: subject, status: stale_basis ? "stale" : shown(status), date: shown(date) };
+  const own: Stop = { entity: subject, status: stale_basis ? "stale" : shown(status), date: date ?? undefined };
   if (since) own.note = `${lookOf(shown(status)).words} since ${shown(since)}`;
   return (
     <Section title="Lineage">
       <ol class="timeline">
         {[...before, own, ...after].map((stop) => (
           <li key={stop.entity.id} data-tone={lookOf(stop.status ?? "").tone}>
-            <time>{stop.date ? day(stop.date) : "Undated"}</time>
+            <time>{stop.date && day(stop.date)}</time>
             <div>
               <div class="row">
                 <EntityLink entity={stop.entity} />

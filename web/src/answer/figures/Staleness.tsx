@@ -20,7 +20,7 @@ export function Staleness({ finding, answer }: FigureProps) {
   );
 }
 
-/** A stale decision, and how long its basis had been gone before anyone was told. */
+/** A stale decision, and how long its basis had been gone before a sync saw that. */
 export function StaleDecision({
   item,
   answer,
@@ -55,18 +55,16 @@ export function StaleDecision({
             by <EntityLink entity={by} />
           </>
         )}
-        <Cite id={item.path.at(-1) ?? ""} among={answer} />
+        <Cite id={item.path.at(-1) ?? ""} among={answer} plain />
       </p>
       <div class="lag">
         <span>
           <small>Changed</small>
           {shown(effective_at) || "Date unknown"}
         </span>
-        <strong>
-          {lag_days === undefined ? "Lag unknown" : `${count(amount(item, "lag_days"), "day")} unnoticed`}
-        </strong>
+        <strong>{lag_days === undefined ? "Lag unknown" : `A lag of ${count(amount(item, "lag_days"), "day")}`}</strong>
         <span>
-          <small>Noticed</small>
+          <small>Seen by a sync</small>
           {shown(detected_at)}
         </span>
       </div>

@@ -25,6 +25,7 @@ export function QuestionBox({ label, onAsk }: { label: string; onAsk: (question:
   const starts = endings(typed);
   const { input, list } = useCompletion({
     starts,
+    onType: setTyped,
     onPick: (match) => {
       const words = (starts.find((start) => start.startsWith(match.typed)) ?? "").split(" ").length;
       setTyped([...typed.trim().split(/\s+/).slice(0, -words), nameInQuestion(match.entity)].join(" "));
@@ -49,7 +50,6 @@ export function QuestionBox({ label, onAsk }: { label: string; onAsk: (question:
         placeholder={label}
         enterkeyhint="send"
         value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
       />
       <button type="submit" class="button primary" aria-label="Ask">
         <Icon name="arrow" />

@@ -1,7 +1,7 @@
 import { Cite } from "../../answer/Cite";
 import type { Fact, Profile } from "../../api/types";
 import { day } from "../../lib/dates";
-import { capital, clip, figure, heading, reading, shortName, shown } from "../../lib/words";
+import { capital, clip, figure, reading, shortName, shown, spaced } from "../../lib/words";
 import { Section, useFirst } from "../../ui/layout";
 
 /** What began or ended, told from the entity's side. */
@@ -12,7 +12,7 @@ function news(fact: Fact, ended: boolean, { entity, entities }: Profile): string
   if (fact.relation === "LEFT") return ended ? "Came back" : "Left";
   const what = other
     ? `${reading(fact.relation, outgoing)} ${clip(shortName(other), 80)}`
-    : `${heading(fact.name ?? fact.relation).toLowerCase()}: ${clip(shown(fact.value), 80)}`;
+    : `${spaced(fact.name ?? fact.relation)}: ${clip(shown(fact.value), 80)}`;
   return ended ? `No longer ${what}` : capital(what);
 }
 

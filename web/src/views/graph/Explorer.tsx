@@ -61,13 +61,7 @@ export function Explorer({ params }: ViewProps) {
     <>
       <h1 class="unseen">Graph of {workspace.name}</h1>
       <div class="toolbar row">
-        <Finder
-          label="Start from…"
-          onPick={({ id }) => {
-            select(id);
-            go(to("graph", { id, hide: hidden }));
-          }}
-        />
+        <Finder label="Start from…" onPick={({ id }) => go(to("graph", { id, hide: hidden }))} />
         {kinds.map((kind) => (
           <button
             key={kind}

@@ -66,9 +66,8 @@ export function Inspector({
                 <Icon name={node.kind} />
                 <span>
                   {chosen && <small>{relationTo(node)}</small>}
-                  {clip(fullName(node), 80)}
+                  {clip(fullName(node), 80)} {standingOf(node) !== "accepted" && <Standing of={standingOf(node)} />}
                 </span>
-                {standingOf(node) !== "accepted" && <Standing of={standingOf(node)} />}
               </button>
             </li>
           ))}

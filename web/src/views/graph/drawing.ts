@@ -4,6 +4,7 @@ import dagre from "cytoscape-dagre";
 import type { Node } from "../../api/types";
 import { clip, fullName, reading } from "../../lib/words";
 import { lookOf, standingOf } from "../../ui/Standing";
+import { layOut, MARGIN } from "./layout";
 import type { Handlers, Picture } from "./picture";
 import { FONT, stylesheet } from "./stylesheet";
 
@@ -15,7 +16,7 @@ const ruler = document.createElement("canvas").getContext("2d");
 function nodeData(node: Node) {
   const standing = standingOf(node);
   const look = standing && standing !== "unknown" ? lookOf(standing) : undefined;
-  const lines = [clip(fullName(node).replace(/\s+/g, " "), 30), ...(look && look.tone !== "good" ? [look.words] : [])];
+  const lines = [clip(fullName(node).replace(/\s+/g, " "), 26), ...(look && look.tone !== "good" ? [look.words] : [])];
   if (ruler) ruler.font = `500 13px ${FONT}`;
   const width = Math.max(...lines.map((line) => ruler?.measureText(line).width ?? 200)) + 44;
   return {
@@ -58,7 +59,8 @@ export class Drawing {
       this.drawn = wanted;
       this.graph.elements().remove();
       this.graph.add(elements).edges(".path").connectedNodes().addClass("path");
-      this.layOut();
+      layOut(this.graph);
+      this.fit();
     }
     this.graph.batch(() => {
       const chosen = this.graph.getElementById(selected ?? "");
@@ -69,26 +71,8 @@ export class Drawing {
     });
   }
 
-  /** In ranks, across or down, whichever leaves the names larger. */
-  private layOut() {
-    const run = (rankDir: string) => {
-      const options = {
-        name: "dagre",
-        rankDir,
-        nodeSep: rankDir === "LR" ? 14 : 20,
-        rankSep: rankDir === "LR" ? 80 : 56,
-        fit: false,
-      };
-      this.graph.layout(options).run();
-      this.fit();
-      return this.graph.zoom();
-    };
-    const down = run("TB");
-    if (run("LR") < down) run("TB");
-  }
-
   fit() {
-    this.graph.resize().fit(undefined, 28);
+    this.graph.resize().fit(undefined, MARGIN);
     if (this.graph.zoom() > LARGEST_FIT) this.graph.zoom(LARGEST_FIT).center();
   }
 

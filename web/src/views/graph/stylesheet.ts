@@ -19,7 +19,13 @@ function icon(name: IconName, stroke: string): string {
 
 export function stylesheet(): StylesheetJson {
   const [muted, accent, line] = [colour("muted"), colour("accent"), colour("line-strong")];
-  const lit = { label: "data(label)", "line-color": accent, "target-arrow-color": accent, "z-index": 2 };
+  const lit = {
+    label: "data(label)",
+    "line-color": accent,
+    "target-arrow-color": accent,
+    "line-opacity": 1,
+    "z-index": 2,
+  };
   return [
     {
       selector: "node",
@@ -52,8 +58,9 @@ export function stylesheet(): StylesheetJson {
       style: {
         width: 1,
         "curve-style": "bezier",
-        "line-color": line,
-        "target-arrow-color": line,
+        "line-color": muted,
+        "line-opacity": 0.45,
+        "target-arrow-color": muted,
         "target-arrow-shape": "triangle",
         "arrow-scale": 0.8,
         color: muted,

@@ -80,7 +80,7 @@ function List({ person }: { person: string }) {
                             <div class="row">
                               <EntityLink entity={item.entity} />
                               {atRisk.has(item.entity.id) && <span class="badge warn">Nobody else knows it</span>}
-                              <Cite id={item.path.at(-1) ?? ""} among={answer} />
+                              <Cite id={item.path.at(-1) ?? ""} among={answer} plain />
                             </div>
                           </td>
                           <td>

@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { ApiError } from "../../api/http";
 import { here, replace } from "../../lib/address";
 import { ago } from "../../lib/dates";
 import { useAction } from "../../lib/hooks";
@@ -34,9 +33,8 @@ export function Uploads({ params }: ViewProps) {
     run(async () => {
       replace(here({ file: undefined }));
       await api.delete("/uploads/{name}", name);
-      await settled(name).catch(
-        (error) => (error instanceof ApiError && error.code === "not_found") || Promise.reject(error),
-      );
+      const listed = async () => (await api.get("/uploads", { limit: 0 })).uploads.find((one) => one.name === name);
+      await untilDone(async () => (await listed()) ?? { state: "done" as const }, setProgress);
       refresh();
     });
   return (

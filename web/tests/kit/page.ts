@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import axe from "axe-core";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
+import { launch } from "./chromium";
+import { demo, type Server, stopAll } from "./program";
+
+const PATIENCE = 30_000;
+let browser: Promise<Browser> | undefined;
+
+after(async () => {
+  await stopAll();
+  await (await browser)?.close();
+});
+
+type Options = BrowserContextOptions & {
+  server?: () => Promise<Server>;
+  /** The browser itself reports a request that fails. Any other error fails the test. */
+  failing?: RegExp;
+};
+type Body = (page: Page, server: Server) => Promise<void>;
+
+/** A test in a fresh browser profile. It fails on any console error, and on any request to another origin. */
+export function pageTest(name: string, body: Body, { server = demo, failing, ...options }: Options = {}) {
+  test(name, async () => {
+    browser ??= launch();
+    const [launched, started] = await Promise.all([browser, server()]);
+    const context = await launched.newContext({ baseURL: started.url, reducedMotion: "reduce", ...options });
+    context.setDefaultTimeout(PATIENCE);
+    const [page, errors] = [await context.newPage(), [] as string[]];
+    page.on(
+      "console",
+      (message) => message.type() === "error" && !failing?.test(message.text()) && errors.push(message.text()),
+    );
+    page.on("pageerror", (error) => errors.push(String(error.stack)));
+    page.on(
+      "request",
+      (request) => /^data:/.test(request.url()) || request.url().startsWith(started.url) || errors.push(request.url()),
+    );
+    try {
+      await body(page, started);
+      assert.deepEqual(errors, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
+
+export const asking = (question: string) => `/#/ask?q=${encodeURIComponent(question)}`;
+export const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
+export const link = (within: Page | Locator, name: string) => within.getByRole("link", { name, exact: true }).first();
+
+/** Waits for some text, and on failure says what was there instead. */
+export async function shows(where: Locator, text: string | RegExp) {
+  try {
+    await where.filter({ hasText: text }).first().waitFor();
+  } catch {
+    assert.fail(`${where} should show ${text}, but the page shows:\n${await where.page().locator("body").innerText()}`);
+  }
+}
+
+export async function assertAccessible(page: Page) {
+  await page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const found = await page.evaluate(async () => {
+    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] });
+    const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    const isTooWide = document.documentElement.scrollWidth > innerWidth;
+    return [
+      ...grave.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+      ...(isTooWide ? ["it scrolls sideways"] : []),
+    ];
+  });
+  assert.deepEqual(found, [], page.url());
+}

@@ -1,0 +1,64 @@
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+
+export type Server = { url: string; stop: () => Promise<void> };
+
+const binary = process.env.WHEREFORE_TEST_BINARY ?? "wherefore";
+export const scratch = mkdtempSync(join(tmpdir(), "wherefore-web-"));
+const running = new Set<ChildProcess>();
+
+async function stop(child: ChildProcess) {
+  if (child.kill("SIGKILL")) await once(child, "exit");
+}
+
+export async function stopAll() {
+  await Promise.all([...running].map(stop));
+  rmSync(scratch, { recursive: true, force: true });
+}
+
+/** The program with a home and a store of its own, and none of the user's settings. */
+export class Program {
+  private readonly home = mkdtempSync(join(scratch, "home-"));
+  private readonly options = {
+    cwd: this.home,
+    env: { PATH: process.env.PATH, HOME: this.home, TMPDIR: this.home, WHEREFORE_NOW: "2026-10-17T12:00:00Z" },
+  };
+
+  write(path: string, text: string) {
+    mkdirSync(dirname(join(this.home, path)), { recursive: true });
+    writeFileSync(join(this.home, path), text);
+  }
+
+  async run(...args: string[]): Promise<string> {
+    return (await promisify(execFile)(binary, args, this.options)).stdout;
+  }
+
+  /** Resolves once it has printed its address. */
+  start(command: "serve" | "demo", address = "127.0.0.1:0"): Promise<Server> {
+    const child = spawn(binary, [command, "--listen", address], this.options);
+    running.add(child);
+    return new Promise((resolve, reject) => {
+      let output = "";
+      const read = (chunk: Buffer) => {
+        output += chunk;
+        const url = /Wherefore is at (http:\S+)\s/.exec(output)?.[1];
+        if (url) resolve({ url, stop: () => stop(child) });
+      };
+      child.stdout.on("data", read);
+      child.stderr.on("data", read);
+      child.on("error", reject).on("exit", () => reject(new Error(`the server stopped:\n${output}`)));
+    });
+  }
+}
+
+let shared: Promise<Server> | undefined;
+
+/** The example company, for tests that change nothing. */
+export function demo(): Promise<Server> {
+  shared ??= new Program().start("demo");
+  return shared;
+}

@@ -1,0 +1,7 @@
+// One process, so that all the tests share a browser and the servers that they only read.
+import "./ask.test";
+import "./views.test";
+import "./writes.test";
+import "./states.test";
+import "./accessibility.test";
+import "./bundle.test";
