@@ -2,7 +2,7 @@
 
 use super::{
     cue::Cue::*,
-    lexicon::is_participle,
+    lexicon::{self, is_participle},
     terms::{Term, any},
 };
 
@@ -13,8 +13,8 @@ const LAST_RESORT: i32 = 13;
 
 #[rustfmt::skip]
 const STORY_OPENINGS: &[&str] = &[
-    "for", "just", "as", "sorry", "out", "quick", "about", "so", "because", "got", "saw", "heard", "found", "new", "stuck", "need", "have", "going",
-    "want", "gotta", "trying", "time", "context", "background", "asking", "ahead", "per",
+    "everyone", "everybody", "someone", "somebody", "people", "for", "just", "as", "sorry", "out", "quick", "about", "so", "because", "got", "saw", "heard", "found", "new", "stuck", "need", "have", "going",
+    "want", "gotta", "trying", "time", "context", "background", "asking", "ahead", "per", "before", "prior", "following",
 ];
 #[rustfmt::skip]
 const INSTRUCTIONS: &[&str] = &[
@@ -30,14 +30,55 @@ fn opening(terms: &[Term]) -> Option<&Term> {
 }
 
 pub fn opens_a_question(terms: &[Term]) -> bool {
-    let is_personal = terms.first().is_some_and(|first| first.is(&["i", "we"]));
+    let is_personal = terms
+        .iter()
+        .find(|term| !term.has(And) && !term.is(&["but", "so"]))
+        .is_some_and(|first| first.is(&["i", "we"]));
+    // "I want to learn from the past" asks for nothing yet.
+    let is_a_wish =
+        terms.windows(3).take(2).any(|run| run[0].has(Request) && run[1].is(&["to"]) && !run[2].has(Request));
     opening(terms).is_some_and(|term| match () {
+        _ if is_a_wish => false,
         _ if term.has(Request) => {
             !term.first().ends_with("ing") && !is_participle(term.first()) && !term.is(&["got", "found", "saw"])
         }
+        // "And are owned by Atlas" goes on with the question before.
+        _ if term.is_auxiliary()
+            && terms[0].has(And)
+            && terms.iter().all(|term| term.subject.is_none() && !term.has_any(&[It, Me]) || term.has(OwnTeam))
+            && terms.iter().all(|term| !term.is(&["there"])) =>
+        {
+            false
+        }
+
         _ if is_personal || term.holds(&["to"]) && term.plain.len() == 2 => false,
+        _ if term.is(&["everyone", "everybody", "someone", "somebody"]) => false,
         _ => term.has_any(&[What, Who, Whose, Why, When, Count]) || term.is_auxiliary(),
     })
+}
+
+/// Whether the terms only say who asks what follows: "The auditor would like to know", "I have forgotten".
+pub fn reports(terms: &[Term], rest: &[Term]) -> bool {
+    let Some((next, verb)) =
+        rest.first().zip(terms.iter().rposition(|term| !term.has(Me) && !term.is(&["about", "for", "exactly", "of"])))
+    else {
+        return false;
+    };
+    let is_telling = terms[verb].subject.is_none()
+        && (lexicon::cues(terms[verb].last()).contains(&Telling) || terms[verb].last() == "out");
+    let is_embedded = next.has_any(&[What, Who, Whose, Why, When, Count, Whether])
+        || next.is(&["if", "how", "where"])
+        || (next.is(&["we"]) && terms.iter().any(Term::is_unknown));
+    let is_telling = is_telling || (next.has(Whether) && next.plain.len() > 1);
+    let is_plain = |term: &Term| term.subject.is_none() && !(term.is_unknown() && term.first().contains('-'));
+    let is_wanted = verb > 0
+        && (next.is(&["the", "a", "an", "all", "our", "every"]) || next.subject.is_some())
+        && terms.iter().all(is_plain)
+        && terms.iter().any(Term::is_unknown);
+    let asks = terms
+        .iter()
+        .any(|term| term.has(Why) || term.first() == "how" || term.is(&["who", "whom", "whose", "which", "what"]));
+    !asks && ((is_telling && (is_embedded || is_wanted)) || (is_embedded && terms[verb].is(&["so", "but"])))
 }
 
 /// What it costs to set a segment aside, given the terms after it. `None` if that could change what is asked.
@@ -45,6 +86,13 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
     let Some(first) = terms.iter().find(|term| !term.has(And) && !term.is_punctuation()) else { return Some(0) };
     let is_named = terms.iter().any(|term| term.subject.is_some());
     let is_asked = opens_a_question(terms);
+    let is_known = terms.len() > 2
+        && terms[0].is(&["i", "we"])
+        && terms[1].is(&["know", "see", "understand"])
+        && any(rest, &[What, Who, Why, Whose]);
+    if is_known || reports(terms, rest) {
+        return Some(PREAMBLE);
+    }
     if terms.iter().all(|term| term.is_idle() || term.subject.is_some() || (term.has(If) && !is_named))
         && !(is_named && is_asked)
     {
@@ -54,16 +102,21 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
     let is_personal = terms.iter().any(|term| term.has(Me) || term.holds(&["i", "we", "me", "my", "our"]));
     let is_label = is_leading && !is_named && ends(&[":", "-"]);
     let sets_a_condition = any(terms, &[OtherTeam, OwnTeam, Outside, Except, Tier, Unowned]);
-    let asks =
-        any(terms, &[Why, Count, Whether]) || terms.iter().any(|term| term.is(&["who", "whom", "whose", "which"]));
+    let asks = any(terms, &[Why, Whether])
+        || terms.iter().any(|term| term.has(Count) && term.first() == "how")
+        || terms.iter().any(|term| term.has_any(&[Who, Whose, What]) && term.is(&["who", "whom", "whose", "which"]));
     if !is_named && !asks && !sets_a_condition && !ends(&["?"]) && is_instruction(terms) {
         return Some(LAST_RESORT);
     }
     let narrows = first.has_any(&[Except, Outside]) || first.is(&["only", "not", "without", "including", "counting"]);
     let supposes = first.has(If) && (is_named || !is_personal) && !is_label;
-    let is_dating =
-        first.has_any(&[Before, After, During, Former]) || first.is(&["in", "on", "at", "since", "back", "until"]);
-    if (narrows && !first.holds(&["sure"]))
+    // "Before the reorg" would date a question about the past; "before the meeting" only leads to one about now.
+    let is_past = rest.iter().any(|term| term.is(&["was", "were", "did", "had", "owned", "used"]))
+        && !any(rest, &[Now])
+        && rest.iter().all(|term| term.period.is_none());
+    let is_dating = is_past
+        && (first.has_any(&[Before, After, During, Former]) || first.is(&["in", "on", "at", "since", "back", "until"]));
+    if (narrows && !first.holds(&["sure"]) && !(is_leading && is_named && first.is(&["not"])))
         || supposes
         || (is_asked && !is_label)
         || (is_dating && !is_personal && ends(&[","]))
@@ -71,10 +124,11 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
         return None;
     }
     let is_statement = terms.iter().skip(1).any(|term| term.is_auxiliary() || (term.is(&["'s"]) && !is_named));
-    let is_story = is_personal
-        || first.first().ends_with("ing")
-        || is_participle(first.first())
-        || STORY_OPENINGS.contains(&first.first());
+    // "Standing decisions" and "affected services" tell no story.
+    let is_verb = (first.first().ends_with("ing") || is_participle(first.first()))
+        && ((is_leading && !is_named && opens_a_question(rest))
+            || terms.iter().any(|term| term.is_unknown() || (term.has(Glue) && !term.is_punctuation())));
+    let is_story = is_personal || is_verb || STORY_OPENINGS.contains(&first.first());
     if !is_leading {
         let is_remark = (is_story || is_statement)
             && !terms[0].has(And)
@@ -89,6 +143,14 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
         _ if (asks && !is_label && (is_named || !is_closed)) || (ends(&["?"]) && !is_personal) => None,
         // "I am wondering about the owner of A" is the question itself.
         _ if is_named && any(terms, &[Request]) && !is_story => None,
+        _ if is_named
+            && !is_closed
+            && !opens_a_question(rest)
+            && !any(&rest[..rest.len().min(3)], &[Me, Request])
+            && !rest.iter().take(4).any(|term| term.holds(&["know", "want", "need", "have"])) =>
+        {
+            None
+        }
         _ if is_story || is_statement || is_label => Some(if is_named && !is_story { 1 } else { PREAMBLE }),
         _ if !is_named && ends(&[".", ";", "!"]) => Some(PREAMBLE),
         _ if is_closed && !first.has(About) && (opens_a_question(rest) || !ends(&[","])) => Some(LAST_RESORT),
@@ -136,6 +198,15 @@ fn is_instruction(terms: &[Term]) -> bool {
         "number",
         "fine",
         "enough",
+        "null",
+        "empty",
+        "answer",
+        "response",
+        "quotes",
+        "dates",
+        "reasoning",
+        "prose",
+        "paragraph",
     ];
     let opens = terms
         .iter()

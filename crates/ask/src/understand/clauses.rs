@@ -10,7 +10,7 @@ use super::{
     grammar::{Guess, Parse},
     lexicon::is_participle,
     pronouns,
-    subject::Subject,
+    subject::{Form, Subject},
     terms::{Term, any},
 };
 
@@ -30,6 +30,9 @@ pub struct Reading {
     period: Option<(Period, bool)>,
     /// Whether telling words were set aside.
     has_story: bool,
+    skips_unknown: bool,
+    /// A question took its subject from a story with unknown words, which may be a misspelt name.
+    pub is_shaky: bool,
     cost: i32,
 }
 
@@ -62,8 +65,7 @@ fn segments(terms: &[Term]) -> Vec<Range<usize>> {
         let joins_names = next.is_some_and(|next| next.subject.is_some()) && at > 0 && terms[at - 1].subject.is_some();
         let gives_a_reason = term.is(&["so", "because", "cause", "cos", "cuz", "since", "as", "before", "but"])
             && next.is_some_and(|next| next.has(Me));
-        let follows_speaker =
-            term.has_any(&[Who, Whose]) && terms[start..at].iter().any(|term| term.is(&["so", "but"]));
+        let follows_speaker = at > start && background::reports(&terms[start..at], &terms[at..]);
         if at > start && ((term.has(And) && !joins_names) || gives_a_reason || follows_speaker) {
             segments.push(start..at);
             start = at;
@@ -95,7 +97,14 @@ impl Reading {
         if names.len() > 1 {
             next.antecedents.insert(0, Subject::several(names.clone()));
         }
+        // "We never had Kafka. Why was it chosen?"
+        let mut proper =
+            terms.iter().skip(1).filter(|term| term.is_unknown() && term.typed.contains(char::is_uppercase));
+        if let (Some(only), None, true) = (proper.next(), proper.next(), names.is_empty()) {
+            next.antecedents.push(Subject::new(&only.typed, Vec::new(), Form::Topic));
+        }
         next.antecedents.splice(0..0, names);
+        next.skips_unknown |= terms.iter().any(Term::is_unknown);
         next.has_story |= terms.iter().any(|term| !term.is_idle() && term.subject.is_none());
         Some(next)
     }
@@ -116,7 +125,29 @@ impl Reading {
         let later = all[segments[segments.len() - 1].end..].iter().filter_map(|term| term.subject.clone());
         let antecedents: Vec<Subject> =
             self.antecedents.iter().cloned().chain(later.take(usize::from(self.antecedents.is_empty()))).collect();
-        let parse = pronouns::parse(terms, &antecedents, earlier, guess)?;
+        // The story before a question may hold some of its words: "The board asks about bus factor; what is it for A?"
+        let with_story = || {
+            let story = &segments[0];
+            background::cost(&all[story.clone()], &all[story.end..], true).filter(|_| {
+                guess == Guess::Loose
+                    && segments.len() > 1
+                    && !all[story.clone()].iter().any(|term| term.is_unknown() && term.first().contains('-'))
+            })?;
+            let keeping = |is_kept: &dyn Fn(usize, &Term) -> bool| {
+                let mut terms = terms.to_vec();
+                let told = terms[..story.len()]
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(_, term)| term.subject.is_none() && !term.is_idle());
+                told.filter(|(at, term)| !is_kept(*at, term)).for_each(|(_, term)| term.cues = vec![Light]);
+                pronouns::parse(&terms, &antecedents, earlier, guess)
+                    .filter(|parse| parse.steps == 1 && parse.call.tool != "describe")
+            };
+            let is_last =
+                |at: usize| terms[at + 1..story.len()].iter().all(|term| term.is_idle() || term.subject.is_some());
+            keeping(&|_, term| !term.is_unknown()).or_else(|| keeping(&|at, term| is_last(at) && !term.is_unknown()))
+        };
+        let parse = pronouns::parse(terms, &antecedents, earlier, guess).or_else(with_story)?;
 
         let is_past = any(terms, &[Then])
             || parse.call.tool == "changes"
@@ -129,17 +160,33 @@ impl Reading {
         });
         let asked = asked.count();
         // A bare name after a story is part of something that wasn't understood.
-        let is_bare = parse.call.tool == "describe" && !any(terms, &[What, Who, Describe, About]);
-        if (asked > 1 && parse.steps > 1) || (is_bare && (self.has_story || !self.questions.is_empty())) {
+        let is_bare = parse.call.tool == "describe"
+            && !any(terms, &[Describe, About])
+            && !(any(terms, &[What, Who]) && terms.len() <= 4);
+        let is_named = terms.iter().any(|term| term.subject.is_some());
+        let ignores_the_story =
+            !self.unused.is_empty() && !is_named && parse.subject.is_none() && !parse.is_guess && parse.is_bare_list();
+        let is_telling = |segment: &&Range<usize>| {
+            all[(*segment).clone()].iter().any(|term| !term.is_idle() && term.subject.is_none())
+        };
+        let is_torn = parse.steps > 1
+            && !any(terms, &[If, Except])
+            && segments.iter().filter(is_telling).filter(|segment| !all[segment.start].has(And)).count() > 1
+            && parse.call.input.is_some();
+        let swallows_a_question = is_torn || (asked > 1 && parse.call.tool != "replace");
+        if swallows_a_question || ignores_the_story || (is_bare && (self.has_story || !self.questions.is_empty())) {
             return None;
         }
+        let rest = &all[segments[segments.len() - 1].end..];
+        let is_a_story = asked == 0 && any(terms, &[Me]) && any(rest, &[What, Who, Why, Whose, It]);
         let mut next = self.clone();
+        next.is_shaky |= self.skips_unknown && (!is_named || terms[0].has(And));
         next.cost += 10 * parse.steps as i32
             + i32::from(!self.questions.is_empty())
             + 12 * i32::from(
                 asked == 0 && terms[0].has(If) && opens_a_question(&all[segments[segments.len() - 1].end..]),
             )
-            + 15 * asked.saturating_sub(1) as i32
+            + 15 * i32::from(is_a_story)
             + 12 * i32::from(parse.steps > 1 && segments.len() > 1)
             + 8 * i32::from(parse.is_guess || parse.is_loose)
             + 8 * i32::from(parse.call.tool == "describe");

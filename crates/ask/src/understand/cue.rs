@@ -24,6 +24,8 @@ cues! {
     What, Who, Whose, Why, When, Count, Whether,
     /// A verb that opens a request: "list", "tell".
     Request,
+    /// A verb that a reported question may follow: "wonders", "has forgotten".
+    Telling,
     /// The speaker or the listener.
     Me,
     It, They, He, And, Both, If, About, Not, No, Except,
@@ -36,7 +38,7 @@ cues! {
     Single, OtherTeam, OwnTeam, Outside,
 
     Own, Unowned, Handover, Ask, Know, Work, Commit, Review, Recommend, Member, Join, Peer, OnCall, Rotation,
-    Leave, Departed, Risk, BusFactor, Silo, Onboard, Lead,
+    Leave, Departed, Here, Risk, BusFactor, Silo, Onboard, Lead,
 
     /// Verbs and nouns with a direction; see `grammar::direction`.
     Depend, Serve, Dependency, Dependent, Manage, ReportTo, Manager, Report, Supersede, Precede, Successor, Predecessor,

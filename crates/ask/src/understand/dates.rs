@@ -68,6 +68,14 @@ pub fn read(words: &[&str], now: Time) -> Read<Period> {
         ] => (1, Bound::Within),
         _ => (0, Bound::Within),
     };
+    // "On the date of 3 May", "date: 2026-05-03".
+    let skipped = skipped
+        + match &words[skipped..] {
+            ["the", "date" | "day" | "period", "of" | "from" | "between", ..] => 3,
+            ["date" | "day" | "period", ":" | "of" | "from", ..] | ["the", "date" | "day" | "period", ..] => 2,
+            ["date" | "day" | "dated", ..] => 1,
+            _ => 0,
+        };
     let longer = |Unreadable(length)| Unreadable(length + skipped);
     let Some((length, first)) = span(&words[skipped..], now, skipped > 0).map_err(longer)? else { return Ok(None) };
     let taken = skipped + length;

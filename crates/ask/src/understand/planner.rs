@@ -23,13 +23,17 @@ pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Opt
     if question.bad_date.is_some() {
         return Ok(None);
     }
-    let mut planner = Planner { view, earlier, tried: Vec::new(), absent: None };
-    if let Some(draft) = planner.with_any_spelling(question)? {
-        return Ok(Some(draft));
+    let mut planner = Planner { view, earlier, tried: Vec::new(), absent: None, is_shaky: false };
+    let as_written = planner.with_any_spelling(question)?;
+    if as_written.is_some() && !planner.is_shaky {
+        return Ok(as_written);
     }
     let near = question.with_near_names(view)?;
     if let Some(draft) = near.as_ref().map(|near| planner.with_any_spelling(near)).transpose()?.flatten() {
         return Ok(Some(draft));
+    }
+    if as_written.is_some() {
+        return Ok(as_written);
     }
     let question = near.as_ref().unwrap_or(question);
     let has_identifier = question.terms().iter().any(|term| term.is_unknown() && term.first().contains('-'));
@@ -71,6 +75,8 @@ struct Planner<'p> {
     tried: Vec<Plan>,
     /// The first reading in which words were plainly a topic, and nothing is recorded about it.
     absent: Option<Draft>,
+    /// Whether the last reading could change if a name were put right.
+    is_shaky: bool,
 }
 
 impl Planner<'_> {
@@ -99,6 +105,7 @@ impl Planner<'_> {
                 let note = format!("\"{typed}\" was read as {meant}");
                 draft.findings.iter_mut().take(1).for_each(|finding| finding.caveats.insert(0, note.clone()));
             }
+            self.is_shaky = reading.is_shaky;
             let parses = || reading.questions.iter().map(|(parse, _)| parse);
             let is_unanswered = |tool: &str| {
                 draft.findings.iter().all(|finding| finding.tool != tool || finding.status != Outcome::Answered)

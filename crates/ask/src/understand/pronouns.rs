@@ -7,7 +7,7 @@ use super::{
     cue::Cue::*,
     grammar::{self, Guess, Parse},
     plan::Call,
-    subject::Subject,
+    subject::{Form, Subject},
     terms::{Term, any},
 };
 
@@ -47,6 +47,9 @@ pub fn parse(terms: &[Term], antecedents: &[Subject], earlier: &Earlier, guess: 
     let implied = |subjects: &[Subject]| {
         // Only a question that has no direction can do without saying where its subject stands.
         let at = terms.iter().rposition(|term| !term.is_punctuation())? + 1;
+        if pronoun.is_some_and(|at| terms[at].has(He) || terms[at].has(They)) {
+            return None;
+        }
         let has_direction =
             terms.iter().any(|term| term.has_any(&[Depend, Serve, Manage, ReportTo, Supersede]) && !term.is_idle());
         let narrows = any(terms, &[OtherTeam, OwnTeam, Single, Count, Tier, Unowned, Outside])
@@ -69,6 +72,7 @@ pub fn parse(terms: &[Term], antecedents: &[Subject], earlier: &Earlier, guess: 
         .or_else(|| {
             alone()
                 .filter(|parse| parse.call.tool != "on_call" || known.is_empty())
+                .filter(|parse| !(parse.is_bare_list() && pronoun.is_some()))
                 .filter(|_| pronoun.is_none_or(|at| !terms[at].is(&["those", "these"])))
         })
         .or_else(|| implied(antecedents))
@@ -90,7 +94,17 @@ fn is_pronoun(terms: &[Term], at: usize) -> bool {
 
 /// Parses with a subject in place of `length` terms from `at`.
 fn standing_for(terms: &[Term], at: usize, length: usize, subject: &Subject, guess: Guess) -> Option<Parse> {
-    let mut with = vec![Term { subject: Some(subject.clone()), words: usize::MAX..usize::MAX, ..Term::default() }];
+    let term = |(n, subject): (usize, &Subject)| Term {
+        subject: Some(subject.clone()),
+        words: usize::MAX - n..usize::MAX,
+        ..Term::default()
+    };
+    let mut with = vec![term((0, subject))];
+    if let Form::Several(subjects) = &subject.form {
+        let cues = if length > 0 && terms[at].has(Both) { vec![And, Both] } else { vec![And] };
+        let and = Term { plain: vec!["and".into()], cues, ..Term::default() };
+        with = subjects.iter().enumerate().flat_map(|one| [and.clone(), term(one)]).skip(1).collect();
+    }
     if length == 0 {
         with.insert(0, Term { plain: vec!["of".into()], cues: vec![Glue], ..Term::default() });
     } else if terms[at].is(&["its", "their", "his", "her"])
@@ -107,7 +121,8 @@ fn standing_for(terms: &[Term], at: usize, length: usize, subject: &Subject, gue
     {
         terms.remove(at + 1);
     }
-    grammar::parse(&terms, guess)
+    let is_guess = matches!(subject.form, Form::Topic);
+    grammar::parse(&terms, guess).map(|parse| Parse { is_guess: parse.is_guess || is_guess, ..parse })
 }
 
 /// "And ledger?", "what about last March?": the question before, of another subject or time.

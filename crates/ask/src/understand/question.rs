@@ -201,6 +201,13 @@ impl<'q> Question<'q> {
             let runs = self.unknown_runs(&terms, unknown);
             let is_marked = self.words[terms[unknown].words.start].is_identifier();
             let run = runs[if is_marked && terms[unknown].first().len() > 4 { runs.len() - 1 } else { 0 }].clone();
+            // Beside a known name, a plain word is likelier to be vocabulary that we lack.
+            let word = &self.words[terms[unknown].words.start];
+            let is_capitalised =
+                unknown > 0 && !terms[unknown - 1].is_punctuation() && word.typed.starts_with(char::is_uppercase);
+            if terms.iter().any(|term| term.subject.is_some()) && !(is_marked || is_capitalised || word.is_quoted) {
+                continue;
+            }
             let is_verb = run.len() == 1 && !is_marked && terms[unknown].typed.ends_with("ed");
             if is_verb || run.len() > LONGEST_GUESS || taken.iter().any(|other| overlap(other, &run)) {
                 continue;

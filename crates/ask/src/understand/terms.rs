@@ -139,7 +139,8 @@ fn phrases(units: Vec<Term>) -> Vec<Term> {
     let (mut terms, mut at) = (Vec::new(), 0);
     for (length, cues) in lexicon::phrases(&words) {
         // In "services whose owner left", "whose" asks nothing.
-        let is_relative = cues == [Whose] && terms.last().is_some_and(|last: &Term| last.kind().is_some());
+        let is_relative = (cues == [Whose] || units[at].is(&["who"]) && length == 1)
+            && terms.last().is_some_and(|last: &Term| last.kind().is_some());
         let cues = if units[at].is_punctuation() || is_relative { vec![Glue] } else { cues };
         let (mut term, mut inside) = (Term { cues, ..units[at].clone() }, Vec::new());
         for unit in &units[at + 1..at + length] {
@@ -162,11 +163,46 @@ fn with_openings(mut terms: Vec<Term>) -> Vec<Term> {
         let is_opening = before.all(|term| term.has_any(&[Me, And]) || (term.has(Glue) && !term.is_auxiliary()));
         if is_opening && terms[at].is(&["need", "require", "needed"]) {
             terms[at].cues = vec![Request];
+        } else if is_opening
+            && terms[at].is(&["had", "were", "should"])
+            && is_supposing(
+                &terms[at + 1..],
+                terms[..at].last().is_some_and(|last| last.is(&[","])) && any(&terms[..at], &[Fail, Affect, Risk]),
+            )
+        {
+            terms[at] = Term { plain: vec!["if".into()], cues: vec![If], ..terms[at].clone() };
+        } else if is_opening
+            && at > 0
+            && terms[at].is(&["know", "understand", "learn"])
+            && terms[at - 1].is(&["to", "must", "should"])
+            && terms.get(at + 1).is_some_and(|next| {
+                next.is(&["the", "all", "if"]) || next.has_any(&[What, Who, Whose, Why, When, Count, Whether])
+            })
+        {
+            terms[at].cues = vec![Request];
+        } else if terms[at].is(&["when", "once"]) && is_condition(&terms, at) {
+            terms[at].cues = vec![If, When];
         } else if is_opening && terms[at].is(&["say"]) {
             terms[at].cues = vec![If, Glue];
         }
     }
     terms
+}
+
+/// "Had A failed, ..." and "Should Ada leave, ..." are conditions, not questions.
+fn is_supposing(rest: &[Term], follows_question: bool) -> bool {
+    let end = rest.iter().position(|term| term.is(&[",", "?", "."]) || term.has(What));
+    let leads_to_question = end.is_some_and(|end| !rest[end].is(&["?", "."]));
+    (follows_question || leads_to_question) && any(&rest[..end.unwrap_or(rest.len())], &[Fail, Leave, Swap])
+}
+
+/// "What fails when A fails?" supposes; "tell me when A failed" asks.
+fn is_condition(terms: &[Term], at: usize) -> bool {
+    let has_subject = terms
+        .get(at + 1)
+        .is_some_and(|next| next.subject.is_some() || next.has_any(&[It, Me, He, They]) || next.is(&["the"]));
+    has_subject
+        && terms.iter().any(|term| term.has_any(&[What, Who, Affect]) || (term.has(Service) && term.is_plural()))
 }
 
 /// "tier 1" is one term.

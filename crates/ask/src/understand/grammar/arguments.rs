@@ -103,9 +103,14 @@ pub fn status(term: &Term, kind: Kind) -> Option<&'static str> {
             (Open, "proposed"),
             (InForce, "accepted"),
         ],
-        Kind::Person => {
-            &[(Departed, "departed"), (Leave, "departed"), (Former, "departed"), (InForce, "current"), (Now, "current")]
-        }
+        Kind::Person => &[
+            (Departed, "departed"),
+            (Leave, "departed"),
+            (Former, "departed"),
+            (Here, "current"),
+            (InForce, "current"),
+            (Now, "current"),
+        ],
         Kind::Ticket | Kind::PullRequest => &[(Open, "open"), (Closed, "closed")],
         _ => &[],
     };

@@ -113,8 +113,17 @@ impl<'a> Chain<'a> {
         let says = |cues: &[Cue]| self.terms.iter().any(|term| term.has_any(cues));
         match rule.tool {
             "incidents" => says(&[Incident, Happen]),
-            "lineage" => says(&[Decision, Decide, Document, Policy]) && self.terms.iter().all(|term| !term.has(Value)),
-            "why" if rule.role == "date" && self.terms.iter().any(|term| term.is(&["was", "did"])) => true,
+            "lineage" => {
+                let is_about_standing = says(&[Supersede, Successor, Predecessor, Version, Status])
+                    || self.terms[0].is_auxiliary() && !says(&[What, Count]);
+                (says(&[Decision]) || (says(&[Document]) && is_about_standing)) && !says(&[Value])
+            }
+            "why"
+                if rule.role == "date"
+                    && self.terms.windows(2).any(|pair| pair[0].is(&["when"]) && pair[1].is(&["was", "did"])) =>
+            {
+                true
+            }
             "why" => says(&[Decision, Decide, Choose, Document, Policy, Idea, Origin, Author, Proposed]),
             _ => true,
         }
@@ -130,11 +139,23 @@ impl<'a> Chain<'a> {
         if !self.claim(rule.needs, &senses, &mut needed) || !(rule.guard)(terms, &self.span) {
             return None;
         }
+        // A further step is for words that the steps so far leave over, or for an answer of another kind.
+        let is_left_over = |at: &usize| !self.accounted[*at];
+        let is_exhausted =
+            terms.iter().zip(&self.accounted).all(|(term, accounted)| *accounted || term.is_idle() || term.has(Count));
+        let is_firm = self.last.is_none_or(|last| {
+            last.needs.is_empty() || (!last.is_strict && !last.is_last && last.tool != "search" && self.weakness == 0)
+        });
+        if self.steps > 0 && !(is_firm && self.is_a_noun_phrase() && (is_exhausted || needed.iter().any(is_left_over)))
+        {
+            return None;
+        }
         let mut next = self.clone();
-        next.weakness += usize::from(
-            needed.iter().all(|at| terms[*at].has_any(&[Light, Glue]))
-                && rule.needs.iter().all(|choice| !choice.contains(&Now)),
-        );
+        next.weakness += 2 * usize::from(rule.tool == "describe")
+            + usize::from(
+                needed.iter().all(|at| terms[*at].has_any(&[Light, Glue]))
+                    && rule.needs.iter().all(|choice| !choice.contains(&Now)),
+            );
         // "Last time" or "before" shades a step, and makes no further one.
         if self.steps > 0
             && !needed.is_empty()
@@ -164,6 +185,40 @@ impl<'a> Chain<'a> {
         Some(Chain { call: Some(call), output: rule.output.into(), last: Some(rule), steps: self.steps + 1, ..next })
     }
 
+    /// Whether the results so far are named, so that more can be asked of them: "the service that", "whoever", "A's owner".
+    fn is_a_noun_phrase(&self) -> bool {
+        let terms = self.terms;
+        let is_terse = !terms.iter().any(|term| term.has_any(&[What, Who, Whose, Why, When]) || term.is_auxiliary());
+        let is_head = |term: &Term| {
+            term.kind().is_some_and(|kind| self.output.contains(&kind))
+                || term.is(&[
+                    "whatever",
+                    "whichever",
+                    "whoever",
+                    "everything",
+                    "anything",
+                    "everyone",
+                    "those",
+                    "ones",
+                    "things",
+                    "one",
+                    "all",
+                ])
+        };
+        let is_noun = |at: usize| {
+            let is_determined = terms[at.saturating_sub(2)..at].iter().any(|term| term.is(&["the", "'s"]));
+            self.claimed[at]
+                && terms[at].subject.is_none()
+                && (is_determined || terms.get(at + 1).is_some_and(|next| next.is(&["of"])))
+        };
+        let is_free_relative = terms.iter().filter(|term| term.has_any(&[What, Who])).count() > 1;
+        is_terse
+            || is_free_relative
+            || self.last.is_none_or(|last| last.needs.is_empty())
+            || terms.iter().any(is_head)
+            || (0..terms.len()).any(is_noun)
+    }
+
     fn senses(&self, at: usize) -> Vec<Cue> {
         if self.span.is_empty() { self.terms[at].cues.clone() } else { direction::senses(self.terms, at, &self.span) }
     }
@@ -185,7 +240,8 @@ impl<'a> Chain<'a> {
             self.terms[*at].has_any(&[Light, Glue]) || (self.terms[*at].has_any(&[Who, Whose]) && *at > self.span.start)
         };
         free.retain(|at| self.steps == 0 || !(is_weak(at) || is_inside(at)));
-        free.sort_by_key(|at| (self.terms[*at].is_idle(), rank(*at), at.abs_diff(self.span.start)));
+        let is_own = |at: usize| at > self.span.start && self.terms[at - 1].is(&["'s"]);
+        free.sort_by_key(|at| (self.terms[*at].is_idle(), rank(*at), !is_own(*at), at.abs_diff(self.span.start)));
         free.into_iter().any(|at| {
             taken.push(at);
             self.claim(rest, senses, taken) || taken.pop().is_none()
@@ -236,9 +292,9 @@ impl<'a> Chain<'a> {
         let is_strict = self.last.is_some_and(|rule| rule.is_strict);
         let is_passed = |term: &Term| match () {
             _ if term.has_any(&[Who, Whose]) => has_people,
-            _ if term.has(Count) => !self.output.is_empty(),
+            _ if term.has(Count) => !self.output.is_empty() && self.counts_results(),
             _ if self.steps == 0 && term.kind().is_some_and(|kind| self.output.contains(&kind)) => true,
-            _ => term.is_idle() && !(is_strict && term.cues == [Light]),
+            _ => term.is_idle() && !(is_strict && term.has(Light) && !term.has(Glue)),
         };
         // Earlier results alone answer nothing, unless they are counted or narrowed.
         let is_narrowed = self.claimed.iter().filter(|claimed| **claimed).count() > 1
@@ -247,6 +303,14 @@ impl<'a> Chain<'a> {
             && (self.steps > 0 || is_narrowed)
             && self.terms.iter().zip(&self.accounted).all(|(term, accounted)| *accounted || is_passed(term))
             && self.gives_what_is_wanted()
+    }
+
+    /// "How many days" and "how many pods" count something else.
+    fn counts_results(&self) -> bool {
+        let mut after = self.terms.iter().skip_while(|term| !term.has(Count)).skip(1);
+        after
+            .find(|term| !term.is(&["different", "distinct", "separate"]))
+            .is_none_or(|noun| !noun.has(Light) || !noun.is_plural() || noun.is(&["things", "times"]))
     }
 
     /// "Which services", "who is on the team that" and "what does the owner own" each say what the last step must give.

@@ -47,7 +47,10 @@ pub fn senses(terms: &[Term], at: usize, anchor: &Range<usize>) -> Vec<Cue> {
 
 /// Whether the subject is what does the verb at `at`.
 pub fn is_agent(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
-    (anchor.start < at) != is_passive(terms, at, anchor)
+    // In "in place of which record did A come", the object has come forward with the verb.
+    let has_its_object = terms.get(at + 1).is_some_and(|next| next.is(&["which", "what", "whom"]))
+        && terms[..at].iter().all(|term| !term.has_any(&[What, Who]) && term.kind().is_none());
+    (anchor.start < at || has_its_object) != is_passive(terms, at, anchor)
 }
 
 fn is_aside(term: &Term) -> bool {
@@ -60,6 +63,9 @@ fn is_aside(term: &Term) -> bool {
 fn is_passive(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
     let verb = &terms[at];
     let next = terms[at + 1..].iter().find(|term| !is_aside(term));
+    if verb.holds(&["place", "instead", "lieu"]) && verb.last() == "of" && !verb.holds(&["taken"]) {
+        return false;
+    }
     if verb.holds(&["by", "favour", "favor"]) || next.is_some_and(|next| next.first() == "by") {
         return true;
     }

@@ -48,7 +48,7 @@ pub fn by_team(mut call: Call, is_other: bool) -> Option<Call> {
 pub fn condition(terms: &[Term], anchor: usize, kind: Kind) -> Option<(Filter, Vec<bool>)> {
     let is_about_results = terms[anchor].subject.as_ref().is_some_and(|subject| subject.is_results());
     // Words before a name belong to the step that is about it, unless they are adjectives.
-    let is_adjective = |term: &Term| term.has_any(&[Unowned, Tier, Departed, Superseded, Rejected, Deprecated]);
+    let is_adjective = |term: &Term| term.has_any(&[Unowned, Tier, Here, Departed, Superseded, Rejected, Deprecated]);
     let trigger = terms.iter().position(|term| term.has_any(&[No, Not])).filter(|at| *at > anchor);
     let is_in_play = |at: usize| {
         at != anchor && (is_about_results || is_adjective(&terms[at]) || trigger.is_some_and(|first| at >= first))

@@ -19,11 +19,11 @@ const CHANGED: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind:
 #[rustfmt::skip]
 const STANDING: &[Cue] = &[
     Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Not, No, Depend, Basis, Open, Closed, Successor, Policy, When,
-    Decide, Fix, Close, Then, If, Latest, Feasible, Say, Recommend, Fail, Ever, Own, Swap, Change, Former, Supersede, Leave, Choose, Work, Ask,
+    Decide, Fix, Close, Then, If, Latest, Feasible, Say, Recommend, Fail, Ever, Own, Swap, Change, Former, Supersede, Leave, Choose, Work, Ask, Person, Team, Author,
 ];
 #[rustfmt::skip]
 const SUCCESSION: &[Cue] = &[
-    Deprecated, Superseded, Stale, When, Direct, Former, Before, After, InForce, Version, Latest, Policy, Ever, Swap, Cause, Recent, Then, Why,
+    Deprecated, Superseded, Stale, When, Direct, Former, Before, After, InForce, Version, Latest, Policy, Ever, Swap, Cause, Recent, Then, Why, Choose, Decide, Author, Depend, Govern, Not, If, Now, Rejected, Leave, Fail, Ask, Document, Revert,
 ];
 #[rustfmt::skip]
 const ORIGIN: &[Cue] = &[
@@ -38,7 +38,7 @@ const REASONS: &[Cue] = &[Why, Choose, Depend, Decide, Decision, Cause, Basis, O
 #[rustfmt::skip]
 const STALENESS: &[Cue] = &[
     Stale, Superseded, Deprecated, Supersede, Successor, Predecessor, Basis, Depend, Dependency, Document, Policy, InForce, Not, Change, Former,
-    After, Review, Say, Version, Contradict, Risk, Decide, Before, Ticket, Value, Then, Connect, Typed, Swap, Remedy, Latest, Recent, Author, Fail,
+    After, Review, Say, Version, Contradict, Risk, Decide, Before, Ticket, Value, Then, Connect, Typed, Swap, Remedy, Latest, Recent, Author, Fail, Cause, Govern, Origin, First, Ever, Status, Leave, Deprecated,
 ];
 #[rustfmt::skip]
 const INCIDENTS: &[Cue] = &[Affect, Happen, Former, Ever, Recent, Latest, Fail, When, Connect, Work, Document, Say, Typed, Before, Ticket, Leave];
@@ -48,7 +48,7 @@ pub const RULES: &[Rule] = &[
     rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).topic("topic")
         .needs(&[&[Fix, Close], &[Who, Person, Team, Whose]]).allows(&[Own, Assign, Closed, Work, Lead, Best, Latest, Former, Transitive, Fail, Service, Author, OnCall, Ask]),
     rule("incidents", "cause", "the cause of {}").of(INCIDENT, CAUSES).topic("topic")
-        .needs(&[&[Cause, Why, Origin]]).allows(&[Happen, Fail, Describe, Document, Say, Change, Own, First, Transitive, Basis, Typed, Who, Lead, Direct, Review]),
+        .needs(&[&[Cause, Why, Origin]]).allows(&[Happen, Fail, Describe, Document, Say, Change, Own, First, Transitive, Basis, Typed, Who, Lead, Direct, Review, Decide, Assign, Best, Affect, Idea, Search, Close]),
     rule("incidents", "cause", "the cause of {}").of(INCIDENT, CAUSES).needs(&[&[Service], &[Own]]),
     rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).needs(&[&[Fix, Close]]).allows(&[Closed, Assign, When, Work]),
     rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).needs(&[&[Who, Person], &[Work, Assign, Lead]]),
@@ -85,9 +85,10 @@ pub const RULES: &[Rule] = &[
     rule("why", "date", "the date of {}").of(WRITTEN, &[]).topic("topic")
         .needs(&[&[When]]).allows(&[Decide, Author, Choose, Happen, InForce, Proposed, Open, Origin, Depend, First, Swap]),
     rule("why", "decider", "who decided {}").of(DECISION, PARTY).topic("topic")
-        .needs(&[&[Decide, Choose]]).allows(&[Whose, Review, Own, Transitive, Latest, InForce, Depend, Best, Ask, Swap, Author, Cause]).only_if(asks_for_a_decider),
+        .needs(&[&[Decide, Choose]]).allows(&[Whose, Review, Own, Transitive, Latest, InForce, Depend, Best, Ask, Swap, Author, Cause, Document, Say, Rejected, Govern, Lead, Recommend]).only_if(asks_for_a_decider),
+    rule("why", "decider", "who decided {}").of(DECISION, PARTY).needs(&[&[Who, Whose], &[Decision]]).strict(),
     rule("why", "author", "the author of {}").of(WRITTEN, PARTY).topic("topic").needs(&[&[Author, Proposed, Recommend, Open]]).allows(&[Whose, First, Best]).only_if(asks_for_a_decider),
-    rule("why", "decider", "who decided {}").of(DECISION, PARTY).needs(&[&[Who]]).allows(&[Cause, InForce]).only_if(|terms, _| terms.iter().any(|term| term.holds(&["made", "make", "took", "take", "taken", "behind"]))),
+    rule("why", "decider", "who decided {}").of(DECISION, PARTY).needs(&[&[Who, Person]]).allows(&[Cause, InForce, Document, Transitive, Latest, Own]).only_if(|terms, _| terms.iter().any(|term| term.holds(&["made", "make", "took", "take", "taken", "behind"]))),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).topic("topic")
         .needs(&[&[Basis, Cause]]).allows(&[Ask, Depend, Serve, Dependency, Decide, Say, Connect, Policy, Typed, Author, Why, Lead, Affect]).only_if(rests_on_it),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN)
@@ -104,9 +105,13 @@ pub const RULES: &[Rule] = &[
     rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic")
         .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING),
     rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest, Own, Feasible]]).allows(STANDING).only_if(is_yes_or_no),
-    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search]) && !is_a_topic(terms, anchor)),
+    rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say, Origin, Policy, Typed, Ask, Author]).last().only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search]) && !is_a_topic(terms, anchor)),
 
     rule("stale", "stale", "the stale decisions about {}").of(CODE_OR_TEAM, DECISION).needs(&[&[Stale]]).allows(STALENESS).only_if(|terms, _| any(terms, &[Decision, What])),
+    rule("decisions", "decision", "the decisions about {}").of(DECIDABLE, DECISION)
+        .needs(&[&[Decision, Decide], &[Not, Except, No], &[Superseded, Deprecated, Proposed, Rejected, Former, Supersede, Stale]])
+        .allows(&[InForce, Govern, Affect, Choose, Status, Connect, Typed, Say]).only_if(|terms, _| !terms.iter().any(|term| term.holds(&["longer"]))),
+    rule("decisions", "former_decision", "the former decisions about {}").of(DECIDABLE, DECISION).needs(&[&[Decision, Decide], &[Not], &[InForce, Govern]]).allows(DECISIONS),
     rule("decisions", "former_decision", "the former decisions about {}").of(DECIDABLE, DECISION).topic("topic")
         .needs(&[&[Decision, Decide], &[Former, Superseded, Deprecated]]).allows(DECISIONS),
     rule("decisions", "proposed", "the proposals about {}").of(DECIDABLE, DECISION).topic("topic").needs(&[&[Proposed]]).allows(DECISIONS),
@@ -126,8 +131,9 @@ pub const RULES: &[Rule] = &[
     rule("search", "match", "{kind} by {}").of(PERSON, WRITTEN).argument("author").needs(&[&[Say, Author, Message, Document]]).allows(&[Search, Recent, Ticket]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[About]) && (does(terms, anchor, Say) || !any(terms, &[Say]))),
     rule("search", "match", "{kind} that mention {}").of(ANY, WRITTEN).argument("mentions").topic("text")
         .needs(&[&[Search, Say, Message, Ticket, Document]]).allows(&[Connect, Recent, Who, Ever, Typed, Author, Open]).only_if(is_not_a_lookup),
-    rule("describe", "related", "what is recorded about {}").of(PERSON, &[]).needs(&[&[Leave, Departed, Join, Status, Who]]).allows(&[When, Describe]).strict(),
-    rule("describe", "related", "what is recorded about {}").of(ANY, &[]).needs(&[&[Part, Contradict, Remedy, Assign, Repository]]).allows(&[Who, Service, Team, Decision, Ticket, Document]),
+    rule("describe", "related", "what is recorded about {}").of(PERSON, &[]).needs(&[&[Leave, Departed, Here, Join, Status, Who]]).allows(&[When, Describe]).strict(),
+    rule("describe", "related", "what is recorded about {}").of(ANY, &[]).needs(&[&[Part, Contradict, Remedy, Repository]]).allows(&[Service, Decision, Ticket, Document]),
+    rule("describe", "related", "what is recorded about {}").of(&[Kind::Ticket, Kind::PullRequest], &[]).needs(&[&[Assign, Own, Work]]).allows(&[Who, Person]),
     rule("describe", "related", "what is recorded about {}").of(ANY, &[]).allows(&[Describe, Say, Know, Status]).strict(),
 
     rule("stale", "stale", "the decisions that rest on something replaced").of(NOTHING, DECISION)
@@ -164,7 +170,9 @@ fn asks_for_a_person(terms: &[Term], _: &Range<usize>) -> bool {
 fn asks_for_a_decider(terms: &[Term], _: &Range<usize>) -> bool {
     let is_a_role = |term: &Term| {
         term.has_any(&[Decide, Author])
-            && (["er", "ers", "or", "ors", "ship"].iter().any(|end| term.last().ends_with(end)))
+            && (["party", "authority", "person", "officer", "er", "ers", "or", "ors", "ship"]
+                .iter()
+                .any(|end| term.last().ends_with(end)))
     };
     any(terms, &[Who, Whose, Person, Team]) || terms.iter().any(|term| is_a_role(term) || term.last() == "by")
 }

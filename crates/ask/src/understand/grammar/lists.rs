@@ -58,7 +58,7 @@ pub fn start<'a>(terms: &'a [Term], spent: &[bool]) -> Vec<(Chain<'a>, bool)> {
         spent[head] = true;
         let all = everything(terms, kind);
         let call = narrowed(all.clone(), terms, head, kind, &mut spent)?;
-        let is_narrowed = call != all || terms[..head].iter().any(|term| term.is(&["each", "every", "all"]));
+        let is_narrowed = call != all || terms[..head].iter().any(|term| term.is(&["each", "every"]));
         Some((Chain::starting_with(terms, head, &spent, call, kind), is_narrowed))
     };
     heads.into_iter().take(3).filter_map(chain).collect()

@@ -71,6 +71,11 @@ impl Parse {
         }
     }
 
+    /// Whether it lists everything of a kind.
+    pub fn is_bare_list(&self) -> bool {
+        self.call.tool == "list" && self.call.args.len() == 1 && self.call.filters.is_empty()
+    }
+
     /// Its results, as the subject of a further question.
     pub fn results(&self) -> Option<Subject> {
         let form = Form::Results { call: Box::new(self.call.clone()), kinds: self.output.clone(), when: self.when };
@@ -129,7 +134,8 @@ fn loosely(terms: &[Term]) -> Option<Parse> {
     let mut parses = shades.iter().map(|one| [*one; 2]).chain(pairs).take(16).filter_map(|passed| {
         let mut terms = terms.to_vec();
         passed.into_iter().for_each(|at| terms[at].cues = vec![Light]);
-        parse(&terms, Guess::None).filter(|parse| parse.steps == 1 && parse.call.tool != "describe")
+        parse(&terms, Guess::None)
+            .filter(|parse| parse.steps == 1 && parse.call.tool != "describe" && !parse.is_bare_list())
     });
     // If passing over another word gives another question, that word was no shade.
     let first = parses.next()?;

@@ -25,11 +25,11 @@ const OUTAGE: &[Cue] = &[
 #[rustfmt::skip]
 const LEAVING: &[Cue] = &[
     Leave, Departed, Risk, If, Affect, Fail, Blast, Happen, Silo, BusFactor, Know, Single, No, Not, Own, Unowned, Work, Dependent, Depend,
-    Handover, After, Cause, Who, Swap, Person, Supersede, Ask, When, Most,
+    Handover, After, Cause, Who, Swap, Person, Supersede, Ask, When, Most, Incident, Commit, Team, Recent, Least, Fix, Here, Serve, Manage, Describe, Join,
 ];
 #[rustfmt::skip]
 const ONE_PERSON: &[Cue] = &[
-    Silo, BusFactor, Single, Know, Person, Work, Commit, Risk, Depend, Basis, Own, Leave, If, Least, Fail, Unowned, Affect, Who, No, Ask, Recent, Whose, Cause, Team, Member, Dependency, Fix, Describe, Ever, Count,
+    Silo, BusFactor, Single, Know, Person, Work, Commit, Risk, Depend, Basis, Own, Leave, If, Least, Fail, Unowned, Affect, Who, No, Ask, Recent, Whose, Here, InForce, Cause, Team, Member, Dependency, Fix, Describe, Ever, Count,
 ];
 
 #[rustfmt::skip]
@@ -57,18 +57,18 @@ pub const RULES: &[Rule] = &[
     rule("on_call", "next_shift", "the next shift of {}").of(PERSON, CODE_OR_TEAM).needs(&[&[OnCall, Rotation], &[When, After]]).allows(&[When, After]),
 
     rule("experts", "top_contributor", "who has most commits to {}").of(CODE_OR_FILE, PERSON)
-        .needs(&[&[Most, Best], &[Commit, Work, Author, Change, Lead]]).allows(&[Ever, Count, Former, Single, Whose, First, Value, Both, Know, Own, Before, Departed, Leave]),
+        .needs(&[&[Most, Best], &[Commit, Work, Author, Change, Lead]]).allows(&[Ever, Count, Former, Single, Whose, First, Value, Both, Know, Own, Before, Departed, Leave, Cause, Latest]),
     rule("experts", "recommended", "whom to ask about {}").of(CODE_OR_FILE, PERSON)
-        .needs(&[&[Ask]]).allows(&[Know, Best, Most, Recommend, Single, Describe, If, First, Recent, Onboard, Say, Depend, Ticket, Work, Choose, Risk, Whose, Fix, Not, Author]).only_if(is_not_about_texts),
+        .needs(&[&[Ask]]).allows(&[Know, Best, Most, Recommend, Single, Describe, If, First, Recent, Onboard, Say, Depend, Ticket, Work, Choose, Risk, Whose, Fix, Not, Author, Here, InForce, Commit, Latest]).only_if(is_not_about_texts),
     rule("experts", "recommended", "whom to ask about {}").of(CODE_OR_FILE, PERSON)
-        .needs(&[&[Know, Describe, Person], &[Best, Most, Recommend]]).allows(&[Single, Recent, Who]),
+        .needs(&[&[Know, Describe, Person], &[Best, Most, Recommend]]).allows(&[Single, Recent, Who, Here, InForce, Work]),
     rule("experts", "recommended", "whom to ask about {}").of(CODE_OR_FILE, PERSON).needs(&[&[Who, Person], &[Describe, Onboard]]).allows(&[Best, Work, Know]),
     rule("reviewers", "reviewer", "who should review a change to {}").of(CODE_OR_FILE, PERSON)
-        .needs(&[&[Review]]).allows(&[Change, PullRequest, Recommend, Ask, Best, Commit, Know, Decide, Assign, If, Before, Author, Work, Whose, Depend, Fix, Choose, Feasible, Team, Open, Close, Affect]),
+        .needs(&[&[Review]]).allows(&[Change, PullRequest, Recommend, Ask, Best, Commit, Know, Decide, Assign, If, Before, Author, Work, Whose, Depend, Fix, Choose, Feasible, Team, Open, Close, Affect, Own, Most, Policy, Govern, After, Proposed, Recent, Say, Member, Here, InForce]),
     rule("reviewers", "reviewer", "who should review a change to {}").of(CODE_OR_FILE, PERSON)
         .needs(&[&[Who, Person], &[PullRequest], &[Ask, Assign, Recommend]]).allows(&[Best, Change, If]),
     rule("bus_factor", "bus_factor", "the bus factor of {}").of(CODE, &[])
-        .needs(&[&[BusFactor, Silo]]).allows(&[Count, Person, Know, Risk, Leave, Value, Least, Most, Who, Single, Work, Depend, If, Commit]),
+        .needs(&[&[BusFactor, Silo]]).allows(&[Count, Person, Know, Risk, Leave, Value, Least, Most, Who, Single, Work, Depend, If, Commit, Here, InForce]),
     rule("bus_factor", "bus_factor", "the bus factor of {}").of(CODE, &[])
         .needs(&[&[Count, Least], &[Leave, Departed]])
         .allows(&[Person, Know, Risk, No, Not, Before, Unowned, Own, Fail, Work, Commit, Affect, Depend, Who, Team, Member, Cause, Fix, Value]),
@@ -88,12 +88,14 @@ pub const RULES: &[Rule] = &[
     rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE)
         .needs(&[&[Not], &[Work], &[No, If, Fail]]).allows(OUTAGE).only_if(is_what_fails),
     rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE).needs(&[&[Affect]]).allows(&[Direct, Transitive, Who, Both]).only_if(is_what_fails),
+    rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE).needs(&[&[Fail]]).allows(OUTAGE).only_if(fails_with_it),
 
     rule("departure", "at_risk", "what is at risk if {} leaves").of(PERSON, CODE).needs(&[&[Leave, Silo, BusFactor, Handover]]).allows(LEAVING).only_if(is_not_history),
     rule("departure", "at_risk", "what is at risk if {} leaves").of(PERSON, CODE).needs(&[&[Risk, Fail, Affect, Happen], &[If, No, Departed, Service]]).allows(LEAVING),
     rule("departure", "at_risk", "what is at risk if {} leaves").of(PERSON, CODE).needs(&[&[Single], &[Know, Work, Dependent, Person]]).allows(LEAVING),
-    rule("reporting", "manager", "the manager of {}").of(PERSON, PERSON).needs(&[&[Manager]]).allows(&[Direct, Work, Assign, Team, Member]),
-    rule("reporting", "report", "who reports to {}").of(PERSON, PERSON).needs(&[&[Report]]).allows(&[Direct, Work, Team, Member, Whose]),
+    rule("reporting", "manager", "the manager of {}").of(PERSON, PERSON).needs(&[&[Manager]]).allows(&[Direct, Work, Assign, Team, Member, Own, Lead, Single]),
+    rule("reporting", "report", "who reports to {}").of(PERSON, PERSON).needs(&[&[Report]]).allows(&[Direct, Work, Team, Member, Whose, Own, Lead, Assign, Here, InForce]),
+    rule("reporting", "manager", "the manager of {}").of(PERSON, PERSON).needs(&[&[Lead]]).allows(&[Direct, Team]).only_if(|terms, anchor| !terms.get(anchor.end).is_some_and(|next| next.has(Lead)) && !any(terms, &[What, Transitive])),
     rule("reporting", "above", "the managers above {}").of(PERSON, PERSON).needs(&[&[Manager], &[Transitive]]).allows(&[Direct]),
     rule("reporting", "above", "the managers above {}").of(PERSON, PERSON).needs(&[&[Lead]]).allows(&[Transitive]).only_if(|terms, _| terms.iter().any(|term| term.holds(&["chain"]))),
     rule("reporting", "below", "everyone under {}").of(PERSON, PERSON).needs(&[&[Report], &[Transitive]]).allows(&[Direct]),
@@ -112,7 +114,7 @@ pub const RULES: &[Rule] = &[
     rule("members", "former_member", "the former members of {}").of(TEAM, PERSON)
         .needs(&[&[Former, Before, Leave, Departed]]).allows(&[Member, Work, When, Recent, Part]),
     rule("members", "member", "the members of {}").of(&[Kind::Team], PERSON)
-        .needs(&[&[Member, Who, Person]]).allows(&[Work, Own, Assign, Part, Join, When, Value]),
+        .needs(&[&[Member, Who, Person]]).allows(&[Work, Own, Assign, Part, Join, When, Value, InForce, Count, Here]),
     rule("members", "member", "the members of {}").of(&[Kind::Project], PERSON).needs(&[&[Member]]).allows(&[Work, Assign, Part]),
     rule("members", "member", "the members of {}").of(TEAM, PERSON).needs(&[&[Peer]]).allows(&[Work]),
     rule("members", "team", "the team of {}").of(PERSON, TEAM).needs(&[]).only_if(|terms, _| any(terms, &[Peer])),
@@ -143,6 +145,17 @@ fn is_not_the_asker(terms: &[Term], anchor: &Range<usize>) -> bool {
     let doer =
         verb.and_then(|verb| terms[..verb].iter().rev().find(|term| !term.has_any(&[Now, Light]) && !term.is(&["to"])));
     !doer.is_some_and(|doer| doer.is(&["i", "we", "you", "it"]) && !any(terms, &[What, Service]))
+}
+
+/// "What goes down with X?", "what would X take down?"
+fn fails_with_it(terms: &[Term], anchor: &Range<usize>) -> bool {
+    let is_with = anchor.start > 0
+        && (matches!(terms[anchor.start - 1].last(), "with" | "alongside")
+            || terms[anchor.start - 1].has_any(&[Cause, After]));
+    let is_its_doing = terms.get(anchor.end).is_some_and(|verb| {
+        verb.has(Fail) && verb.holds(&["take", "takes", "bring", "brings", "knock", "knocks", "drag", "drags"])
+    });
+    any(terms, &[What, Service]) && (is_with || is_its_doing)
 }
 
 /// "What talks about X" asks for texts, not for somebody to talk to.

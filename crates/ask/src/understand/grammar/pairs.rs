@@ -21,8 +21,10 @@ const REPLACING: &[Cue] = &[
     Swap, Supersede, Successor, Feasible, Deprecated, Fail, Affect, Risk, If, Happen, Depend, Dependency, Choose, Blast, Work, Leave, Service, Change,
     Recommend, Describe, Both, Then, Superseded, Handover, Outside, Idea, Own, Assign, Precede, Decide, Govern, Cause, Join, Know, Before, Review, After,
 ];
-const CONNECTING: &[Cue] =
-    &[Connect, Both, Describe, Count, Least, Direct, Transitive, Person, Service, Why, Depend, Work];
+const CONNECTING: &[Cue] = &[
+    Connect, Both, Describe, Count, Least, Direct, Transitive, Person, Service, Why, Depend, Work, Part, Join, Happen,
+    Origin, Search, Know, Serve,
+];
 
 pub fn parse(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
     let &[first, second] = anchors else { return together(terms, anchors) };
@@ -84,7 +86,9 @@ fn connection(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
     let is_between = terms.iter().any(|term| term.is(&["between", "to", "how"]));
     let is_other_relation =
         terms.iter().any(|term| term.has_any(&[Depend, Work]) && !term.has(Connect) && !term.is_idle());
-    let is_asked = terms.iter().any(|term| term.has(Connect)) && !is_other_relation && all_within(terms, CONNECTING);
+    let is_involved = terms.iter().any(|term| term.is(&["how"]) || term.has(What) || term.holds(&["way"]))
+        && terms.iter().any(|term| term.first().starts_with("involv") || term.is(&["role", "part"]));
+    let is_asked = (is_involved || (any(terms, &[Connect]) && !is_other_relation)) && all_within(terms, CONNECTING);
     let call = Call::new("path", "connected", format!("how {{}} is connected to {}", other.shown(ANY)));
     let call =
         Call { about: one.shown(ANY), ..call.with("subject", one.argument(ANY)).with("to", other.argument(ANY)) };

@@ -41,6 +41,8 @@ pub struct Rule {
     pub topic: Option<&'static str>,
     /// It needs so little that even general words would be a sign of another question.
     pub is_strict: bool,
+    /// No further step may start from it.
+    pub is_last: bool,
     pub guard: Guard,
 }
 
@@ -56,6 +58,7 @@ pub const fn rule(tool: &'static str, role: &'static str, finds: &'static str) -
         argument: "subject",
         topic: None,
         is_strict: false,
+        is_last: false,
         guard: |_, _| true,
     }
 }
@@ -83,6 +86,10 @@ impl Rule {
 
     pub const fn strict(self) -> Rule {
         Rule { is_strict: true, ..self }
+    }
+
+    pub const fn last(self) -> Rule {
+        Rule { is_last: true, ..self }
     }
 
     /// A further test of the terms, given where the subject stands.

@@ -19,7 +19,10 @@ const IRREGULAR: &[(&str, &str, &str)] = &[
     ("understand", "understood", "understood"), ("wake", "woke", "woken"), ("win", "won", "won"),
     ("withdraw", "withdrew", "withdrawn"), ("write", "wrote", "written"), ("undo", "undid", "undone"),
     ("be", "was", "been"), ("be", "were", "being"), ("be", "is", "are"), ("have", "has", "having"), ("do", "does", "doing"),
-    ("go", "goes", "going"), ("use", "used", "using"),
+    ("go", "goes", "going"), ("forget", "forgot", "forgotten"), ("bear", "bore", "borne"), ("bind", "bound", "bound"),
+    ("arise", "arose", "arisen"), ("catch", "caught", "caught"), ("meet", "met", "met"), ("seek", "sought", "sought"), ("stick", "stuck", "stuck"),
+    ("teach", "taught", "taught"), ("throw", "threw", "thrown"), ("underlie", "underlay", "underlying"), ("undertake", "undertook", "undertaken"),
+    ("bite", "bit", "bitten"), ("freeze", "froze", "frozen"), ("dig", "dug", "dug"), ("wear", "wore", "worn"), ("ring", "rang", "rung"), ("use", "used", "using"),
 ];
 
 /// The word, and the words that it could be an inflection of.
@@ -69,6 +72,7 @@ pub fn is_slip(typed: &str, meant: &str) -> bool {
     };
     match strsim::osa_distance(typed, meant) {
         1 if letters(typed) == letters(meant) || (typed.len() > 3 && undoubled(typed) == undoubled(meant)) => true,
+        _ if meant.len() > 6 && undoubled(typed) == undoubled(meant) => true,
         1 if typed.len() < meant.len() => meant.len() >= 5,
         1 => meant.len() >= 7,
         2 if letters(typed) == letters(meant) => meant.len() >= 8,
