@@ -35,10 +35,21 @@ pub fn opens_a_question(terms: &[Term]) -> bool {
         .find(|term| !term.has(And) && !term.is(&["but", "so"]))
         .is_some_and(|first| first.is(&["i", "we"]));
     // "I want to learn from the past" asks for nothing yet.
-    let is_a_wish =
-        terms.windows(3).take(2).any(|run| run[0].has(Request) && run[1].is(&["to"]) && !run[2].has(Request));
+    let is_a_wish = terms.windows(3).take(2).any(|run| {
+        run[0].has(Request)
+            && run[1].is(&["to"])
+            && !run[2].is(&["know", "see", "find", "get", "list", "identify", "understand"])
+            && run[2].subject.is_none()
+            && terms.last().is_some_and(|last| last.is(&[".", ","]))
+            && !any(terms, &[What, Who, Whether])
+    });
     opening(terms).is_some_and(|term| match () {
-        _ if is_a_wish => false,
+        _ if is_a_wish
+            || (term.is_auxiliary() && terms.len() <= 3 && terms.iter().any(Term::is_unknown))
+            || (terms[0].is(&["to"]) && !term.has_any(&[What, Who, Whose])) =>
+        {
+            false
+        }
         _ if term.has(Request) => {
             !term.first().ends_with("ing") && !is_participle(term.first()) && !term.is(&["got", "found", "saw"])
         }
@@ -115,6 +126,7 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
         && !any(rest, &[Now])
         && rest.iter().all(|term| term.period.is_none());
     let is_dating = is_past
+        && !terms.get(1).is_some_and(|next| next.first().ends_with("ing"))
         && (first.has_any(&[Before, After, During, Former]) || first.is(&["in", "on", "at", "since", "back", "until"]));
     if (narrows && !first.holds(&["sure"]) && !(is_leading && is_named && first.is(&["not"])))
         || supposes
@@ -128,7 +140,10 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
     let is_verb = (first.first().ends_with("ing") || is_participle(first.first()))
         && ((is_leading && !is_named && opens_a_question(rest))
             || terms.iter().any(|term| term.is_unknown() || (term.has(Glue) && !term.is_punctuation())));
-    let is_story = is_personal || is_verb || STORY_OPENINGS.contains(&first.first());
+    let is_story = is_personal
+        || (is_leading && first.is(&["to"]) && !is_named && !asks)
+        || is_verb
+        || STORY_OPENINGS.contains(&first.first());
     if !is_leading {
         let is_remark = (is_story || is_statement)
             && !terms[0].has(And)
@@ -142,7 +157,12 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
     match () {
         _ if (asks && !is_label && (is_named || !is_closed)) || (ends(&["?"]) && !is_personal) => None,
         // "I am wondering about the owner of A" is the question itself.
-        _ if is_named && any(terms, &[Request]) && !is_story => None,
+        _ if is_named
+            && terms.iter().take_while(|term| term.subject.is_none()).any(|term| term.has(Request))
+            && !is_story =>
+        {
+            None
+        }
         _ if is_named
             && !is_closed
             && !opens_a_question(rest)

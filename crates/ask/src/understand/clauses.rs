@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use wherefore_model::{Interval, Kind};
+
 use super::{
     background::{self, opens_a_question},
     context::Earlier,
     cue::Cue::*,
-    dates::Period,
+    dates::{Bound, Period},
     grammar::{Guess, Parse},
     lexicon::is_participle,
     pronouns,
@@ -17,6 +19,7 @@ use super::{
 const MOST_SEGMENTS: usize = 24;
 const MOST_SEGMENTS_A_QUESTION: usize = 7;
 const KEPT: usize = 3;
+const LABOURED: i32 = 35;
 
 /// One way to read the segments so far. The cheapest has the fewest steps and breaks where people would.
 #[derive(Clone, Default)]
@@ -37,6 +40,13 @@ pub struct Reading {
 }
 
 pub fn read(terms: &[Term], earlier: &Earlier, guess: Guess) -> Option<Reading> {
+    let reading = cheapest(terms, earlier, guess)?;
+    // A laboured reading of every word may be an accident.
+    let simpler = (guess == Guess::None && reading.cost > LABOURED).then(|| cheapest(terms, earlier, Guess::Loose));
+    Some(simpler.flatten().filter(|simpler| simpler.cost < reading.cost).unwrap_or(reading))
+}
+
+fn cheapest(terms: &[Term], earlier: &Earlier, guess: Guess) -> Option<Reading> {
     let segments = segments(terms);
     if segments.len() > MOST_SEGMENTS {
         return None;
@@ -142,6 +152,7 @@ impl Reading {
                 told.filter(|(at, term)| !is_kept(*at, term)).for_each(|(_, term)| term.cues = vec![Light]);
                 pronouns::parse(&terms, &antecedents, earlier, guess)
                     .filter(|parse| parse.steps == 1 && parse.call.tool != "describe")
+                    .map(|parse| Parse { is_loose: true, ..parse })
             };
             let is_last =
                 |at: usize| terms[at + 1..story.len()].iter().all(|term| term.is_idle() || term.subject.is_some());
@@ -152,11 +163,21 @@ impl Reading {
         let is_past = any(terms, &[Then])
             || parse.call.tool == "changes"
             || terms.iter().any(|term| term.is(&["was", "were", "did", "had", "owned", "happened"]));
+        let since_then = terms.windows(2).any(|pair| pair[0].is(&["between", "from"]) && pair[1].is(&["then"]))
+            || terms.iter().any(|term| term.plain == ["since", "then"]);
+        let own = match (self.period, own) {
+            (Some((then, _)), Some(own)) if since_then => {
+                Some(Period { span: Interval { from: then.span.from, to: own.span.to }, bound: Bound::Within })
+            }
+            (Some((then, _)), None) if since_then => Some(Period { bound: Bound::Since, ..then }),
+            _ => own,
+        };
         let is_present = terms.iter().any(|term| term.has(Now) && !term.is(&["still"]));
         let inherited =
             self.period.filter(|(_, is_binding)| (*is_binding || is_past) && !is_present).map(|(period, _)| period);
         let asked = segments.iter().filter(|segment| {
-            opens_a_question(&all[(*segment).clone()]) && !all[(*segment).clone()].iter().all(Term::is_idle)
+            opens_a_question(&all[(*segment).clone()])
+                && !all[(*segment).clone()].iter().all(|term| term.is_idle() || term.has(Who))
         });
         let asked = asked.count();
         // A bare name after a story is part of something that wasn't understood.
@@ -178,7 +199,8 @@ impl Reading {
             return None;
         }
         let rest = &all[segments[segments.len() - 1].end..];
-        let is_a_story = asked == 0 && any(terms, &[Me]) && any(rest, &[What, Who, Why, Whose, It]);
+        let is_a_sentence = any(terms, &[Me]) || terms[0].is(&["a", "an", "the"]) || terms[terms.len() - 1].is(&["."]);
+        let is_a_story = asked == 0 && is_a_sentence && any(rest, &[What, Who, Why, Whose, It]);
         let mut next = self.clone();
         next.is_shaky |= self.skips_unknown && (!is_named || terms[0].has(And));
         next.cost += 10 * parse.steps as i32
@@ -188,11 +210,12 @@ impl Reading {
             )
             + 15 * i32::from(is_a_story)
             + 12 * i32::from(parse.steps > 1 && segments.len() > 1)
-            + 8 * i32::from(parse.is_guess || parse.is_loose)
+            + 8 * i32::from(parse.is_guess)
+            + 12 * i32::from(parse.is_loose)
             + 8 * i32::from(parse.call.tool == "describe");
         let described = parse.call.describe();
         next.unused.retain(|name| {
-            !described.contains(&name.shown(wherefore_model::Kind::ALL))
+            !described.contains(&name.shown(Kind::ALL))
                 && parse.subject.as_ref().is_none_or(|subject| !subject.is_same(name))
         });
         next.antecedents.splice(0..0, parse.subject.clone().into_iter().chain(parse.results()));

@@ -63,7 +63,8 @@ pub fn read(words: &[&str], now: Time) -> Read<Period> {
         ["starting" | "beginning", "from" | "on", ..] => (2, Bound::Since),
         ["starting" | "beginning", ..] => (1, Bound::Since),
         [
-            "on" | "in" | "at" | "during" | "over" | "within" | "for" | "from" | "between" | "throughout" | "around",
+            "on" | "in" | "at" | "during" | "over" | "within" | "for" | "from" | "between" | "btwn" | "btw" | "b/w"
+            | "betw" | "throughout" | "around",
             ..,
         ] => (1, Bound::Within),
         _ => (0, Bound::Within),

@@ -54,9 +54,7 @@ pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Opt
                     && !(is_asked && terms.len() <= 6)
                     && !has_identifier
             };
-            if let Some(mut draft) =
-                planner.attempt(&question, &[Guess::None, Guess::Loose])?.filter(|draft| !is_bare(draft))
-            {
+            if let Some(mut draft) = planner.attempt(&question, &[Guess::None])?.filter(|draft| !is_bare(draft)) {
                 // That the words are a name is a guess, and no part of an answer should rest on it.
                 if draft.findings.iter().any(|finding| finding.status == Outcome::UnknownEntity) {
                     draft.findings.retain(|finding| finding.status == Outcome::UnknownEntity);

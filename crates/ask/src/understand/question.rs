@@ -208,7 +208,7 @@ impl<'q> Question<'q> {
             if terms.iter().any(|term| term.subject.is_some()) && !(is_marked || is_capitalised || word.is_quoted) {
                 continue;
             }
-            let is_verb = run.len() == 1 && !is_marked && terms[unknown].typed.ends_with("ed");
+            let is_verb = run.len() == 1 && !is_marked && (word.plain.ends_with("ed") || word.plain.len() < 3);
             if is_verb || run.len() > LONGEST_GUESS || taken.iter().any(|other| overlap(other, &run)) {
                 continue;
             }

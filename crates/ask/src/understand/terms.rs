@@ -182,6 +182,18 @@ fn with_openings(mut terms: Vec<Term>) -> Vec<Term> {
             terms[at].cues = vec![Request];
         } else if terms[at].is(&["when", "once"]) && is_condition(&terms, at) {
             terms[at].cues = vec![If, When];
+        } else if at > 0
+            && terms[at].is(&["not"])
+            && terms[at - 1].is_auxiliary()
+            && terms[..at - 1]
+                .iter()
+                .rev()
+                .take_while(|term| !term.is_punctuation())
+                .all(|term| term.is(&["and", "so", "but", "wait", "hey"]))
+            && !terms[at - 1].is(&["do"])
+        {
+            // "Didn't A have another owner?" denies nothing.
+            terms[at].cues = vec![Glue];
         } else if is_opening && terms[at].is(&["say"]) {
             terms[at].cues = vec![If, Glue];
         }

@@ -67,7 +67,17 @@ pub fn split(question: &str) -> Vec<Word> {
         } else if let Some(length) =
             decoration(rest).filter(|_| at == 0 || question[..at].ends_with(char::is_whitespace))
         {
+            // Items of a list may have nothing else between them.
+            if rest[..length].ends_with(')')
+                && words.last().is_some_and(|last| !last.is_punctuation() && last.plain != "and")
+            {
+                words.push(Word::spelled(",", "", at));
+            }
             at += length;
+        } else if matches!(rest.as_bytes(), [b'1'..=b'9', b'.', b' ', ..])
+            && words.last().is_none_or(Word::is_punctuation)
+        {
+            at += 2;
         } else if starts_word(rest) {
             let length = word_length(rest);
             push_word(&mut words, &rest[..length], at);
@@ -109,7 +119,8 @@ fn decoration(text: &str) -> Option<usize> {
         &*bare,
         "@here" | "@channel" | "@everyone" | "@bot" | "@wherefore" | "/ask" | "tl;dr" | ":)" | ":d" | ":p"
     );
-    (is_emoji || is_call).then_some(word.len())
+    let is_item = matches!(word.trim_start_matches('(').as_bytes(), [b'1'..=b'9' | b'a'..=b'e', b')']);
+    (is_emoji || is_call || is_item).then_some(word.len())
 }
 
 fn starts_word(text: &str) -> bool {

@@ -83,11 +83,15 @@ fn is_passive(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
         return leads_on && (follows_be || previous.is_some_and(|term| term.kind().is_some()));
     }
     // "ADR 3 superseded?" asks for nothing that could be the verb's object.
-    let has_object = next
-        .is_some_and(|next| next.has(What) || next.kind().is_some() || next.has(No) || next.subject.is_some())
-        || terms[..anchor.start]
-            .iter()
-            .any(|term| term.has_any(&[What, Who, Count]) || term.kind().is_some() || term.first().starts_with("any"));
+    let has_object = next.is_some_and(|next| {
+        next.has_any(&[What, Former, Predecessor])
+            || next.is(&["something", "anything", "a", "an", "another", "some", "one", "the"])
+            || next.kind().is_some()
+            || next.has(No)
+            || next.subject.is_some()
+    }) || terms[..anchor.start]
+        .iter()
+        .any(|term| term.has_any(&[What, Who, Count]) || term.kind().is_some() || term.first().starts_with("any"));
     follows_be
         || terms[..at].windows(2).any(is_fronted)
         || (!has_object && verb.has(Supersede))

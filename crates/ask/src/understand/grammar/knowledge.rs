@@ -52,7 +52,8 @@ pub const RULES: &[Rule] = &[
     rule("incidents", "cause", "the cause of {}").of(INCIDENT, CAUSES).needs(&[&[Service], &[Own]]),
     rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).needs(&[&[Fix, Close]]).allows(&[Closed, Assign, When, Work]),
     rule("incidents", "resolver", "who resolved {}").of(INCIDENT, PARTY).needs(&[&[Who, Person], &[Work, Assign, Lead]]),
-    rule("incidents", "affected", "what {} affected").of(INCIDENT, CODE).topic("topic").needs(&[&[Affect, Fail, Blast, Service]]).allows(&[During, Work, Cause]),
+    rule("incidents", "affected", "what {} affected").of(INCIDENT, CODE).topic("topic").needs(&[&[Affect, Fail, Blast, Service]]).allows(&[During, Work, Cause])
+        .only_if(|terms, _| any(terms, &[Affect, Fail, Blast]) || !any(terms, &[Cause])),
     rule("incidents", "date", "the date of {}").of(INCIDENT, &[]).topic("topic").needs(&[&[When]]).allows(&[Happen, Origin, Affect, Fail]),
     rule("incidents", "affected", "what happened in {}").of(INCIDENT, CODE).needs(&[&[Happen, Describe, Incident]]).allows(&[During, Document, Say]),
     rule("incidents", "caused", "the incidents that {} caused").of(CODE, INCIDENT).needs(&[&[Incident], &[Cause, Own]]).allows(INCIDENTS).only_if(is_the_cause),
@@ -90,7 +91,7 @@ pub const RULES: &[Rule] = &[
     rule("why", "author", "the author of {}").of(WRITTEN, PARTY).topic("topic").needs(&[&[Author, Proposed, Recommend, Open]]).allows(&[Whose, First, Best]).only_if(asks_for_a_decider),
     rule("why", "decider", "who decided {}").of(DECISION, PARTY).needs(&[&[Who, Person]]).allows(&[Cause, InForce, Document, Transitive, Latest, Own]).only_if(|terms, _| terms.iter().any(|term| term.holds(&["made", "make", "took", "take", "taken", "behind"]))),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).topic("topic")
-        .needs(&[&[Basis, Cause]]).allows(&[Ask, Depend, Serve, Dependency, Decide, Say, Connect, Policy, Typed, Author, Why, Lead, Affect]).only_if(rests_on_it),
+        .needs(&[&[Basis, Cause]]).allows(&[Govern, Describe, Origin, Work, Choose, Ask, Depend, Serve, Dependency, Decide, Say, Connect, Policy, Typed, Author, Why, Lead, Affect]).only_if(rests_on_it),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN)
         .needs(&[&[Dependency, Depend], &[Document, Ticket, Policy]]).allows(&[Decide, Typed, Basis, Author, Ask]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[Depend]) || terms[anchor.start - 1].has_any(&[Decide, Author, Ask, Light]) || does(terms, anchor, Depend)),
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Basis]]).allows(&[Depend, Direct, Transitive]).only_if(|terms, anchor| !rests_on_it(terms, anchor)),
@@ -103,7 +104,8 @@ pub const RULES: &[Rule] = &[
     rule("documents", "document", "the state of {}").of(DOCUMENT, &[]).needs(&[&[Stale, Change]]).allows(&[When, Latest, Status, InForce, Recent])
         .only_if(|terms, anchor| !terms[anchor.clone()].iter().any(|term| term.subject.as_ref().is_some_and(|subject| subject.fits(CODE)))),
     rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic")
-        .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING),
+        .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING)
+        .only_if(|terms, _| !terms.windows(2).any(|pair| pair[0].has(What) && pair[1].has_any(&[Basis, Document, Ticket, Team, Person, Policy]))),
     rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest, Own, Feasible]]).allows(STANDING).only_if(is_yes_or_no),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say, Origin, Policy, Typed, Ask, Author]).last().only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search]) && !is_a_topic(terms, anchor)),
 
@@ -121,7 +123,8 @@ pub const RULES: &[Rule] = &[
     rule("list", "match", "the {kind} that {} wrote").of(PARTY, WRITTEN).argument("author")
         .needs(&[&[Author, Proposed], &[Decision, Document, Ticket, Incident]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated]),
     rule("list", "match", "the decisions that {} made").of(PERSON, DECISION).argument("decider")
-        .needs(&[&[Decide, Decision]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated]),
+        .needs(&[&[Decide, Decision]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated])
+        .only_if(|terms, _| any(terms, &[Decision]) || terms.iter().any(|term| term.is(&["did", "has"]))),
     rule("decisions", "decision", "the decisions about {}").of(DECIDABLE, DECISION).topic("topic").needs(&[&[Decision, Decide]]).allows(DECISIONS),
     rule("decisions", "decision", "the decisions that rest on {}").of(&[Kind::Ticket, Kind::Incident, Kind::PullRequest], DECISION).needs(&[&[Decision], &[Basis, Cause, Origin]]),
     rule("documents", "document", "the documents of {}").of(CODE_OR_TEAM, DOCUMENT).needs(&[&[Document]]).allows(&[Typed, Search, Describe, Govern, Connect, Status, Stale, Policy, InForce, Author]),

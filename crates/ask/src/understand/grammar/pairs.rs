@@ -188,6 +188,11 @@ fn whether(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
 
 /// "Which services owned by Atlas depend on A?": each name has its own words, and the results are those of both.
 fn intersection(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
+    let is_asked =
+        |term: &Term| term.has_any(&[What, Who, Count, Request]) || (term.kind().is_some() && term.is_plural());
+    if !terms[..second].iter().any(is_asked) {
+        return None;
+    }
     let side = |part: &[Term], anchor: usize| {
         let is_denied = part.iter().any(|term| term.has_any(&[Not, Except, Outside]));
         let mut part: Vec<Term> =

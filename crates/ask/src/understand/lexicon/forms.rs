@@ -57,7 +57,8 @@ pub fn is_participle(word: &str) -> bool {
 
 /// Short words are a letter away from other real words, so the shorter the word, the fewer kinds of slip count.
 pub fn is_slip(typed: &str, meant: &str) -> bool {
-    if typed.len().abs_diff(meant.len()) > 2 || typed.len() < 3 {
+    let is_drawn_out = typed.as_bytes().windows(3).any(|run| run[0] == run[1] && run[1] == run[2]);
+    if (typed.len().abs_diff(meant.len()) > 2 && !is_drawn_out) || typed.len() < 3 {
         return false;
     }
     let letters = |word: &str| {
@@ -72,8 +73,8 @@ pub fn is_slip(typed: &str, meant: &str) -> bool {
     };
     match strsim::osa_distance(typed, meant) {
         1 if letters(typed) == letters(meant) || (typed.len() > 3 && undoubled(typed) == undoubled(meant)) => true,
-        _ if meant.len() > 6 && undoubled(typed) == undoubled(meant) => true,
-        1 if typed.len() < meant.len() => meant.len() >= 5,
+        _ if (meant.len() > 6 || is_drawn_out) && undoubled(typed) == undoubled(meant) => true,
+        1 if typed.len() < meant.len() => typed.len() >= 5,
         1 => meant.len() >= 7,
         2 if letters(typed) == letters(meant) => meant.len() >= 8,
         2 => meant.len() >= 10 && typed.get(..3) == meant.get(..3),

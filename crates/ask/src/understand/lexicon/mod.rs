@@ -121,7 +121,10 @@ fn beginnings(words: &[&str]) -> Vec<(usize, Vec<Cue>)> {
             Some(node) if node.cues.contains(cue) => true,
             Some(_) if !is_verb_form || matches!(cue, Cue::Glue | Cue::Light | Cue::Request) => false,
             // "Filed" is no file.
-            _ => !is_verb_form || cue.kind().is_none(),
+            _ => {
+                !is_verb_form
+                    || (cue.kind().is_none() && !matches!(cue, Cue::When | Cue::Why | Cue::Attribute | Cue::Tier))
+            }
         });
         if !cues.is_empty() {
             found.push((at + 1, cues));
@@ -166,7 +169,7 @@ pub fn corrected(word: &str) -> Option<String> {
         let plural = base.strip_suffix('y').map_or(format!("{base}s"), |stem| format!("{stem}ies"));
         [base.to_owned(), plural, format!("{stem}ed"), format!("{stem}ing")]
     };
-    let near = WORDS.iter().filter(|known| known.len() > 2 && known.as_bytes().first() == word.as_bytes().first());
+    let near = WORDS.iter().filter(|known| known.len() > 1 && known.as_bytes().first() == word.as_bytes().first());
     let slips =
         near.flat_map(|known| inflected(known).into_iter().enumerate()).filter(|(_, form)| forms::is_slip(word, form));
     // Of two corrections, the one that means something is likelier to be what a question turns on.
