@@ -4,6 +4,7 @@
 
 pub mod github;
 mod install;
+mod packages;
 mod relay;
 mod resp;
 mod server;
@@ -19,6 +20,7 @@ use std::{
 };
 
 pub use install::{FOLDER_VARIABLE, install};
+pub use packages::{install_node_modules, install_python_packages};
 pub use relay::{Action, is_write, relay, relay_through};
 pub use resp::Reply;
 pub use server::{Options, Server};

@@ -4,6 +4,7 @@ mod fetching;
 mod remembering;
 mod reviewing;
 mod sealed;
+mod serving;
 mod sources;
 mod stores;
 mod syncing;

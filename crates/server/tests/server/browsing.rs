@@ -1,0 +1,120 @@
+//! Asking, and what the page reads.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+#[test]
+fn the_openapi_document_changes_only_on_purpose() {
+    let document = Site::empty().serve().send("GET", "/api/v1/openapi.json", "").ok();
+    // A line a path or schema keeps the snapshot short, and its differences readable.
+    let parts = [&document["paths"], &document["components"]["schemas"]].map(|part| part.as_object().unwrap());
+    let lines: Vec<String> = parts.into_iter().flatten().map(|(name, value)| format!("{name} {value}")).collect();
+    insta::assert_snapshot!("openapi", lines.join("\n"));
+}
+
+#[test]
+fn a_stream_gives_each_step_and_then_the_whole_answer() {
+    let site = Site::new();
+    let client = site.serve();
+    let question = json!({"question": "who owns the services that depend on ledger?"});
+    let streaming = client.with("accept", "text/event-stream");
+    let reply = streaming.send("POST", &format!("{W}/ask"), &question.to_string());
+    let events: Vec<(&str, &str)> =
+        reply.text.trim().split("\n\n").map(|e| e.split_once("\ndata: ").unwrap()).collect();
+    let ((last, answer), steps) = events.split_last().unwrap();
+    assert!(steps.len() >= 2 && steps.iter().all(|(name, _)| *name == "event: step"), "{events:?}");
+    assert_eq!(
+        (*last, serde_json::from_str::<Value>(answer).unwrap()),
+        ("event: answer", client.post("/ask", question))
+    );
+    streaming.send("POST", &format!("{W}/ask"), r#"{"question": "x", "as_of": "soon"}"#).refuses(400, "as_of");
+}
+
+#[test]
+fn a_follow_up_needs_only_the_context_and_a_refusal_is_a_200() {
+    let site = Site::new();
+    let first = site.serve().post("/ask", json!({"question": "what does mailer depend on?"}));
+    let other_server = site.serve();
+    let second = other_server.post("/ask", json!({"question": "who owns it?", "context": first["context"]}));
+    assert_eq!(second["findings"].as_array().unwrap().last().unwrap()["tool"], "owners");
+    assert_eq!(other_server.post("/tools/owners", json!({"subject": "nonesuch"}))["status"], "unknown_entity");
+}
+
+#[test]
+fn an_entity_and_its_neighbourhood_are_as_they_were_on_the_day() {
+    let site = Site::new();
+    let client = site.serve();
+    for (as_of, owner, changes) in [("2025-06-01", "team:atlas", 0), ("2026-06-01", "team:borealis", 1)] {
+        let profile = client.get(&format!("/entity?id=service:ledger&as_of={as_of}"));
+        let owns = profile["links"].as_array().unwrap().iter().find(|links| links["relation"] == "OWNS").unwrap();
+        assert_eq!(profile["facts"][owns["facts"][0].as_str().unwrap()]["from"], owner);
+        let ended = profile["history"].as_array().unwrap().iter().filter(|event| event["ended"] == true);
+        assert_eq!(ended.count(), changes);
+        let around =
+            client.post("/neighbourhood", json!({"ids": ["service:ledger"], "kinds": ["team"], "as_of": as_of}));
+        assert_eq!(each(&around["nodes"], "id"), ["service:ledger", owner]);
+        assert_eq!(each(&around["links"], "relation"), ["OWNS"]);
+    }
+    assert_eq!(client.get("/entity?id=service:mailer&as_of=2020-01-01")["entity"]["state"], "not_yet");
+    let bounded = client.post("/neighbourhood", json!({"ids": ["service:ledger"], "depth": 9, "limit": 3}));
+    assert!(each(&bounded["nodes"], "id").len() == 3 && bounded["nodes_left_out"].as_u64().unwrap() > 0);
+    assert_eq!(client.post("/neighbourhood", json!({"limit": 1}))["nodes"][0]["id"], "service:ledger");
+    client.send("GET", &format!("{W}/entity?id=service:nonesuch"), "").refuses(404, "service:nonesuch");
+}
+
+#[test]
+fn the_workspace_offers_its_dates_names_examples_and_problems() {
+    let site = Site::new();
+    let client = site.serve();
+    assert_eq!(client.get("")["earliest"], "2024-02-01T10:00:00Z");
+    for (typed, name) in [("LED", "ledger"), ("lin", "Bo Lind"), ("ADR%202", "Sharding")] {
+        assert_eq!(client.get(&format!("/names?text={typed}"))["entities"][0]["name"], name);
+    }
+    let examples = client.get("/examples?limit=3")["questions"].as_array().unwrap().clone();
+    assert_eq!(examples.len(), 3);
+    for question in examples {
+        assert_eq!(client.post("/ask", json!({"question": question}))["status"], "answered");
+    }
+    assert_eq!(each(&client.get("/sources")["sources"], "name"), ["platform", "vault"]);
+    assert_eq!(each(&client.get("/sources/vault/problems")["problems"], "path"), ["broken/catalog-info.yaml"]);
+}
+
+#[test]
+fn every_cited_fact_opens_and_no_table_shows_more_than_its_quote() {
+    let site = Site::new();
+    let client = site.serve();
+    let mut facts = serde_json::Map::new();
+    for (tool, args) in tool_calls(&["ledger", "ADR 2", "Ada Obi"]) {
+        facts.append(client.post(&format!("/tools/{tool}"), args)["facts"].as_object_mut().unwrap());
+    }
+    assert!(facts.len() > 20);
+    for (id, fact) in &facts {
+        let quoted = client.get(&evidence_route(id, fact));
+        assert_eq!(quoted["fact"]["from"], fact["from"]);
+        assert!(!quoted["excerpts"].to_string().contains("9000"), "{quoted}");
+    }
+    let is_former = |fact: &Value| fact["relation"] == "OWNS" && fact["valid_to"].is_string();
+    let (id, former) = facts.iter().find(|(_, fact)| is_former(fact)).unwrap();
+    let excerpt = client.get(&evidence_route(id, former))["excerpts"][0].take();
+    assert_eq!((&excerpt["quote_from"], &excerpt["lines"][4]), (&json!(5), &json!("  owner: atlas")));
+    std::fs::remove_dir_all(site.company.folder().join("platform")).unwrap();
+    assert_eq!(client.get(&evidence_route(id, former))["excerpts"], json!([null]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_became_a_link_out_of_its_source_is_not_read() {
+    let site = Site::empty();
+    site.company.apply("=== notes\n--- guide.md\n# Guide\n\nBe kind.\n=== private\n--- guide.md\n# Guide\n\nHidden.\n");
+    let site = site.synced(&["notes"]);
+    let client = site.serve();
+    let profile = client.get(&format!("/entity?id={}", encoded(&client.get("/names?text=guide")["entities"][0]["id"])));
+    let id = profile["definition"].as_str().unwrap();
+    let route = evidence_route(id, &profile["facts"][id]);
+    assert_eq!(client.get(&route)["excerpts"][0]["lines"][2], "Be kind.");
+    let file = site.company.folder().join("notes/guide.md");
+    std::fs::remove_file(&file).unwrap();
+    std::os::unix::fs::symlink("../private/guide.md", file).unwrap();
+    assert_eq!(client.get(&route)["excerpts"], json!([null]));
+}

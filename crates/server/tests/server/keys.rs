@@ -1,0 +1,180 @@
+//! Every route and tool, with every kind of key.
+
+use serde_json::{Value, json};
+use wherefore_server::{
+    Server, Settings,
+    keys::{self, Right},
+};
+use wherefore_test_server::wait_until;
+use wherefore_testkit::NOW;
+
+use crate::support::*;
+
+/// Words that only the source `vault` has.
+const HIDDEN: [&str; 6] = ["zanzibar", "quill", "umbra", "vault", "cassandra", "merger"];
+const SUBJECTS: [&str; 8] = ["ledger", "ADR 1", "Ada Obi", "atlas", "zanzibar", "zanzibr", "Quill", "ADR 7"];
+
+struct Probe {
+    method: String,
+    path: String,
+    body: String,
+    /// `None` for a route that anybody may call.
+    right: Option<String>,
+}
+
+impl Probe {
+    fn by(&self, client: &Client) -> Reply {
+        client.send(&self.method, &self.path, &self.body)
+    }
+}
+
+/// Requests for every operation of the OpenAPI document, which `owner` can make. A new route fails here until it has some.
+fn probes(owner: &Client) -> Vec<Probe> {
+    let impact = owner.post("/tools/impact", json!({"subject": "ledger"}));
+    let candidates = owner.get("/candidates")["candidates"].take();
+    let ids: Vec<String> = candidates.as_array().unwrap().iter().map(|one| encoded(&one["id"])).collect();
+    assert!(candidates.to_string().contains("zanzibar"));
+    let (document, mut probes) = (owner.send("GET", "/api/v1/openapi.json", "").ok(), Vec::new());
+    for (path, methods) in document["paths"].as_object().unwrap() {
+        for (method, operation) in methods.as_object().unwrap() {
+            let path = path.replace("{workspace}", "acme");
+            let with_body = |bodies: Vec<Value>| bodies.iter().map(|body| (path.clone(), body.to_string())).collect();
+            let at = |paths: Vec<String>| paths.into_iter().map(|path| (path, String::new())).collect();
+            let queries = |queries: &[&str]| at(queries.iter().map(|query| format!("{path}?{query}")).collect());
+            let requests: Vec<(String, String)> = match operation["operationId"].as_str().unwrap() {
+                id if let Some(tool) = id.strip_prefix("tool_") => {
+                    let calls = tool_calls(&SUBJECTS).into_iter().filter(|(name, _)| *name == tool);
+                    with_body(calls.map(|(_, args)| args).collect())
+                }
+                "ask" => {
+                    let wordings = ["who owns {}?", "what breaks if {} goes down?", "what is {}?", "sing of {}"];
+                    let questions =
+                        SUBJECTS.iter().flat_map(|name| wordings.map(|wording| wording.replace("{}", name)));
+                    with_body(questions.map(|question| json!({"question": question})).collect())
+                }
+                "complete_name" => queries(&["text=", "text=z", "text=zanzibr", "text=q&kind=person"]),
+                "get_entity" => queries(&["id=service:ledger", "id=service:zanzibar", "id=service:ledger&known_at=r1"]),
+                "get_neighbourhood" => with_body(vec![json!({}), json!({"ids": ["service:ledger"], "depth": 3})]),
+                "get_evidence" => {
+                    let facts = impact["facts"].as_object().unwrap().iter();
+                    at(facts.map(|(id, fact)| format!("{W}{}", evidence_route(id, fact))).collect())
+                }
+                "list_problems" => at(["platform", "vault"].map(|name| path.replace("{name}", name)).into()),
+                "put_upload" | "get_upload" | "delete_upload" => vec![(path.replace("{name}", "a.md"), "# A".into())],
+                "get_candidate" | "confirm_candidate" | "reject_candidate" | "undo_act" => {
+                    at(ids.iter().map(|id| path.replace("{id}", id)).collect())
+                }
+                "open_ticket" | "mark_valid" => with_body(vec![json!({"decision": "ADR 7"})]),
+                "health" | "readiness" | "metrics" | "openapi" | "list_tools" | "list_workspaces" | "get_workspace"
+                | "list_examples" | "list_sources" | "get_sync" | "start_sync" | "list_uploads" | "list_candidates"
+                | "list_acts" => at(vec![path.clone()]),
+                other => panic!("{other} has no probe"),
+            };
+            assert!(!requests.is_empty(), "{path}");
+            let (method, right) = (method.to_uppercase(), operation["x-right"].as_str().map(String::from));
+            let probe = |(path, body)| Probe { method: method.clone(), path, body, right: right.clone() };
+            probes.extend(requests.into_iter().map(probe));
+        }
+    }
+    probes
+}
+
+#[test]
+fn no_route_or_tool_gives_or_changes_more_than_a_key_allows() {
+    let site = Site::new();
+    let owner = site.key("owner", "acme", &Right::ALL, &[]);
+    let reader = site.key("reader", "acme", &[], &[]);
+    let revoked = site.key("revoked", "acme", &Right::ALL, &[]);
+    let foreign = site.key("foreign", "elsewhere", &Right::ALL, &[]);
+    let client = site.serve();
+    client.holding(&revoked).get("");
+    keys::revoke(&*site.store, "revoked", NOW, None).unwrap();
+    let (revision, forged) = (site.revision(), format!("{}{}", &owner[..16], "0".repeat(64)));
+    let folder = site.company.folder().to_str().unwrap();
+    assert!(client.holding(&owner).post("/tools/health", json!({})).to_string().contains(folder));
+
+    let strangers = [client.clone(), client.holding(&revoked), client.with("x-api-key", &forged)];
+    for probe in probes(&client.holding(&owner)) {
+        let Some(right) = &probe.right else {
+            let text = probe.by(&client).text.to_lowercase();
+            assert!(!text.contains("acme") && !text.contains("zanzibar"), "{}", probe.path);
+            continue;
+        };
+        strangers.iter().for_each(|stranger| probe.by(stranger).refuses(401, "key"));
+        let reply = probe.by(&client.holding(&foreign));
+        match probe.path.starts_with(W) {
+            true => reply.refuses(404, "no workspace called \"acme\" that this key opens"),
+            false => assert!(reply.status == 200 && !reply.text.contains("acme"), "{reply:?}"),
+        }
+        let reply = probe.by(&client.with("x-api-key", &reader));
+        match right.as_str() {
+            "read" => assert!(matches!(reply.status, 200 | 404) && !reply.text.contains(folder), "{reply:?}"),
+            _ => reply.refuses(403, right),
+        }
+    }
+    for (tool, args) in tool_calls(&["ledger"]) {
+        let call = json!({"name": tool, "arguments": args});
+        strangers.iter().for_each(|stranger| stranger.rpc("tools/call", call.clone()).refuses(401, "key"));
+        assert!(!client.holding(&foreign).call(tool, args.clone()).to_string().contains("service:ledger"));
+        assert!(!client.holding(&reader).call(tool, args).to_string().contains(folder));
+    }
+    client.holding(&foreign).send("POST", "/mcp?workspace=acme", "{}").refuses(404, "this key");
+    assert_eq!(site.revision(), revision);
+    assert!(!json!(*client.log.lock().unwrap()).to_string().contains(&owner[16..]));
+}
+
+#[test]
+fn a_limited_key_gets_what_it_would_if_the_hidden_source_did_not_exist() {
+    let (whole, part) = (Site::new(), Site::empty());
+    // The same files, so that paths and commits agree.
+    let mut request = whole.company.request(NOW);
+    request.sources = vec![whole.company.folder().join("platform").display().to_string()];
+    wherefore_sync::sync(&*part.store.open_or_create("acme").unwrap(), &request, &|_| {}).unwrap();
+    let [(owner, limited), (_, alone)] = [&whole, &part].map(|site| {
+        let keys = [site.key("owner", "acme", &[], &[]), site.key("some", "acme", &Right::ALL, &["platform"])];
+        let client = site.serve();
+        (client.holding(&keys[0]), client.holding(&keys[1]))
+    });
+    for probe in probes(&owner).iter().filter(|probe| probe.right.is_some()) {
+        let (reply, asked) = (probe.by(&limited), format!("{} {}", probe.path, probe.body).to_lowercase());
+        let leaked = HIDDEN.iter().find(|word| !asked.contains(*word) && reply.text.to_lowercase().contains(*word));
+        assert_eq!(leaked, None, "{asked}: {reply:?}");
+        if probe.path != "/metrics" {
+            assert_eq!(reply.text, probe.by(&alone).text, "{asked}");
+        }
+    }
+    for (tool, args) in tool_calls(&["ledger", "zanzibr"]) {
+        assert_eq!(limited.call(tool, args.clone()), alone.call(tool, args), "{tool}");
+    }
+    let explained = limited.post("/tools/impact", json!({"subject": "ledger", "explain": true}));
+    assert_eq!(explained["explain"]["steps"][0]["queries"], Value::Null);
+    assert_eq!(whole.revision(), part.revision());
+}
+
+#[test]
+fn keys_are_hashed_survive_export_and_shut_a_running_server_for_good() {
+    let site = Site::new();
+    let client = site.serve();
+    client.get("");
+    let key = site.key("ci", "acme", &[], &[]);
+    wait_until("it is shut", || client.send("GET", W, "").status == 401);
+    let mut dump = Vec::new();
+    wherefore_store::export(&*site.store.open("acme").unwrap(), &mut dump).unwrap();
+    assert!(!String::from_utf8_lossy(&dump).contains(&key[16..]));
+    let copy = Site::empty();
+    wherefore_store::import(&*copy.store.open_or_create("acme").unwrap(), &dump[..]).unwrap();
+    assert_eq!(copy.serve().holding(&key).get("")["rights"], json!(["read"]));
+    keys::revoke(&*site.store, "ci", NOW, None).unwrap();
+    site.serve().send("GET", W, "").refuses(401, "needs a key");
+    // Asking about a revision at which the key stood doesn't bring it back.
+    client.holding(&key).send("POST", &format!("{W}/tools/health"), r#"{"known_at": "r2"}"#).refuses(401, "revoked");
+}
+
+#[test]
+fn with_no_keys_it_serves_only_this_machine() {
+    let site = Site::new();
+    let named = Settings { hosts: vec!["wherefore.example.com".into()], ..site.settings() };
+    for (settings, address) in [(site.settings(), "0.0.0.0:0"), (site.settings(), "[::]:0"), (named, "127.0.0.1:0")] {
+        assert!(Server::bind(settings, address).err().unwrap().message.contains("keys create"));
+    }
+}

@@ -1,0 +1,7 @@
+mod browsing;
+mod faults;
+mod guards;
+mod keys;
+mod mcp;
+mod support;
+mod writing;
