@@ -15,6 +15,7 @@ pub enum Inquiry {
     Tool { name: String, args: Map<String, Value>, options: Options },
 }
 
+/// A question, and how it is to be answered.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Question {

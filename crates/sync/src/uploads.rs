@@ -16,6 +16,8 @@ use crate::{
     },
 };
 
+/// The key of their source, unless another source had that name first.
+pub const SOURCE: &str = "uploads";
 /// The table of uploads, by path. A value is the file in Base64, as a JSON string.
 pub const TABLE: &str = "uploads";
 

@@ -3,6 +3,7 @@
 mod asking;
 mod entity;
 mod evidence;
+mod investigations;
 mod names;
 mod neighbourhood;
 mod nodes;
@@ -84,5 +85,15 @@ pub static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
             .about("The audit trail, newest first."),
         Route::of_workspace(Method::POST, "/acts/{id}/undo", Review, "undo_act", review::undo)
             .about("Takes back an act, named by its revision (`r12`) or by its candidate's id."),
+        Route::of_workspace(Method::GET, "/investigations", Read, "list_investigations", investigations::list)
+            .about("Saved answers, newest first, with whether each still holds."),
+        Route::of_workspace(Method::POST, "/investigations", Write, "save_investigation", investigations::save)
+            .about("Answers a question, and keeps the answer."),
+        Route::of_workspace(Method::GET, "/investigations/{id}", Read, "get_investigation", investigations::get)
+            .about("A saved answer, as it was given."),
+        Route::of_workspace(Method::DELETE, "/investigations/{id}", Write, "remove_investigation", investigations::remove)
+            .about("Removes a saved answer."),
+        Route::of_workspace(Method::POST, "/check", Read, "check", review::check)
+            .about("Judges a change that `wherefore check --server` has read from a checkout. Nothing is written."),
     ]
 });

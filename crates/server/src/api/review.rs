@@ -1,9 +1,10 @@
-//! The review queue, verdicts, remediation and the audit trail.
+//! The review queue, verdicts, remediation, the audit trail, and checks of a change.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wherefore_upkeep::{
     Act, Signature,
+    check::{self, ChangeSet, Report},
     remediation::{self, Ticket, TicketRequest},
     review::{self, Candidate, Confirmation, Filter, Queue, Ruling},
 };
@@ -28,11 +29,20 @@ pub struct Signed<T> {
 pub struct NoMore {}
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Of<T> {
+pub struct Decision {
     /// The name or id of a stale decision.
     decision: String,
-    #[serde(flatten)]
-    more: T,
+}
+
+/// Flat, since serde takes what is flattened twice for unknown.
+#[derive(Deserialize, JsonSchema)]
+pub struct NewTicket {
+    /// The name or id of a stale decision.
+    decision: String,
+    /// A person or team. By default its deciders, or if they have left, the owners of what it affects.
+    assignee: Option<String>,
+    /// The address of a GitHub repository or a Jira site, for the link that files it. It is not fetched.
+    tracker: Option<String>,
 }
 
 impl<T> Signed<T> {
@@ -62,12 +72,12 @@ pub fn reject(call: &Call, signed: Signed<NoMore>) -> Result<Ruling> {
     Ok(review::reject(&call.visit.session(), &call.request.item, &signed.signature(call))?)
 }
 
-pub fn open_ticket(call: &Call, signed: Signed<Of<TicketRequest>>) -> Result<Ticket> {
-    let Of { decision, more } = &signed.what;
-    Ok(remediation::open_ticket(&call.visit.session(), decision, more, &signed.signature(call))?)
+pub fn open_ticket(call: &Call, signed: Signed<NewTicket>) -> Result<Ticket> {
+    let (signature, NewTicket { decision, assignee, tracker }) = (signed.signature(call), signed.what);
+    Ok(remediation::open_ticket(&call.visit.session(), &decision, &TicketRequest { assignee, tracker }, &signature)?)
 }
 
-pub fn mark_valid(call: &Call, signed: Signed<Of<NoMore>>) -> Result<Act> {
+pub fn mark_valid(call: &Call, signed: Signed<Decision>) -> Result<Act> {
     Ok(remediation::mark_valid(&call.visit.session(), &signed.what.decision, &signed.signature(call))?)
 }
 
@@ -94,4 +104,8 @@ pub struct Acts {
 pub fn acts(call: &Call, WhichActs { about, limit, offset }: WhichActs) -> Result<Acts> {
     let acts = wherefore_upkeep::log(&call.visit.session(), about.as_deref())?;
     Ok(Acts { total: acts.len(), acts: Page { limit, offset }.of(acts) })
+}
+
+pub fn check(call: &Call, change: ChangeSet) -> Result<Report> {
+    Ok(check::judge(&call.visit.session(), &change)?)
 }

@@ -40,6 +40,7 @@ pub static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
 
 /// Keeps to what every client and model reads: one type a property, and no formats or alternatives.
 fn flat(mut schema: Map<String, Value>) -> Map<String, Value> {
+    schema.shift_remove("description");
     let Some(properties) = schema.get_mut("properties").and_then(Value::as_object_mut) else { return schema };
     properties.shift_remove("explain");
     for (name, property) in properties.iter_mut() {

@@ -33,7 +33,7 @@ fn probes(owner: &Client) -> Vec<Probe> {
     let impact = owner.post("/tools/impact", json!({"subject": "ledger"}));
     let candidates = owner.get("/candidates")["candidates"].take();
     let ids: Vec<String> = candidates.as_array().unwrap().iter().map(|one| encoded(&one["id"])).collect();
-    assert!(candidates.to_string().contains("zanzibar"));
+    assert!(candidates.to_string().contains("vault"), "{candidates}");
     let (document, mut probes) = (owner.send("GET", "/api/v1/openapi.json", "").ok(), Vec::new());
     for (path, methods) in document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
@@ -64,10 +64,17 @@ fn probes(owner: &Client) -> Vec<Probe> {
                 "get_candidate" | "confirm_candidate" | "reject_candidate" | "undo_act" => {
                     at(ids.iter().map(|id| path.replace("{id}", id)).collect())
                 }
+                "save_investigation" => with_body(vec![json!({"question": "who owns zanzibar?"})]),
+                "get_investigation" | "remove_investigation" => at(vec![path.replace("{id}", "inv-2")]),
+                "check" => {
+                    let gone = json!({"path": "ledger/catalog-info.yaml", "deleted": true});
+                    let change = |source| json!({"checkout": {"source": source}, "base": "a", "base_commit": "b", "files": [gone]});
+                    with_body(vec![change("platform"), change("vault")])
+                }
                 "open_ticket" | "mark_valid" => with_body(vec![json!({"decision": "ADR 7"})]),
                 "health" | "readiness" | "metrics" | "openapi" | "list_tools" | "list_workspaces" | "get_workspace"
                 | "list_examples" | "list_sources" | "get_sync" | "start_sync" | "list_uploads" | "list_candidates"
-                | "list_acts" => at(vec![path.clone()]),
+                | "list_acts" | "list_investigations" => at(vec![path.clone()]),
                 other => panic!("{other} has no probe"),
             };
             assert!(!requests.is_empty(), "{path}");
@@ -82,6 +89,7 @@ fn probes(owner: &Client) -> Vec<Probe> {
 #[test]
 fn no_route_or_tool_gives_or_changes_more_than_a_key_allows() {
     let site = Site::new();
+    site.serve().post("/investigations", json!({"question": "what depends on ledger?"}));
     let owner = site.key("owner", "acme", &Right::ALL, &[]);
     let reader = site.key("reader", "acme", &[], &[]);
     let revoked = site.key("revoked", "acme", &Right::ALL, &[]);
@@ -130,6 +138,8 @@ fn a_limited_key_gets_what_it_would_if_the_hidden_source_did_not_exist() {
     let mut request = whole.company.request(NOW);
     request.sources = vec![whole.company.folder().join("platform").display().to_string()];
     wherefore_sync::sync(&*part.store.open_or_create("acme").unwrap(), &request, &|_| {}).unwrap();
+    whole.serve().post("/investigations", json!({"question": "what depends on ledger?"}));
+    part.key("makes the revisions agree", "acme", &[], &[]);
     let [(owner, limited), (_, alone)] = [&whole, &part].map(|site| {
         let keys = [site.key("owner", "acme", &[], &[]), site.key("some", "acme", &Right::ALL, &["platform"])];
         let client = site.serve();

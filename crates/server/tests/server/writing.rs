@@ -92,3 +92,15 @@ fn a_verdict_is_signed_by_its_key_and_leads_to_remediation() {
     client.post("/remediation/still-valid", json!({"decision": "ADR 2"}));
     assert_eq!(each(&client.get("/acts")["acts"], "action"), ["still_valid", "undo", "ticket", "confirm"]);
 }
+
+#[test]
+fn an_investigation_is_kept_found_and_removed() {
+    let site = Site::new();
+    let client = site.serve();
+    client.send("POST", &format!("{W}/investigations"), r#"{"question": "who owns nonesuch?"}"#).refuses(400, "saved");
+    let saved = client.post("/investigations", json!({"question": "who owns ledger?"}));
+    let route = format!("/investigations/{}", encoded(&saved["id"]));
+    assert_eq!((client.get(&route), &client.get("/investigations")["total"]), (saved, &json!(1)));
+    client.send("DELETE", &format!("{W}{route}"), "").ok();
+    client.send("GET", &format!("{W}{route}"), "").refuses(404, "no investigation");
+}

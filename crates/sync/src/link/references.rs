@@ -126,8 +126,9 @@ impl<'a> Targets<'a> {
                 self.at_path(path, &is_there, false).or_else(|| self.at_whole_path(path, &is_here))
             }
             Reference::Number { series, number, folder } => {
-                // A source with its own ADRs means those, even by a number that it lacks.
-                let has_own =
+                // A source with its own ADRs means those, even by a number that it lacks. An upload joins
+                // the series of others.
+                let has_own = source != crate::uploads::SOURCE &&
                     self.series.get(source).is_some_and(|own| series.is_empty() || own.contains(&series.as_str()));
                 let fitting = self.by_number.get(number.to_string().as_str())?.iter();
                 let fitting =

@@ -198,7 +198,7 @@ fn uploaded(
     }
     request.uploads.iter().try_for_each(|upload| upload.keep(writer, erasures, &request.options.settings))?;
     let is_new = known.is_none();
-    let source = known.unwrap_or_else(|| registry.register(&["uploads"], SourceKind::Uploads, request.now));
+    let source = known.unwrap_or_else(|| registry.register(&[uploads::SOURCE], SourceKind::Uploads, request.now));
     Ok(Some(Target {
         source,
         is_new,

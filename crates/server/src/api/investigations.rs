@@ -1,0 +1,47 @@
+//! Answers that somebody kept.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wherefore_ask::memory::Related;
+use wherefore_model::Id;
+use wherefore_upkeep::investigations::{self, Investigation};
+
+use super::sources::Page;
+use crate::{
+    Inquiry, Question, Result,
+    route::{Call, Nothing},
+};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Investigations {
+    investigations: Vec<Related>,
+    total: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Removed {
+    id: Id,
+}
+
+pub fn list(call: &Call, Page { limit, offset }: Page) -> Result<Investigations> {
+    let session = call.visit.session();
+    let investigations = investigations::list(&session, limit.unwrap_or(200), offset.unwrap_or(0))?;
+    Ok(Investigations { investigations, total: investigations::count(&session)? })
+}
+
+pub fn save(call: &Call, question: Question) -> Result<Investigation> {
+    let answer = call.visit.answer(Inquiry::Question(question), None)?;
+    Ok(shown(call, investigations::save(&call.visit.session(), &answer, call.visit.by().as_deref())?))
+}
+
+pub fn get(call: &Call, _: Nothing) -> Result<Investigation> {
+    Ok(shown(call, investigations::show(&call.visit.session(), &call.request.item)?))
+}
+
+pub fn remove(call: &Call, _: Nothing) -> Result<Removed> {
+    Ok(Removed { id: investigations::remove(&call.visit.session(), &call.request.item, call.visit.by().as_deref())? })
+}
+
+fn shown(call: &Call, investigation: Investigation) -> Investigation {
+    Investigation { answer: call.visit.shown(investigation.answer), ..investigation }
+}
