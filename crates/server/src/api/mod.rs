@@ -91,8 +91,14 @@ pub static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
             .about("Answers a question, and keeps the answer."),
         Route::of_workspace(Method::GET, "/investigations/{id}", Read, "get_investigation", investigations::get)
             .about("A saved answer, as it was given."),
-        Route::of_workspace(Method::DELETE, "/investigations/{id}", Write, "remove_investigation", investigations::remove)
-            .about("Removes a saved answer."),
+        Route::of_workspace(
+            Method::DELETE,
+            "/investigations/{id}",
+            Write,
+            "remove_investigation",
+            investigations::remove,
+        )
+        .about("Removes a saved answer."),
         Route::of_workspace(Method::POST, "/check", Read, "check", review::check)
             .about("Judges a change that `wherefore check --server` has read from a checkout. Nothing is written."),
     ]

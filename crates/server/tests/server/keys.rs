@@ -72,9 +72,21 @@ fn probes(owner: &Client) -> Vec<Probe> {
                     with_body(vec![change("platform"), change("vault")])
                 }
                 "open_ticket" | "mark_valid" => with_body(vec![json!({"decision": "ADR 7"})]),
-                "health" | "readiness" | "metrics" | "openapi" | "list_tools" | "list_workspaces" | "get_workspace"
-                | "list_examples" | "list_sources" | "get_sync" | "start_sync" | "list_uploads" | "list_candidates"
-                | "list_acts" | "list_investigations" => at(vec![path.clone()]),
+                "health"
+                | "readiness"
+                | "metrics"
+                | "openapi"
+                | "list_tools"
+                | "list_workspaces"
+                | "get_workspace"
+                | "list_examples"
+                | "list_sources"
+                | "get_sync"
+                | "start_sync"
+                | "list_uploads"
+                | "list_candidates"
+                | "list_acts"
+                | "list_investigations" => at(vec![path.clone()]),
                 other => panic!("{other} has no probe"),
             };
             assert!(!requests.is_empty(), "{path}");

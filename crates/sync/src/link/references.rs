@@ -128,8 +128,8 @@ impl<'a> Targets<'a> {
             Reference::Number { series, number, folder } => {
                 // A source with its own ADRs means those, even by a number that it lacks. An upload joins
                 // the series of others.
-                let has_own = source != crate::uploads::SOURCE &&
-                    self.series.get(source).is_some_and(|own| series.is_empty() || own.contains(&series.as_str()));
+                let has_own = source != crate::uploads::SOURCE
+                    && self.series.get(source).is_some_and(|own| series.is_empty() || own.contains(&series.as_str()));
                 let fitting = self.by_number.get(number.to_string().as_str())?.iter();
                 let fitting =
                     fitting.filter(|(own, place)| (series.is_empty() || own == series) && (is_here(place) || !has_own));
