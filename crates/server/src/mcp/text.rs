@@ -89,7 +89,7 @@ fn citation(answer: &Answer, mark: usize) -> String {
 /// What a model needs for its next call, most useful first.
 fn next_steps(answer: &Answer) -> Vec<String> {
     let suggestion = |one: &wherefore_tools::Suggestion| match (&one.question, &one.entity) {
-        (_, Some(entity)) => format!("{} ({})", one.text, entity.id),
+        (_, Some(entity)) => entity.id.to_string(),
         (question, None) => question.clone().unwrap_or_else(|| one.text.clone()),
     };
     let mut steps: Vec<String> = answer.suggestions.iter().map(|one| format!("Try: {}", suggestion(one))).collect();

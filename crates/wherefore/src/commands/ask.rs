@@ -64,14 +64,15 @@ impl From<Flags> for Options {
 pub type Asker<'a> = &'a dyn Fn(&str, Option<&str>, &Options) -> Result<Answer>;
 
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
+    let save = args.save;
     if let Some(remote) = args.remote.connect(context)? {
         if !args.from.is_empty() {
             return fail("--from syncs into a store, and can't be used with a server");
         }
         let ask = |question: &str, follows: Option<&str>, options: &Options| {
-            let question =
-                Question { question: question.into(), context: follows.map(Into::into), options: options.clone() };
-            Ok(remote.answer(Inquiry::Question(question))?)
+            let asked =
+                || Question { question: question.into(), context: follows.map(Into::into), options: options.clone() };
+            kept(remote.answer(Inquiry::Question(asked()))?, save, |_| Ok(remote.post("/investigations", &asked())?))
         };
         return converse(context, &ask, args);
     }
@@ -92,7 +93,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             workspace
         }
     };
-    let (ask, save) = (asker(context, &*workspace), args.save);
+    let ask = asker(context, &*workspace);
     let keep =
         |answer: &Answer| Ok(investigations::save(&context.session(&*workspace), answer, context.user().as_deref())?);
     converse(context, &|question, follows, options| kept(ask(question, follows, options)?, save, keep), args)

@@ -7,7 +7,7 @@ use wherefore_upkeep::check::{self, formats};
 use crate::{
     context::{Context, variable},
     failure::{Exit, Result},
-    terminal,
+    remote, terminal,
 };
 
 #[derive(clap::Args)]
@@ -24,6 +24,8 @@ pub struct Args {
     /// How to print the report [default: text]
     #[arg(long)]
     format: Option<Format>,
+    #[command(flatten)]
+    remote: remote::Flags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,7 +41,10 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let base = args.base.or_else(|| variable(&["GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"]));
     let mut change = check::pending(&args.folder, base.as_deref(), &context.sync_options().settings)?;
     change.checkout.source = args.source;
-    let report = check::judge(&context.session(&*context.open()?), &change)?;
+    let report = match args.remote.connect(context)? {
+        Some(remote) => remote.post("/check", &change)?,
+        None => check::judge(&context.session(&*context.open()?), &change)?,
+    };
     match args.format.unwrap_or(if context.json { Format::Json } else { Format::Text }) {
         Format::Text => terminal::print(formats::text(&report)),
         Format::Json => terminal::print_json(&report),

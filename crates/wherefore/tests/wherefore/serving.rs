@@ -100,12 +100,14 @@ fn schemathesis_finds_no_server_error_and_no_breach_of_the_document() {
     let key = key(&sealed, &["ci", "--can", "write,review"]);
     let serving = Serving::start(&sealed);
     let mut command = beside(&sealed, "python3");
+    command.env("SCHEMATHESIS_HOOKS", clients().join("known_names.py")).env("PYTHONDONTWRITEBYTECODE", "1");
     command.env("PYTHONPATH", packages).args(["-m", "schemathesis.cli", "--config-file"]);
     command.arg(clients().join("schemathesis.toml")).args(["run", &format!("{}/api/v1/openapi.json", serving.url)]);
     Ran::of(command.args(["--header", &format!("Authorization: Bearer {key}")]), "").exits(0);
     let log = std::fs::read_to_string(sealed.home().join("log")).unwrap();
     let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(lines.iter().filter(|line| line["route"] == "tool" && line["status"] == 200).count() > 50);
+    let answered = lines.iter().filter(|line| line["route"] == "tool" && line["status"] == 200).count();
+    assert!(answered > 50, "only {answered} calls reached a tool");
 }
 
 #[test]
@@ -133,6 +135,22 @@ fn a_laptop_needs_only_an_address_and_a_key() {
     let url = serving.url.clone();
     drop(serving);
     laptop.run(&["tool", "health", "--server", &url]).fails_with("can't be reached");
+}
+
+#[test]
+fn checking_and_saving_work_through_a_server() {
+    let sealed = Sealed::synced(COMPANY);
+    let (reader, writer) = (key(&sealed, &["ci"]), key(&sealed, &["ada", "--can", "write"]));
+    let serving = Serving::start(&sealed);
+    let through =
+        |args: &[&str], key: &str| sealed.run(&[args, &["--json", "--server", &serving.url, "--key", key]].concat());
+    std::fs::remove_dir_all(sealed.path("platform/ledger")).unwrap();
+    let check = ["check", "platform", "--base", "HEAD"];
+    assert_eq!(through(&check, &reader).exits(1).prints("removed-dependency").json(), sealed.json(&check));
+    let save = ["ask", "who owns ledger?", "--save"];
+    through(&save, &reader).fails_with("may not write");
+    let id = through(&save, &writer).exits(0).json()["saved_as"].take();
+    sealed.run(&["investigations", "--json"]).prints(id.as_str().unwrap());
 }
 
 #[test]
