@@ -11,7 +11,7 @@ pub mod review;
 pub mod subject;
 
 pub use catalogue::{CATALOGUE, Tool, tool};
-pub use finding::{Cited, EntityRef, Finding, Gap, Item, Outcome, Suggestion};
+pub use finding::{Cited, EntityRef, Finding, Gap, Item, Outcome, Suggestion, is_part_of};
 pub use knowledge::{Stale, stale_among, stale_decisions};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

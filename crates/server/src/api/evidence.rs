@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wherefore_model::{Evidence, Relation, Time, When, text};
 use wherefore_store::{Edge, View};
-use wherefore_tools::Cited;
+use wherefore_tools::{Cited, is_part_of};
 
 use super::nodes::known;
 use crate::{Code, Result, route::Call};
@@ -29,6 +29,7 @@ pub struct Which {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Quoted {
+    /// For a sentence that an answer quotes, its whole passage.
     fact: Cited,
     /// One for each of the fact's `evidence`; null where there is only the quote.
     excerpts: Vec<Option<Excerpt>>,
@@ -61,12 +62,13 @@ pub fn get(call: &Call, which: Which) -> Result<Quoted> {
 
 /// An answer also cites what has ended, and what was written down after the day that it is about.
 fn find(view: &View, which: &Which) -> Result<Option<Edge>> {
+    let Ok(id) = which.fact.parse() else { return Ok(None) };
     let from = known(view, &which.from)?.id;
     for view in [view.clone(), view.history(), view.at(When::UpTo(Time(Time::NEVER.0 - 1)))] {
         let entity = view.entity(&from)?;
         let edges = view.outgoing(std::slice::from_ref(&from), &[which.relation])?;
         let mut edges = edges.into_iter().chain(entity.definition()).chain(entity.departure()).chain(entity.joins());
-        if let Some(edge) = edges.find(|edge| edge.id.to_string() == which.fact) {
+        if let Some(edge) = edges.find(|edge| is_part_of(id, edge.id)) {
             return Ok(Some(edge));
         }
     }

@@ -4,7 +4,7 @@ use std::{ops::Range, rc::Rc};
 
 use wherefore_model::prose::LONGEST_SENTENCE;
 pub use wherefore_model::prose::{plain, sentences};
-use wherefore_model::{Claim, Details, Evidence, Fact, FactId, Id, Interval, Object, activity::Change, text};
+use wherefore_model::{Claim, Details, Evidence, Fact, Id, Interval, Object, activity::Change, text};
 use wherefore_store::Edge;
 
 /// Passages as they follow one another in their file.
@@ -68,7 +68,7 @@ fn restated(edge: &Edge, place: &str, value: &str, support: impl Fn(&Fact) -> (D
         Rc::new(Fact { claim, source: fact.source.clone(), unit: fact.unit.clone(), ..**fact })
     };
     Edge {
-        id: FactId::from_bytes(format!("{}\0{place}", edge.id).as_bytes()),
+        id: crate::finding::id_of_part(edge.id, place),
         from: edge.from.clone(),
         parts: edge.parts.iter().map(restate).collect(),
         object,
