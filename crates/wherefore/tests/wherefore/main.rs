@@ -1,6 +1,9 @@
 mod asking;
 mod example;
 mod fetching;
+#[cfg(target_os = "linux")]
+mod limits;
+mod manual;
 mod remembering;
 mod reviewing;
 mod sealed;

@@ -54,3 +54,33 @@ fn people_are_merged_split_and_given_other_names() {
     sealed.run(&["tool", "describe", "subject=bosse"]).exits(0).prints("Bo Lind");
     sealed.run(&["merge", "Ada Obi", "Nobody Known"]).fails_with("is called \"Nobody Known\"");
 }
+
+#[test]
+fn a_verdict_that_is_killed_is_there_whole_or_not_at_all() {
+    let sealed = Sealed::new(COMPANY);
+    for place in wherefore_testkit::Place::on_each_store() {
+        let at = ["--store", &place.spec, "--workspace", place.name()];
+        let json = |args: &[&str]| sealed.json(&[args, &at].concat());
+        json(&["sync", "."]);
+        let id = json(&["review", "list"])["candidates"][0]["id"].as_str().unwrap().to_owned();
+        // Ever later, until one gets through.
+        for milliseconds in std::iter::successors(Some(5), |wait| Some(wait * 5 / 4 + 1)).take(45) {
+            let mut reviewer = sealed.command(&[&["review", "confirm", &id], &at[..]].concat());
+            let mut reviewer =
+                reviewer.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).spawn().unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+            reviewer.kill().unwrap();
+            reviewer.wait().unwrap();
+            // A commit that was already on its way may land between two looks, so both are of one revision.
+            let revision = format!("r{}", place.head().unwrap().unwrap().number);
+            let look = |tool: &str, role: &str| names(&json(&["tool", tool, "--known-at", &revision]), role).len();
+            let (waiting, stale) = (look("review_queue", "candidate"), look("stale", "stale"));
+            assert_eq!((waiting, stale), if revision == "r1" { (1, 0) } else { (0, 1) });
+            if stale == 1 {
+                break;
+            }
+        }
+        assert_eq!(place.head().unwrap().unwrap().number, 2);
+        sealed.run(&[&["status", "--check"], &at[..]].concat()).exits(0);
+    }
+}

@@ -50,6 +50,14 @@ impl Sealed {
         command
     }
 
+    /// Runs a shell script in the same surroundings, where `$0` is the program.
+    pub fn in_shell(&self, script: &str, args: &[&str], input: &str) -> Ran {
+        let (program, mut shell) = (self.command(&[]), Command::new("sh"));
+        shell.current_dir(self.company.folder()).env_clear();
+        shell.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        Ran::of(shell.args(["-c", script]).arg(program.get_program()).args(args), input)
+    }
+
     pub fn run(&self, args: &[&str]) -> Ran {
         Ran::of(&mut self.command(args), "")
     }

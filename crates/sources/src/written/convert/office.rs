@@ -38,7 +38,11 @@ impl<'a> Package<'a> {
         if self.unpacked > limit {
             return Err(exceeded("this document, unpacked,", "document_bytes", format!("{limit} bytes")));
         }
-        Ok(Some(crate::decode::text(&bytes).into_owned()))
+        let xml = crate::decode::text(&bytes).into_owned();
+        match is_deeper_than(&xml, self.limits.nesting) {
+            true => Err(exceeded("the depth of nesting", "nesting", self.limits.nesting)),
+            false => Ok(Some(xml)),
+        }
     }
 
     fn required(&mut self, name: &str) -> Result<String, String> {
@@ -57,6 +61,19 @@ impl<'a> Package<'a> {
 
 fn damaged(cause: impl std::fmt::Display) -> String {
     format!("this file is damaged: {cause}")
+}
+
+fn is_deeper_than(xml: &str, levels: usize) -> bool {
+    let (mut reader, mut depth) = (Reader::from_str(xml), 0usize);
+    while depth <= levels {
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
+    true
 }
 
 fn elements<'x>(xml: &'x str, name: &'x str) -> impl Iterator<Item = BytesStart<'x>> {

@@ -29,6 +29,8 @@ enum Form {
     /// A name of one word, as git allows.
     Nickname,
     Mailbox,
+    /// An initial and a surname, or a full name that somebody else's account shortens so.
+    Initial,
 }
 
 impl Form {
@@ -36,7 +38,7 @@ impl Form {
         match self {
             Form::Handle => "handle",
             Form::FullName => "full name",
-            Form::Nickname => "name",
+            Form::Nickname | Form::Initial => "name",
             Form::Mailbox => "address",
         }
     }
@@ -69,6 +71,10 @@ pub fn identities(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     let mut spellings: BTreeMap<String, BTreeMap<&Id, (Form, &Fact)>> = BTreeMap::new();
     let mut single_names = BTreeSet::new();
     let mut seen = BTreeSet::new();
+    let is_shortened =
+        |fact: &&Fact| fact.text().split(['.', ' ']).next().is_some_and(|first| first.chars().count() == 1);
+    let shortened: BTreeSet<String> =
+        facts.iter().filter(is_shortened).filter_map(|fact| with_initial(fact.text())).collect();
     for fact in &facts {
         let root = sets.root(&fact.from);
         let person = people.entry(root).or_default();
@@ -83,7 +89,9 @@ pub fn identities(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         person.surnames.extend(parts.clone().skip(1));
         single_names.extend(parts);
         person.has_handle |= fact.from.slug().starts_with('@');
-        for (form, spelling) in spellings_of(fact, name.as_deref()) {
+        let initial = (!shortened.is_empty()).then(|| shortened.get(&with_initial(fact.text())?)).flatten();
+        for (form, spelling) in spellings_of(fact, name.as_deref()).chain(initial.map(|name| (Form::Initial, &**name)))
+        {
             let best = spellings.entry(text::key(spelling)).or_default().entry(root).or_insert((form, fact));
             *best = if form < best.0 { (form, fact) } else { *best };
         }
@@ -125,6 +133,13 @@ pub fn identities(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     Ok(claims_of(proposals))
 }
 
+/// `j weber`, of "J. Weber" and of "Jonas Weber".
+fn with_initial(name: &str) -> Option<String> {
+    let words = text::words(name);
+    let [first, .., last] = &words[..] else { return None };
+    (name.contains(' ') && last.len() > 1).then(|| format!("{} {last}", &first[..1]))
+}
+
 fn spellings_of<'a>(fact: &'a Fact, full_name: Option<&'a str>) -> impl Iterator<Item = (Form, &'a str)> {
     let account = match fact.from.slug().split_once('@') {
         Some(("", handle)) => Some((Form::Handle, handle)),
@@ -143,6 +158,7 @@ fn proposal((form, fact): (Form, &Fact), (other_form, other): (Form, &Fact), lis
         (Form::FullName, Form::FullName) if listed > 1 => {
             format!("the name is the same, but {listed} listed people bear it")
         }
+        (Form::Initial, _) | (_, Form::Initial) => "one name, with an initial, is spelt like the other account".into(),
         (Form::Mailbox, Form::Mailbox) => "their addresses begin alike".into(),
         _ if form == other_form => format!("they have the same {}", form.noun()),
         _ => format!("the {} of the first is spelt like the {} of the second", form.noun(), other_form.noun()),
