@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::{sync::Semaphore, task, time::timeout};
 use wherefore_model::limits;
 
-use crate::{Code, Error, Result, Settings, access::Gate, metrics::Metrics, writes::Writes};
+use crate::{Code, Error, Result, Settings, access::Gate, metrics::Metrics, outage::Outage, writes::Writes};
 
 pub struct App {
     pub settings: Arc<Settings>,
@@ -13,6 +13,7 @@ pub struct App {
     pub writes: Writes,
     pub metrics: Metrics,
     pub is_loopback: bool,
+    outage: Outage,
     /// One for each request that is worked on or waits.
     places: Arc<Semaphore>,
     workers: Arc<Semaphore>,
@@ -27,6 +28,7 @@ impl App {
             writes: Writes::new(settings.clone()),
             metrics: Metrics::default(),
             is_loopback,
+            outage: Outage::default(),
             places: Arc::new(Semaphore::new(workers + settings.queue.min(1 << 20))),
             workers: Arc::new(Semaphore::new(workers)),
             settings,
@@ -44,13 +46,18 @@ impl App {
                  `serve.queue` in wherefore.toml",
             )
         };
+        self.outage.passed().await?;
         let place = self.places.clone().try_acquire_owned().map_err(|_| overloaded())?;
         let time = self.settings.request_time();
         let worker = timeout(time, self.workers.clone().acquire_owned()).await.map_err(|_| overloaded())?;
         let app = self.clone();
         let running = task::spawn_blocking(move || {
             let _held = (place, worker);
-            job(&app)
+            let done = job(&app);
+            if done.as_ref().is_err_and(|error| error.code == Code::StoreUnavailable) {
+                app.outage.suspect(&app.settings.store);
+            }
+            done
         });
         let too_long = |_| limits::exceeded("this request", "request_seconds", format_args!("{} s", time.as_secs()));
         timeout(time, running).await.map_err(|late| Code::TimedOut.says(too_long(late)))?.map_err(Error::internal)?

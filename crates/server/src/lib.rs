@@ -10,6 +10,7 @@ pub mod keys;
 mod mcp;
 mod metrics;
 mod openapi;
+mod outage;
 mod page;
 mod remote;
 mod route;

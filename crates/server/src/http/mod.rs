@@ -89,8 +89,8 @@ async fn dispatch(app: Arc<App>, route: &'static Route, request: Request) -> Res
     let accepts = parts.headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let bytes = match route.gives {
         Gives::Streamable(_) if accepts.starts_with("text/event-stream") => return stream(app, route, request).await,
-        // It must answer however many requests wait.
-        _ if route.id == api::LIVENESS => (route.run)(&app, &request)?,
+        // These need no store, and answer however many requests wait for it.
+        _ if route.needs == Needs::Nothing && route.id != api::READINESS => (route.run)(&app, &request)?,
         _ => app.work(move |app| (route.run)(app, &request)).await?,
     };
     let media_type = if let Gives::Text = route.gives { "text/plain; version=0.0.4" } else { "application/json" };

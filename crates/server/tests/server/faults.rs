@@ -24,7 +24,8 @@ fn owners(client: &Client) -> Reply {
 fn a_store_that_goes_away_gives_503_and_the_server_recovers() {
     let mut site = Site::on_falkor();
     let key = site.key("ci", "acme", &[], &[]);
-    let client = site.serve().holding(&key);
+    let store = wherefore_store::connect(&format!("{}?timeout=3", site.falkor.as_ref().unwrap().url())).unwrap();
+    let client = Client::of(Settings { store, ..site.settings() }).holding(&key);
     let before = owners(&client).ok();
     let falkor = site.falkor.as_mut().unwrap();
     falkor.kill();
@@ -34,7 +35,8 @@ fn a_store_that_goes_away_gives_503_and_the_server_recovers() {
     client.send("GET", "/readyz", "").refuses(503, "store");
     client.rpc("tools/call", json!({"name": "health"})).refuses(503, "store");
     client.send("GET", "/healthz", "").ok();
-    assert!(client.log.lock().unwrap().iter().any(|line| line["level"] == "error" && line["cause"].is_string()));
+    // Only the first request waited for the store.
+    assert_eq!(client.log.lock().unwrap().iter().filter(|line| line["cause"].is_string()).count(), 1);
     falkor.restart();
     wait_until("it is ready", || client.send("GET", "/readyz", "").status == 200);
     assert_eq!(owners(&client).ok(), before);
