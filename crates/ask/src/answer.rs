@@ -15,6 +15,7 @@ use wherefore_tools::{Cited, EntityRef, Finding, Outcome, Suggestion};
 use crate::{
     Options, Request, Result,
     memory::{self, Related},
+    model::{Planner, Report},
     wording,
 };
 
@@ -51,6 +52,12 @@ pub struct Answer {
     pub saved_as: Option<Id>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explain: Option<Explanation>,
+    /// Whose plan it is, if a question was asked: `rules` or `model`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub planner: Option<Planner>,
+    /// Present if a model was asked, even in vain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Report>,
 }
 
 /// What an answer was drawn from.
@@ -188,6 +195,8 @@ impl Answer {
         });
         let mut answer = Answer {
             status,
+            planner: draft.question.as_ref().map(|_| Planner::Rules),
+            model: None,
             question: draft.question,
             reading: draft.reading,
             text: String::new(),

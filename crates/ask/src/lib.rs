@@ -2,6 +2,7 @@
 
 mod answer;
 pub mod memory;
+pub mod model;
 mod request;
 mod session;
 pub mod understand;

@@ -1,6 +1,6 @@
 //! Who asks, of which workspace, and about when.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,11 @@ use wherefore_model::{Revision, Time, When, limits::Limits};
 use wherefore_store::{Scope, View, Workspace};
 use wherefore_tools::Outcome;
 
-use crate::{Answer, Draft, Error, Request, Result, Step, understand};
+use crate::{
+    Answer, Draft, Error, Request, Result, Step,
+    model::{self, Model, Planner},
+    understand,
+};
 
 /// What a question and a tool call both take.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +33,9 @@ pub struct Options {
     /// Adds the plan, its steps and the store's queries to the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explain: Option<bool>,
+    /// For a question: `auto` by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planner: Option<Planner>,
 }
 
 impl Options {
@@ -36,13 +43,14 @@ impl Options {
 
     /// These, and `defaults` where these say nothing.
     pub fn or(self, defaults: &Options) -> Options {
-        let Options { as_of, known_at, limit, offset, explain } = defaults.clone();
+        let Options { as_of, known_at, limit, offset, explain, planner } = defaults.clone();
         Options {
             as_of: self.as_of.or(as_of),
             known_at: self.known_at.or(known_at),
             limit: self.limit.or(limit),
             offset: self.offset.or(offset),
             explain: self.explain.or(explain),
+            planner: self.planner.or(planner),
         }
     }
 }
@@ -55,11 +63,15 @@ pub struct Session<'a> {
     /// The keys of the sources that the caller may see; `None` is all.
     pub sources: Option<BTreeSet<String>>,
     pub limits: Limits,
+    /// With none, nothing is sent anywhere.
+    pub model: Option<&'a Model>,
+    /// How long models may take over one question, before the rules' answer is given.
+    pub patience: Option<Duration>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(workspace: &'a dyn Workspace, now: Time) -> Session<'a> {
-        Session { workspace, now, sources: None, limits: Limits::default() }
+        Session { workspace, now, sources: None, limits: Limits::default(), model: None, patience: None }
     }
 
     /// Answers a question. `context` is that of the answer which it follows; `on_step` hears of each step as it ends.
@@ -70,14 +82,35 @@ impl<'a> Session<'a> {
         options: &Options,
         on_step: &mut dyn FnMut(&Step),
     ) -> Result<Answer> {
+        let planner = options.planner.unwrap_or_default();
+        if planner == Planner::Model {
+            self.needed_model()?;
+        }
         let view = self.view(options)?;
-        let draft = match view.revision() {
-            0 => self.before_the_first_sync()?,
+        let draft = match (view.revision(), planner) {
+            (0, _) => self.before_the_first_sync()?,
+            // The rules' answer is only kept in reserve.
+            (_, Planner::Model) => understand::answer(&view, question, context, &self.limits, &mut |_| {})?,
             _ => understand::answer(&view, question, context, &self.limits, on_step)?,
         };
-        let mut answer = Answer::assemble(&view, Draft { question: Some(question.into()), ..draft }, options)?;
+        let draft = Draft { question: Some(question.into()), ..draft };
+        let is_wanted = match planner {
+            Planner::Rules => false,
+            Planner::Model => view.revision() > 0,
+            Planner::Auto => matches!(draft.refusal, Some((Outcome::NotUnderstood, _))),
+        };
+        let mut answer = match self.model.filter(|_| is_wanted) {
+            Some(model) => model::answer((self, model), &view, (question, context), draft, options, on_step)?,
+            None => Answer::assemble(&view, draft, options)?,
+        };
         answer.request.follows = context.filter(|context| !context.is_empty()).map(Into::into);
         Ok(answer)
+    }
+
+    /// The model, for work that can't be done without.
+    pub fn needed_model(&self) -> Result<&'a Model> {
+        let how = "set WHEREFORE_MODEL_URL and WHEREFORE_MODEL, or add [[model]] to your own wherefore.toml";
+        self.model.ok_or_else(|| Error::BadArguments(format!("no model is configured; {how}")))
     }
 
     /// Runs one tool.

@@ -34,6 +34,16 @@ pub fn word(answer: &Answer, opening: Option<&str>) -> (String, Vec<FactId>) {
     w.finish()
 }
 
+/// An answer's text from sentences that were written elsewhere, each with its facts. `more` follows them, and then
+/// all that every answer ends with.
+pub(crate) fn reword(answer: &Answer, sentences: &[(String, Vec<FactId>)], more: &[String]) -> (String, Vec<FactId>) {
+    let w = Writer::new(answer);
+    sentences.iter().for_each(|(sentence, facts)| w.say(format!("{sentence}{}", w.cite(facts))));
+    more.iter().for_each(|sentence| w.say(sentence));
+    endings::write(&w);
+    w.finish()
+}
+
 fn is_on_the_way(finding: &Finding) -> bool {
     !finding.results.is_empty() && finding.results.iter().all(|item| item.role == "via")
 }

@@ -56,7 +56,7 @@ pub struct Flags {
 
 impl From<Flags> for Options {
     fn from(Flags { as_of, known_at, limit, offset, explain }: Flags) -> Options {
-        Options { as_of, known_at, limit, offset, explain: explain.then_some(true) }
+        Options { as_of, known_at, limit, offset, explain: explain.then_some(true), planner: None }
     }
 }
 

@@ -1,0 +1,72 @@
+//! An optional language model: a second planner over the same tools, and a second wording of the same findings.
+//!
+//! `provider` speaks to it, `inquiry` runs its tool calls once `grounds` has let them through, `notes` is what it is
+//! shown, and `check` holds its prose to those notes. `answer` decides when to ask it, and what to do when it fails.
+
+mod answer;
+pub mod check;
+mod dates;
+mod grounds;
+mod inquiry;
+pub mod notes;
+mod offer;
+mod provider;
+mod settings;
+
+pub(crate) use answer::answer;
+pub use provider::{Failure, Model, ToolSpec};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use settings::{Protocol, Settings};
+
+/// What turns a question into tool calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Planner {
+    /// Nothing is sent to a model.
+    Rules,
+    /// The model; the rules answer if it fails.
+    Model,
+    /// The rules; a model, if one is configured, gets what they don't understand.
+    #[default]
+    Auto,
+}
+
+impl std::str::FromStr for Planner {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Planner, String> {
+        serde_json::from_value(text.into()).map_err(|_| "it is rules, model or auto".into())
+    }
+}
+
+/// What was asked of models, for one answer or one extraction.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ModelUsage")]
+pub struct Usage {
+    /// The last model that was asked.
+    pub name: String,
+    /// Replies, from all models together.
+    pub rounds: u32,
+    /// As the providers counted them.
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// Why each model that was given up on was.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<String>,
+}
+
+/// A model's part in an answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ModelReport")]
+pub struct Report {
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// Whether `text` is the model's checked prose, and not the plain wording.
+    pub worded: bool,
+    /// How many of its sentences failed the check.
+    pub dropped: usize,
+}
+
+/// Tokens are not counted alike by any two models. This errs high for English and JSON.
+const BYTES_A_TOKEN: usize = 3;
