@@ -15,7 +15,7 @@ use wherefore_tools::{Cited, EntityRef, Finding, Outcome, Suggestion};
 use crate::{
     Options, Request, Result,
     memory::{self, Related},
-    model::{Planner, Report},
+    model::{self, Planner, Report},
     wording,
 };
 
@@ -145,6 +145,7 @@ pub struct Draft {
     pub context: String,
     pub plan: Vec<String>,
     pub steps: Vec<Step>,
+    pub model: Option<model::Part>,
 }
 
 impl Draft {
@@ -214,6 +215,9 @@ impl Answer {
         };
         let opening = draft.refusal.map(|(_, text)| text).or(draft.opening);
         (answer.text, answer.citations) = wording::word(&answer, opening.as_deref());
+        if let Some(part) = draft.model {
+            part.word(&mut answer);
+        }
         Ok(answer)
     }
 

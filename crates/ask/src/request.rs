@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use wherefore_model::{Time, limits::Limits};
 use wherefore_store::View;
 
-use crate::{Basis, Draft, Options, Result, Step, understand};
+use crate::{Basis, Draft, Options, Result, Step, model::Transcript, understand};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -29,6 +29,9 @@ pub struct Request {
     pub limit: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<usize>,
+    /// What a model did, if one was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<Transcript>,
 }
 
 impl Request {
@@ -57,7 +60,11 @@ impl Request {
             let limits = Limits { question_chars: 1 << 16, ..Limits::default() };
             let draft =
                 understand::answer(view, question.unwrap_or_default(), self.follows.as_deref(), &limits, &mut |_| {})?;
-            return Ok(Draft { question: question.map(Into::into), ..draft });
+            let (draft, asked) = (Draft { question: question.map(Into::into), ..draft }, question.unwrap_or_default());
+            return match &self.model {
+                Some(transcript) => transcript.replay(view, (asked, self.follows.as_deref()), &self.paging(), draft),
+                None => Ok(draft),
+            };
         };
         let started = Instant::now();
         let findings = wherefore_tools::tool(name)?.run(view, self.args.clone())?;

@@ -5,11 +5,13 @@ mod case;
 mod corpus;
 mod judge;
 mod score;
+mod spread;
 
 pub use baseline::{Baseline, baseline};
 pub use case::{Case, read_key};
 pub use judge::{Verdict, judge};
-pub use score::{Miss, Score, Tally};
+pub use score::{Miss, ModelTally, Score, Tally};
+pub use spread::{Range, Spread};
 use wherefore_ask::{Answer, Options};
 
 /// Asks each case in order. `ask` takes a question and the context of the answer that it follows.
@@ -29,6 +31,7 @@ pub fn run<E>(
         let answer = ask(&case.question, case.follow_up.then_some(&previous), &options.or(defaults))?;
         let (verdict, reason) = judge(case, &answer);
         score.add(case, !answer.status.is_answer(), verdict, reason);
+        score.model.add(&answer);
         previous = answer.context;
     }
     Ok(score)

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use wherefore_ask::{Answer, model::Planner};
 
 use crate::{Case, Verdict};
 
@@ -37,6 +38,32 @@ pub struct Score {
     pub true_refusals: usize,
     pub groups: BTreeMap<String, Tally>,
     pub misses: Vec<Miss>,
+    pub model: ModelTally,
+}
+
+/// What a model did in a run.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct ModelTally {
+    /// The questions that went to it; how many of them it planned, and how many it worded.
+    pub asked: u64,
+    pub planned: u64,
+    pub worded: u64,
+    /// Its sentences that failed the check.
+    pub dropped: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+impl ModelTally {
+    pub(crate) fn add(&mut self, answer: &Answer) {
+        let Some(report) = &answer.model else { return };
+        self.asked += 1;
+        self.planned += u64::from(answer.planner == Some(Planner::Model));
+        self.worded += u64::from(report.worded);
+        self.dropped += report.dropped as u64;
+        self.input_tokens = self.input_tokens.saturating_add(report.usage.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(report.usage.output_tokens);
+    }
 }
 
 impl Tally {

@@ -22,6 +22,9 @@ spelled! {
         Owner = "owner",
         /// Two accounts may be one person.
         Identity = "identity",
+        /// A model read a fact in prose. `about` is its relation, from the first side to the second, and the subject
+        /// is the text. For `DEFINED`, the first side is the text and the second is what it introduces.
+        Extraction = "extraction",
     }
 }
 
@@ -39,6 +42,9 @@ pub const SUBJECT: &str = "subject";
 pub const ABOUT: &str = "about";
 /// `CONCERNS`: what a side says, in a few words.
 pub const SAYS: &str = "says";
+
+/// The attribute that holds a model's opinion, with `by` and `why`. It settles nothing.
+pub const OPINION: &str = "opinion";
 
 /// The attribute that holds a person's verdict, `confirmed` or `rejected`.
 pub const VERDICT: &str = "verdict";

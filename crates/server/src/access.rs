@@ -199,6 +199,9 @@ impl Visit {
         Session {
             sources: self.key.as_ref().and_then(|key| key.sources.clone()),
             limits: self.settings.limits().clone(),
+            model: self.settings.model.as_deref(),
+            // The rest is for giving the rules' answer in time.
+            patience: Some(self.settings.request_time() * 4 / 5),
             ..Session::new(&*self.workspace, self.settings.now())
         }
     }

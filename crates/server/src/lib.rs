@@ -4,6 +4,7 @@ mod access;
 mod api;
 mod app;
 mod error;
+mod extractions;
 mod http;
 mod inquiry;
 pub mod keys;

@@ -7,6 +7,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
+use wherefore_ask::model::Model;
 use wherefore_model::{Time, limits::Limits};
 use wherefore_store::Store;
 
@@ -21,6 +22,8 @@ pub struct Settings {
     pub now: Option<Time>,
     /// For uploads and syncs. Its limits are the server's too.
     pub sync: wherefore_sync::Options,
+    /// For questions and uploads. With none, nothing is sent anywhere.
+    pub model: Option<Arc<Model>>,
     pub sync_every: Option<Duration>,
     /// The names that callers reach it by, besides localhost and its addresses. With any, it needs keys.
     pub hosts: Vec<String>,
@@ -40,6 +43,7 @@ impl Settings {
             workspace: workspace.into(),
             now: None,
             sync: wherefore_sync::Options::default(),
+            model: None,
             sync_every: None,
             hosts: Vec::new(),
             // FalkorDB's image refuses more than 25 waiting queries.

@@ -15,7 +15,12 @@ use serde_json::json;
 use wherefore_store::{SourceKind, Workspace};
 use wherefore_sync::{Report, Request, Upload};
 
-use crate::{Code, Error, Result, Settings, app::lock, keys};
+use crate::{
+    Code, Error, Result, Settings,
+    app::lock,
+    extractions::{Extractions, Unread},
+    keys,
+};
 
 const MOST_WAITING: usize = 256;
 /// What waits may add up to this many of the largest upload.
@@ -86,11 +91,17 @@ pub struct Writes {
     settings: Arc<Settings>,
     board: Mutex<Board>,
     changed: Condvar,
+    extractions: Extractions,
 }
 
 impl Writes {
     pub fn new(settings: Arc<Settings>) -> Writes {
-        Writes { settings, board: Mutex::default(), changed: Condvar::new() }
+        Writes {
+            extractions: Extractions::new(settings.clone()),
+            settings,
+            board: Mutex::default(),
+            changed: Condvar::new(),
+        }
     }
 
     /// A job takes the place of any that waits for the same thing.
@@ -181,6 +192,8 @@ impl Writes {
 
     fn perform(&self, job: Job) {
         let (subject, started) = (job.subject(), Instant::now());
+        let kept = job.upload.as_ref().filter(|upload| upload.content.is_some());
+        let unread = kept.map(|upload| Unread { workspace: job.workspace.clone(), path: upload.path.clone() });
         let outcome = catch_unwind(AssertUnwindSafe(|| self.sync(job)));
         let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("the sync panicked")));
         let mut fields = json!({"workspace": subject.0, "upload": subject.1, "ms": started.elapsed().as_millis()});
@@ -199,6 +212,9 @@ impl Writes {
             }
         };
         self.settings.log(level, if subject.1.is_some() { "upload" } else { "sync" }, fields);
+        if let Some(unread) = unread.filter(|_| outcome.is_ok()) {
+            self.extractions.submit(unread);
+        }
         let mut board = lock(&self.board);
         board.running = None;
         board.failures.remove(&subject);

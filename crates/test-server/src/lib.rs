@@ -4,6 +4,7 @@
 
 pub mod github;
 mod install;
+pub mod model;
 mod packages;
 mod relay;
 mod resp;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    ask, check, demo, dump, erase, eval, identity, investigations, keys, mcp, review, serve, sources, status, sync,
-    tool, verify, workspaces,
+    ask, check, demo, dump, erase, eval, extract, identity, investigations, keys, mcp, review, serve, sources, status,
+    sync, tool, verify, workspaces,
 };
 
 /// A company brain: cited answers from the files that your organisation already has.
@@ -71,6 +71,8 @@ pub enum Command {
     Workspaces(workspaces::Args),
     /// Settle what may be wrong: contradictions, doubtful identities and stale decisions
     Review(review::Args),
+    /// Have a model read documents for facts, which then wait for review
+    Extract(extract::Args),
     /// Record that two people, teams, services, repositories or projects are one
     Merge(identity::MergeArgs),
     /// Record that ids which were joined are different things

@@ -29,6 +29,7 @@ pub struct Config {
     pub github_url: Option<String>,
     pub serve: crate::commands::serve::Config,
     pub limits: Limits,
+    pub model: Vec<wherefore_ask::model::Settings>,
     pub mapping: Vec<Mapping>,
     /// Whether it was only found near the working folder, which may be somebody else's checkout.
     #[serde(skip)]

@@ -6,7 +6,7 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use wherefore_ask::Session;
+use wherefore_ask::{Session, model::Model};
 use wherefore_model::Time;
 use wherefore_sources::Settings;
 use wherefore_store::{Store, Workspace};
@@ -16,6 +16,7 @@ use crate::{
     cli::Global,
     config::{Config, user_folder},
     failure::{Failure, Result, fail},
+    terminal::{self, style},
 };
 
 pub struct Context {
@@ -67,6 +68,20 @@ impl Context {
 
     pub fn session<'a>(&self, workspace: &'a dyn Workspace) -> Session<'a> {
         Session { limits: self.config.limits.clone(), ..Session::new(workspace, self.now()) }
+    }
+
+    /// The models that the user has chosen. Only commands that may use one call this.
+    pub fn model(&self) -> Result<Option<Arc<Model>>> {
+        // A file in a checkout must not be able to send keys, questions or the workspace anywhere.
+        let is_ignored = self.config.is_found_nearby && !self.config.model.is_empty();
+        if is_ignored && !self.json {
+            terminal::note(style::faint(
+                "[[model]] in the nearby wherefore.toml is ignored, since the file may be somebody else's. If it is \
+                 yours, name it with --config.",
+            ));
+        }
+        let file = if is_ignored { &[] } else { &self.config.model[..] };
+        Ok(Model::configured(file, &|name| variable(&[name])).map_err(Failure::Said)?.map(Arc::new))
     }
 
     /// Who to record as having made a change.

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use wherefore_model::{FactId, Id, text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wherefore_model::{FactId, Id, limits::Limits, text};
 use wherefore_store::View;
 use wherefore_tools::{Finding, Item, Outcome};
 
@@ -11,13 +13,34 @@ use super::{
     check::{self, Checked},
     dates,
     grounds::Grounds,
-    inquiry::{Inquiry, Run},
+    inquiry::{Called, Inquiry, Run},
     notes::{self, Note},
 };
 use crate::{
-    Answer, Draft, Options, Result, Session, Step, understand,
+    Answer, Draft, Error, Options, Result, Session, Step, understand,
     wording::{self, phrases},
 };
+
+/// What a model did for an answer, from which the answer can be made again without it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(rename = "ModelTranscript")]
+pub struct Transcript {
+    /// None if no model was of use.
+    calls: Vec<Called>,
+    /// The sentences that passed the check, and how many didn't.
+    prose: String,
+    dropped: usize,
+}
+
+/// A model's part in a draft.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    is_planner: bool,
+    sentences: Vec<Checked>,
+    notes: Vec<Note>,
+    dropped: usize,
+}
 
 /// `rules` is what the rules made of the question, which stands unless a model does better.
 pub fn answer(
@@ -29,20 +52,21 @@ pub fn answer(
     on_step: &mut dyn FnMut(&Step),
 ) -> Result<Answer> {
     let deadline = session.patience.map(|patience| Instant::now() + patience);
-    let is_askable =
-        question.contains(char::is_alphabetic) && question.chars().count() <= session.limits.question_chars;
-    let earlier = if is_askable { earlier(session, view, context)? } else { Vec::new() };
-    let grounds = is_askable.then(|| Grounds::of(view, question, &earlier)).transpose()?;
-    let Some(grounds) = grounds.filter(|grounds| !grounds.has_unreadable_date()) else {
+    if !question.contains(char::is_alphabetic) || question.chars().count() > session.limits.question_chars {
         return Answer::assemble(view, rules, options);
-    };
+    }
+    let earlier = earlier(view, context)?;
+    let grounds = Grounds::of(view, question, &earlier)?;
+    if grounds.has_unreadable_date() {
+        return Answer::assemble(view, rules, options);
+    }
     let asked = match earlier.iter().map(Id::as_str).collect::<Vec<_>>().join(", ") {
         ids if ids.is_empty() => question.into(),
         ids => format!("{question}\n(The question before was about {ids}.)"),
     };
     let mut usage = Usage::default();
     let outcome = model.first_that(&mut usage, deadline, |chat| {
-        let mut inquiry = Inquiry { view, grounds: &grounds, options, runs: Vec::new(), notes: Vec::new() };
+        let mut inquiry = Inquiry::new(view, &grounds, options);
         let prose = match inquiry.conduct(chat, &asked, session.limits.model_rounds, on_step) {
             Ok(prose) => prose?,
             Err(error) => return Ok(Err(error)),
@@ -52,54 +76,93 @@ pub fn answer(
             None => Ok(Ok((inquiry, prose))),
         }
     });
-    let Ok(done) = outcome else {
-        let mut answer = Answer::assemble(view, rules, options)?;
-        add_note(&mut answer, format!("this is the rules' answer, because {}", usage.failures.join(", and ")));
-        return Ok(Answer { model: Some(Report { usage, ..Report::default() }), ..answer });
+    let (draft, transcript) = match outcome {
+        Ok(done) => done.map(|(inquiry, prose)| drafted(inquiry, question, &prose, 0))?,
+        Err(_) => (Draft { model: Some(Part::default()), ..rules }, Transcript::default()),
     };
-    let (Inquiry { runs, notes, .. }, prose) = done?;
-    let checked = check::check(&prose, &notes);
-    let dropped = checked.iter().filter(|sentence| sentence.fault.is_some()).count();
-    let kept: Vec<&Checked> = checked.iter().filter(|sentence| sentence.fault.is_none()).collect();
-    let cited: Vec<&Note> = kept.iter().flat_map(|sentence| &sentence.notes).map(|at| &notes[*at]).collect();
-    let mut draft = Draft { question: rules.question, ..draft(runs, &grounds, &cited) };
-    for sentence in &checked {
-        let line = |fault| format!("dropped {}: {fault}", phrases::quoted(&sentence.text, 300));
-        draft.plan.extend(sentence.fault.as_ref().map(line));
-    }
     let mut answer = Answer::assemble(view, draft, options)?;
-    let used: Vec<&Note> = kept.iter().flat_map(|sentence| &sentence.used).map(|at| &notes[*at]).collect();
-    let worded = covers(&answer, &used);
-    if worded {
-        let sentences: Vec<_> = kept.iter().map(|sentence| with_facts(sentence, &notes)).collect();
-        let more = unsaid(&answer, &used);
-        (answer.text, answer.citations) = wording::reword(&answer, &sentences, &more);
-    }
-    let failed = format!("{} failed the check against the facts", phrases::count(dropped, "sentence"));
-    let note = match (worded, dropped) {
-        (true, 0) => "chose the tools and the wording, which was checked against the facts".into(),
-        (true, _) => format!(
-            "chose the tools and the wording; {failed}, and {} left out",
-            phrases::agree(dropped, "was", "were")
-        ),
-        (false, 0) => "chose the tools; the wording is the plain one".into(),
-        (false, _) => format!("chose the tools; {failed}, so the wording is the plain one"),
-    };
-    add_note(&mut answer, format!("the model {} {note}", usage.name));
-    Ok(Answer { planner: Some(Planner::Model), model: Some(Report { usage, worded, dropped }), ..answer })
+    answer.model = Some(Report { usage, ..answer.model.unwrap_or_default() });
+    answer.request.model = Some(transcript);
+    Ok(answer)
 }
 
-fn add_note(answer: &mut Answer, note: String) {
-    let gap = if answer.text.lines().last().is_some_and(|line| line.starts_with("Note: ")) { "\n" } else { "\n\n" };
-    answer.text = format!("{}{gap}Note: {note}.", answer.text);
+impl Transcript {
+    /// Makes its calls again and checks its prose again. Whoever holds an answer may have changed either.
+    pub(crate) fn replay(
+        &self,
+        view: &View,
+        (question, context): (&str, Option<&str>),
+        paging: &Options,
+        rules: Draft,
+    ) -> Result<Draft> {
+        if self.calls.is_empty() {
+            return Ok(Draft { model: Some(Part::default()), ..rules });
+        }
+        let grounds = Grounds::of(view, question, &earlier(view, context)?)?;
+        let mut inquiry = Inquiry::new(view, &grounds, paging);
+        for called in &self.calls {
+            inquiry.run(called.clone(), &mut |_| {})?.map_err(Error::BadArguments)?;
+        }
+        inquiry.concluded(String::new(), false).map_err(|fault| Error::BadArguments(format!("the model {fault}")))?;
+        Ok(drafted(inquiry, question, &self.prose, self.dropped).0)
+    }
+}
+
+fn drafted(inquiry: Inquiry, question: &str, prose: &str, dropped: usize) -> (Draft, Transcript) {
+    let Inquiry { runs, notes, grounds, .. } = inquiry;
+    let (kept, failed): (Vec<_>, Vec<_>) = check::check(prose, &notes).into_iter().partition(|s| s.fault.is_none());
+    let with_citations = |sentence: &Checked| {
+        let numbers: String = sentence.notes.iter().map(|at| format!("[{}]", at + 1)).collect();
+        format!("{} {numbers}\n", sentence.text)
+    };
+    let transcript = Transcript {
+        calls: runs.iter().map(|run| run.called.clone()).collect(),
+        prose: kept.iter().map(with_citations).collect(),
+        dropped: dropped.saturating_add(failed.len()),
+    };
+    let cited: Vec<&Note> = kept.iter().flat_map(|sentence| &sentence.used).map(|at| &notes[*at]).collect();
+    let mut draft = Draft { question: Some(question.into()), ..draft(runs, grounds, &cited) };
+    for Checked { text, fault, .. } in failed {
+        draft.plan.push(format!("dropped {}: {}", phrases::quoted(&text, 300), fault.unwrap_or_default()));
+    }
+    draft.model = Some(Part { is_planner: true, sentences: kept, notes, dropped: transcript.dropped });
+    (draft, transcript)
+}
+
+impl Part {
+    /// Puts the model's prose in place of the plain wording if it will do, and says which it is.
+    pub(crate) fn word(self, answer: &mut Answer) {
+        let Part { is_planner, sentences, notes, dropped } = self;
+        let used: Vec<&Note> = sentences.iter().flat_map(|sentence| &sentence.used).map(|at| &notes[*at]).collect();
+        let worded = is_planner && covers(answer, &used);
+        if worded {
+            let sentences: Vec<_> = sentences.iter().map(|sentence| with_facts(sentence, &notes)).collect();
+            (answer.text, answer.citations) = wording::reword(answer, &sentences, &unsaid(answer, &used));
+        }
+        let failed = format!("{} failed the check against the facts", phrases::count(dropped, "sentence"));
+        let note = match (worded, dropped) {
+            _ if !is_planner => "the model gave no usable answer, so this is the rules' answer".into(),
+            (true, 0) => "a model chose the tools and the wording, which was checked against the facts".into(),
+            (true, _) => {
+                let was = phrases::agree(dropped, "was", "were");
+                format!("a model chose the tools and the wording; {failed}, and {was} left out")
+            }
+            (false, 0) => "a model chose the tools; the wording is the plain one".into(),
+            (false, _) => format!("a model chose the tools; {failed}, so the wording is the plain one"),
+        };
+        let gap = if answer.text.lines().last().is_some_and(|line| line.starts_with("Note: ")) { "\n" } else { "\n\n" };
+        answer.text = format!("{}{gap}Note: {note}.", answer.text);
+        answer.planner = Some(if is_planner { Planner::Model } else { Planner::Rules });
+        answer.model = Some(Report { worded, dropped, ..Report::default() });
+    }
 }
 
 /// What "it" would mean to the rules. A context is theirs to read.
-fn earlier(session: &Session, view: &View, context: Option<&str>) -> Result<Vec<Id>> {
+fn earlier(view: &View, context: Option<&str>) -> Result<Vec<Id>> {
     if context.is_none_or(str::is_empty) {
         return Ok(Vec::new());
     }
-    let described = understand::answer(view, "describe it", context, &session.limits, &mut |_| {})?;
+    let described = understand::answer(view, "describe it", context, &Limits::default(), &mut |_| {})?;
     Ok(described.findings.into_iter().flat_map(|finding| finding.subjects).map(|subject| subject.id).collect())
 }
 
@@ -108,7 +171,9 @@ fn shortened<'d>(rules: &'d Draft, runs: &[Run]) -> Option<&'d str> {
     let unknown = rules.findings.iter().filter(|finding| finding.status == Outcome::UnknownEntity);
     let subjects = || runs.iter().flat_map(|run| &run.findings).flat_map(|finding| &finding.subjects);
     unknown.filter_map(|finding| finding.values.get("unresolved")?.as_str()).find(|name| {
-        let name = text::key(name);
+        // The rules also guess that a verb which they don't know is part of the name after it.
+        let is_verb = |word: &&str| word.ends_with('s') || word.ends_with("ed");
+        let name = text::key(name.split_once(' ').filter(|(first, _)| is_verb(first)).map_or(name, |(_, rest)| rest));
         subjects().map(|subject| text::key(&subject.name)).any(|part| name != part && name.contains(&part))
     })
 }
@@ -123,7 +188,7 @@ fn draft(runs: Vec<Run>, grounds: &Grounds, cited: &[&Note]) -> Draft {
     let followed: Vec<Vec<Id>> = runs.iter().map(subjects).collect();
     let times: Vec<_> = runs.iter().map(|run| run.when).collect();
     draft.when = times[0].filter(|_| times.iter().all(|when| *when == times[0]));
-    for (at, Run { step, when, mut findings }) in runs.into_iter().enumerate() {
+    for (at, Run { step, when, mut findings, .. }) in runs.into_iter().enumerate() {
         draft.context = understand::context_of(&findings);
         let later: Vec<&Id> = followed[at + 1..].iter().flatten().filter(|id| !followed[at].contains(id)).collect();
         for finding in &mut findings {

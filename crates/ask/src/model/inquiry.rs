@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wherefore_model::{Id, When};
 use wherefore_store::View;
@@ -12,7 +14,7 @@ use super::{
     grounds::Grounds,
     notes::{self, Note},
     offer,
-    provider::{Chat, ToolCall, shown},
+    provider::{Chat, shown},
 };
 use crate::{Error, Options, Result, Step};
 
@@ -25,8 +27,19 @@ const FEWEST_BYTES: usize = 600;
 /// Tools for which a day means that day's events, not the state at its end.
 const OF_EVENTS: &[&str] = &["incidents", "changes", "search", "pull_requests"];
 
+/// A call as the model made it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ModelCall")]
+pub struct Called {
+    tool: String,
+    args: Map<String, Value>,
+    /// How much of the result it was shown.
+    bytes: usize,
+}
+
 /// One call that was run.
 pub struct Run {
+    pub called: Called,
     pub step: Step,
     pub when: Option<When>,
     pub findings: Vec<Finding>,
@@ -41,7 +54,11 @@ pub struct Inquiry<'i> {
     pub notes: Vec<Note>,
 }
 
-impl Inquiry<'_> {
+impl<'i> Inquiry<'i> {
+    pub fn new(view: &'i View<'i>, grounds: &'i Grounds, options: &'i Options) -> Inquiry<'i> {
+        Inquiry { view, grounds, options, runs: Vec::new(), notes: Vec::new() }
+    }
+
     /// Gives the model's prose. The outer error is the store's, which no other model would mend.
     pub fn conduct(
         &mut self,
@@ -65,7 +82,13 @@ impl Inquiry<'_> {
             let bytes = (chat.bytes.saturating_sub(chat.sent()) / 2 / reply.calls.len()).max(FEWEST_BYTES);
             let mut results = Vec::new();
             for call in &reply.calls {
-                let result = self.call(call, &offered, bytes, on_step)?;
+                let result = match call.args.clone() {
+                    _ if !offered.contains(&call.name.as_str()) => {
+                        Err(format!("there is no tool called \"{}\"", shown(&call.name)))
+                    }
+                    Some(args) => self.run(Called { tool: call.name.clone(), args, bytes }, on_step)?,
+                    None => Err("the arguments are no JSON object".into()),
+                };
                 mistakes += usize::from(result.is_err());
                 if let (Err(mistake), true) = (&result, mistakes > MOST_MISTAKES) {
                     return Ok(Err(Failure::Other(format!("kept making calls that can't be run ({mistake})"))));
@@ -78,39 +101,33 @@ impl Inquiry<'_> {
     }
 
     /// What the model is told: the notes, or its mistake.
-    fn call(
-        &mut self,
-        call: &ToolCall,
-        offered: &[&str],
-        bytes: usize,
-        on_step: &mut dyn FnMut(&Step),
-    ) -> Result<Result<String, String>> {
-        if !offered.contains(&call.name.as_str()) {
-            return Ok(Err(format!("there is no tool called \"{}\"", shown(&call.name))));
+    pub fn run(&mut self, called: Called, on_step: &mut dyn FnMut(&Step)) -> Result<Result<String, String>> {
+        let Called { tool, mut args, bytes } = called.clone();
+        if self.runs.len() >= MOST_ROUNDS as usize * MOST_CALLS_A_ROUND {
+            return Ok(Err("there are too many calls".into()));
         }
-        let Some(mut args) = call.args.clone() else { return Ok(Err("the arguments are no JSON object".into())) };
         // Many models fill in every argument, with nothing.
         args.retain(|_, value| !value.is_null() && *value != "");
-        let when = match args.shift_remove(offer::WHEN).map(|when| self.time(&call.name, &args, &when)).transpose() {
+        let when = match args.shift_remove(offer::WHEN).map(|when| self.time(&tool, &args, &when)).transpose() {
             Ok(when) => when.flatten(),
             Err(mistake) => return Ok(Err(mistake)),
         };
-        if self.runs.iter().any(|run| run.step.tool == call.name && run.step.args == args && run.when == when) {
+        if self.runs.iter().any(|run| run.step.tool == tool && run.step.args == args && run.when == when) {
             return Ok(Err("this call was made already; answer from its notes".into()));
         }
-        if let Some(fault) = self.grounds.fault(self.view, &call.name, &args, &self.found())? {
+        if let Some(fault) = self.grounds.fault(self.view, &tool, &args, &self.found())? {
             return Ok(Err(fault));
         }
         let (view, started) = (when.map_or_else(|| self.view.clone(), |when| self.view.at(when)), Instant::now());
-        let findings = match wherefore_tools::tool(&call.name)?.run(&view, args.clone()) {
+        let findings = match wherefore_tools::tool(&tool)?.run(&view, args.clone()) {
             Err(Error::BadArguments(mistake)) => return Ok(Err(shown(&mistake))),
             findings => findings?,
         };
-        let step = Step::ran(&view, &call.name, args, &findings, started);
+        let step = Step::ran(&view, &tool, args, &findings, started);
         on_step(&step);
         let first = self.runs.iter().map(|run| run.findings.len()).sum();
         let trail = notes::trail(&view, (first, &findings), self.options, bytes, &mut self.notes)?;
-        self.runs.push(Run { step, when, findings });
+        self.runs.push(Run { called, step, when, findings });
         Ok(Ok(trail))
     }
 
@@ -137,7 +154,7 @@ impl Inquiry<'_> {
     }
 
     /// An answer to part of the question, or to another, is none.
-    fn concluded(&self, prose: String, is_cut: bool) -> Result<String, Failure> {
+    pub fn concluded(&self, prose: String, is_cut: bool) -> Result<String, Failure> {
         let findings = || self.runs.iter().flat_map(|run| &run.findings);
         let fails = |cause: String| Err(Failure::Other(cause));
         if self.runs.is_empty() && is_cut {

@@ -14,6 +14,7 @@ mod provider;
 mod settings;
 
 pub(crate) use answer::answer;
+pub use answer::{Part, Transcript};
 pub use provider::{Failure, Model, ToolSpec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -276,7 +276,7 @@ impl Taker<'_> {
             _ => return false,
         };
         let is_new = !note.measures.iter().any(|known| known.of == *of && known.label == label);
-        if is_new && !vocabulary::is_relation(&label) {
+        if is_new && !vocabulary::is_relation(&label) && !vocabulary::is_verb(&value) {
             note.measures.push(Measure {
                 of: of.clone(),
                 label,
@@ -296,6 +296,10 @@ impl Taker<'_> {
         let ids: BTreeSet<Id> = ends.chain(others).chain(&note.result).cloned().collect();
         note.entities = self.view.entities(&ids.into_iter().collect::<Vec<_>>())?.iter().map(Into::into).collect();
         note.subject = self.subject().cloned();
+        // A name among the details is there for the plain wording; the links say how it comes in.
+        let names = note.entities.iter().flat_map(|entity| [Some(&entity.name), entity.label.as_ref()]).flatten();
+        let names: Vec<Vec<String>> = names.map(|name| text::words(name)).filter(|name| !name.is_empty()).collect();
+        note.measures.retain(|measure| !names.iter().any(|name| text::words(&measure.value).starts_with(name)));
         let sentences = note.sentences();
         note.text = [heading].into_iter().chain(sentences).collect::<Vec<_>>().join(" ").trim().into();
         note.text = note.text.replace(char::is_control, " ");

@@ -1,4 +1,5 @@
 //! From files to worded answers, on both stores.
 
 mod knowledge;
+mod model;
 mod org;

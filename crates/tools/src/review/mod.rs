@@ -1,5 +1,6 @@
 //! What waits for a person: the candidates that sync proposes, with any verdict on them.
 
+mod extracted;
 mod queue;
 mod settled;
 mod summary;
@@ -77,6 +78,8 @@ pub struct Candidate {
     /// Its `CONCERNS` edges.
     pub links: Vec<Edge>,
     pub verdict: Option<Edge>,
+    /// What a model made of it.
+    pub opinion: Option<Edge>,
 }
 
 impl Candidate {
@@ -151,8 +154,10 @@ fn assemble(view: &View, edges: Vec<Edge>) -> Result<Vec<Candidate>> {
             Some(_) => State::Rejected,
         };
         let subject = party(candidate::SUBJECT)?.map(|party| party.entity);
-        found.push(Candidate { id, doubt, state, first, second, subject, definition, links, verdict });
+        let opinion = facts.attribute(&id, candidate::OPINION).cloned();
+        found.push(Candidate { opinion, id, doubt, state, first, second, subject, definition, links, verdict });
     }
+    extracted::mark(view, &mut found)?;
     settled::mark(view, &mut found)?;
     found.sort_by(|a, b| (a.doubt, &a.id).cmp(&(b.doubt, &b.id)));
     Ok(found)

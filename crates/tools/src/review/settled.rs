@@ -24,7 +24,7 @@ pub(super) fn mark(view: &View, candidates: &mut [Candidate]) -> Result<()> {
         is_of_parties.then(|| (one.doubt, distinct(one.pair()), one.subject.as_ref().map(|subject| subject.id.clone())))
     };
     let judged: BTreeSet<_> = candidates.iter().filter(|one| one.verdict.is_some()).filter_map(question).collect();
-    for one in candidates.iter_mut().filter(|one| one.state == State::Open) {
+    for one in candidates.iter_mut().filter(|one| one.state == State::Open && one.doubt != Doubt::Extraction) {
         let pair = one.pair();
         let is_settled = pair.len() == 1
             || (one.doubt != Doubt::Owner && linked.contains(&pair))

@@ -17,6 +17,11 @@ impl Candidate {
             Doubt::Owner => {
                 format!("{} is owned by {first} in {says}, and by {second} in {then_says}", subject.unwrap_or_default())
             }
+            Doubt::Extraction => format!(
+                "A model reads in \"{}\" that {}",
+                text::excerpt(subject.unwrap_or_default(), 80),
+                self.statement()
+            ),
             Doubt::Identity => format!("{first} and {second} may be one person: {about}"),
         }
     }

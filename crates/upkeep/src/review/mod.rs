@@ -1,7 +1,9 @@
 //! The queue of candidates, and verdicts on them.
 
+mod annotation;
 mod verdict;
 
+pub use annotation::{Annotated, Annotation, Opinion, annotate};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use verdict::{Confirmation, Link, Ruling, confirm, reject};
@@ -37,6 +39,8 @@ pub struct Candidate {
     pub current: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub annotation: Option<Annotation>,
 }
 
 /// One side of a candidate.
@@ -125,8 +129,14 @@ fn shown(view: &View, found: &[&review::Candidate]) -> Result<Vec<Candidate>> {
             evidence.url = evidence.url.clone().or_else(url);
             evidence.source.clone_from(&source.name);
         }
-        let date = party.entity.began().filter(|_| !matches!(doubt, Doubt::Owner | Doubt::Identity));
-        Passage { entity: (&party.entity).into(), date: date.map(Time::date), evidence }
+        let date =
+            party.entity.began().filter(|_| !matches!(doubt, Doubt::Owner | Doubt::Identity | Doubt::Extraction));
+        // What a model proposes may have no name yet but the one that it was proposed under.
+        let mut entity = EntityRef::from(&party.entity);
+        if doubt == Doubt::Extraction && party.entity.definition().is_none() {
+            entity.name = party.says().into();
+        }
+        Passage { entity, date: date.map(Time::date), evidence }
     };
     let show = |one: &&review::Candidate| Candidate {
         id: one.id.clone(),
@@ -139,6 +149,7 @@ fn shown(view: &View, found: &[&review::Candidate]) -> Result<Vec<Candidate>> {
         second: passage(&one.second, one.doubt),
         found_at: times[&one.definition.first_recorded()],
         current: one.is_current(),
+        annotation: one.opinion.as_ref().and_then(Annotation::of),
         verdict: one.verdict.as_ref().map(|edge| Verdict {
             revision: edge.first_recorded(),
             by: edge.detail(candidate::BY).unwrap_or_default().into(),

@@ -62,6 +62,13 @@ pub fn confirm(session: &Session, id: &str, how: Confirmation, signature: &Signa
             identity::join(&mut draft, one.first.id(), one.second.id(), &grounds)?;
             (None, usual_effect(&one))
         }
+        (Doubt::Extraction, Confirmation { keep: None, link: None }) => {
+            crate::extraction::enter(&mut draft, &one, &grounds)?;
+            (None, usual_effect(&one))
+        }
+        (Doubt::Extraction, _) => {
+            return Err(Error::Invalid("what a model read is confirmed as it is; it takes no `keep` or `as`".into()));
+        }
         (Doubt::Identity, _) => {
             return Err(Error::Invalid(
                 "confirming two accounts makes them one person; it takes no `keep` or `as`".into(),
@@ -127,6 +134,7 @@ fn effect([right, wrong]: [&Party; 2], link: Link) -> String {
 pub(super) fn usual_effect(one: &review::Candidate) -> String {
     match one.doubt {
         Doubt::Identity => format!("{} and {} are one person", one.first.id(), one.second.id()),
+        Doubt::Extraction => one.statement(),
         Doubt::Owner => "The owner that you keep is marked as the right one, until the files agree".into(),
         _ => effect(in_order(one, Side::Second), usual_link(one)),
     }

@@ -54,7 +54,7 @@ impl<'a> Replay<'a> {
 /// Without what depends on who asked, or on where the workspace is kept.
 fn comparable(answer: &Answer) -> Value {
     let (request, investigations) = Default::default();
-    let mut answer = Answer { explain: None, saved_as: None, request, investigations, ..answer.clone() };
+    let mut answer = Answer { explain: None, model: None, saved_as: None, request, investigations, ..answer.clone() };
     answer.basis.workspace.clear();
     answer.basis.sources.iter_mut().for_each(|source| source.location.clear());
     serde_json::to_value(answer).expect("it is plain data")

@@ -1,2 +1,3 @@
+mod extraction;
 mod memory;
 mod review;

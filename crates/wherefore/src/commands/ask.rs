@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wherefore_ask::{Answer, Options};
+use wherefore_ask::{Answer, Options, Session, model::Planner};
 use wherefore_server::{Inquiry, Question};
 use wherefore_store::Workspace;
 use wherefore_upkeep::investigations::{self, Investigation};
@@ -31,6 +31,8 @@ pub struct Args {
     #[command(flatten)]
     pub options: Flags,
     #[command(flatten)]
+    planning: Planning,
+    #[command(flatten)]
     remote: remote::Flags,
 }
 
@@ -52,6 +54,14 @@ pub struct Flags {
     /// Show the plan, its steps with their timings, and the store's queries
     #[arg(long)]
     explain: bool,
+}
+
+/// What `ask`, `demo` and `eval` share.
+#[derive(clap::Args)]
+pub struct Planning {
+    /// Who reads the question: rules, model, or auto, where a model gets what the rules don't understand [default: auto]
+    #[arg(long, env = "WHEREFORE_PLANNER")]
+    pub planner: Option<Planner>,
 }
 
 impl From<Flags> for Options {
@@ -93,7 +103,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             workspace
         }
     };
-    let ask = asker(context, &*workspace);
+    let ask = asker(context, &*workspace)?;
     let keep =
         |answer: &Answer| Ok(investigations::save(&context.session(&*workspace), answer, context.user().as_deref())?);
     converse(context, &|question, follows, options| kept(ask(question, follows, options)?, save, keep), args)
@@ -112,7 +122,7 @@ fn kept(answer: Answer, save: bool, keep: impl Fn(&Answer) -> Result<Investigati
 }
 
 fn converse(context: &Context, ask: Asker, args: Args) -> Result<Exit> {
-    let options = args.options.into();
+    let options = Options { planner: args.planning.planner, ..args.options.into() };
     match (args.batch, args.question.is_empty()) {
         (Some(file), _) => batch::run(ask, &file, &options),
         (None, true) => prompt::run(context, ask, &options),
@@ -120,8 +130,15 @@ fn converse(context: &Context, ask: Asker, args: Args) -> Result<Exit> {
     }
 }
 
-pub fn asker(context: &Context, workspace: &dyn Workspace) -> impl Fn(&str, Option<&str>, &Options) -> Result<Answer> {
-    move |question, follows, options| Ok(context.session(workspace).ask(question, follows, options, &mut |_| {})?)
+pub fn asker(
+    context: &Context,
+    workspace: &dyn Workspace,
+) -> Result<impl Fn(&str, Option<&str>, &Options) -> Result<Answer>> {
+    let model = context.model()?;
+    Ok(move |question: &str, follows: Option<&str>, options: &Options| {
+        let session = Session { model: model.as_deref(), ..context.session(workspace) };
+        Ok(session.ask(question, follows, options, &mut |_| {})?)
+    })
 }
 
 pub fn show(context: &Context, answer: &Answer) -> Result<Exit> {

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use wherefore_ask::Options;
+
 use super::{ask, serve, sync};
 use crate::{
+    config::Config,
     context::Context,
     example,
     failure::{Exit, Result},
@@ -22,6 +25,8 @@ pub struct Args {
     write: Option<PathBuf>,
     #[command(flatten)]
     options: ask::Flags,
+    #[command(flatten)]
+    planning: ask::Planning,
 }
 
 pub fn run(mut context: Context, args: Args) -> Result<Exit> {
@@ -33,15 +38,17 @@ pub fn run(mut context: Context, args: Args) -> Result<Exit> {
     let scratch = tempfile::Builder::new().prefix("wherefore-demo-").tempdir()?;
     let company = scratch.path().join("example");
     example::write(&company)?;
-    // The demo never touches the user's own store or settings.
+    // The demo never touches the user's own store, or any setting but the models.
     context.store_spec = Some(scratch.path().join("store").to_string_lossy().into());
-    (context.workspace, context.config) = ("demo".into(), Default::default());
+    let Config { model, is_found_nearby, .. } = context.config;
+    (context.workspace, context.config) = ("demo".into(), Config { model, is_found_nearby, ..Config::default() });
     context.fixed_now = context.fixed_now.or(example::NOW.parse().ok());
     let (workspace, _) =
         sync::perform(&context, sync::Args { sources: vec![company.to_string_lossy().into()], ..Default::default() })?;
     if args.question.is_empty() {
         return serve::run(&context, serve::Args { listen: args.listen, ..serve::Args::default() });
     }
-    let answer = ask::asker(&context, &*workspace)(&args.question.join(" "), None, &args.options.into())?;
+    let options = Options { planner: args.planning.planner, ..args.options.into() };
+    let answer = ask::asker(&context, &*workspace)?(&args.question.join(" "), None, &options)?;
     ask::show(&context, &answer)
 }

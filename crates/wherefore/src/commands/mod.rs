@@ -7,6 +7,7 @@ pub mod demo;
 pub mod dump;
 pub mod erase;
 pub mod eval;
+pub mod extract;
 pub mod identity;
 pub mod investigations;
 pub mod keys;
@@ -39,6 +40,7 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Tool(args) => tool::run(&context()?, args),
         Command::Serve(args) => serve::run(&context()?, args),
         Command::Mcp(args) => mcp::run(context()?, args),
+        Command::Extract(args) => extract::run(&context()?, args),
         Command::Keys(args) => keys::run(&context()?, args),
         Command::Demo(args) => demo::run(context()?, args),
         Command::Eval(args) => eval::run(&context()?, args),

@@ -6,7 +6,7 @@ use clap::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
-use wherefore_ask::wording::phrases;
+use wherefore_ask::{Session, wording::phrases};
 use wherefore_upkeep::{
     Act, Action, Signature,
     remediation::{self, TicketRequest},
@@ -31,6 +31,8 @@ enum Task {
     List(ListArgs),
     /// One candidate, with both passages
     Show { candidate: String },
+    /// Have the model give its opinion on each waiting pair of records; it settles nothing
+    Annotate,
     /// Accept a candidate, which makes it a fact
     Confirm {
         candidate: String,
@@ -140,6 +142,12 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         Task::Show { candidate } => {
             let candidate = review::show(session, &candidate)?;
             print(context, &candidate, terminal::review::candidate(&candidate))
+        }
+        Task::Annotate => {
+            let model = context.model()?;
+            let done = review::annotate(&Session { model: model.as_deref(), ..session.clone() })?;
+            print(context, &done, terminal::review::annotated(&done))?;
+            Ok(if done.left == 0 { Exit::Done } else { Exit::Error })
         }
         Task::Confirm { candidate, keep, link, signed } => {
             let ruling =

@@ -49,6 +49,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let settings = Settings {
         now: context.fixed_now,
         sync: context.sync_options(),
+        model: context.model()?,
         sync_every: args.sync_every.as_ref().or(config.sync_every.as_ref()).map(|text| duration(text)).transpose()?,
         hosts: hosts.iter().filter(|name| !name.is_empty()).map(|name| host(name)).collect::<Result<_>>()?,
         workers: config.workers.unwrap_or(usual.workers),

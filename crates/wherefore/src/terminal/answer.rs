@@ -1,6 +1,6 @@
 //! An answer as a colleague would give it: the answer, the way to it, and numbered sources.
 
-use wherefore_ask::{Answer, Explanation, memory::Related};
+use wherefore_ask::{Answer, Explanation, memory::Related, model::Usage};
 use wherefore_model::{Evidence, Id, Relation, text};
 use wherefore_tools::Item;
 
@@ -21,6 +21,7 @@ pub fn render(answer: &Answer) -> String {
     ));
     blocks.extend(answer.explain.iter().flat_map(explanation));
     blocks.extend(answer.reading.as_ref().map(|reading| style::faint(&style::line(&format!("Read as: {reading}")))));
+    blocks.extend(answer.model.as_ref().map(|report| usage(&report.usage)));
     blocks.extend(answer.saved_as.as_ref().map(|id| style::line(&format!("Saved as {}.", id.slug()))));
     blocks.join("\n\n")
 }
@@ -30,6 +31,13 @@ pub fn related(one: &Related) -> String {
     let standing = if one.still_holds { "still holds" } else { "has changed since" };
     let (id, question, date) = (one.id.slug(), text::excerpt(&one.question, 200), one.saved_at.date());
     style::line(&format!("{id} \"{question}\", saved{by} on {date}; its answer {standing}"))
+}
+
+pub fn usage(Usage { name, rounds, input_tokens, output_tokens, failures }: &Usage) -> String {
+    let rounds = counted(*rounds as usize, "round");
+    let cost = format!("Model: {name}, {rounds}, {input_tokens} tokens in and {output_tokens} out");
+    let failures = failures.iter().map(|failure| style::warning(&style::line(&format!("{failure}."))));
+    failures.chain([style::faint(&style::line(&cost))]).collect::<Vec<_>>().join("\n")
 }
 
 fn section(heading: &str, lines: Vec<String>) -> Option<String> {

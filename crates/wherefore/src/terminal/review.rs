@@ -5,7 +5,7 @@ use wherefore_model::text;
 use wherefore_upkeep::{
     Act,
     remediation::Ticket,
-    review::{Candidate, Doubt, Filter, Passage, Queue, State},
+    review::{Annotated, Annotation, Candidate, Doubt, Filter, Passage, Queue, State},
 };
 
 use super::{counted, style, table};
@@ -18,7 +18,9 @@ pub fn queue(queue: &Queue, filter: &Filter) -> String {
     let width = queue.candidates.iter().map(|one| one.id.slug().len()).max().unwrap_or_default();
     let line = |one: &Candidate| {
         let state = if is_waiting { String::new() } else { format!("{:9}  ", one.state.as_str()) };
-        format!("{}  {state}{}\n", style::strong(&format!("{:width$}", one.id.slug())), style::line(&one.summary))
+        let opinion = one.annotation.as_ref().map(|note| format!(" [model: {}]", note.opinion.as_str()));
+        let summary = style::line(&one.summary) + &style::faint(&opinion.unwrap_or_default());
+        format!("{}  {state}{summary}\n", style::strong(&format!("{:width$}", one.id.slug())))
     };
     let shown = queue.candidates.len();
     let part =
@@ -35,6 +37,15 @@ pub fn candidate(one: &Candidate) -> String {
         passage("first", &one.first),
         passage("second", &one.second),
     ];
+    // One quote speaks of both ends.
+    parts.truncate(if one.kind == Doubt::Extraction { 2 } else { 3 });
+    if let Some(Annotation { model, opinion, reason }) = &one.annotation {
+        let reason = reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"));
+        parts.push(style::line(&format!(
+            "The unchecked opinion of the model {model} is \"{}\"{reason}",
+            opinion.as_str()
+        )));
+    }
     if let Some(verdict) = &one.verdict {
         let keep = verdict.keep.map(|side| format!(", keeping the {side}")).unwrap_or_default();
         let why = verdict.why.as_ref().map_or(".".into(), |why| format!(": {why}"));
@@ -51,6 +62,12 @@ pub fn candidate(one: &Candidate) -> String {
         parts.push(format!("If confirmed: {}.\n{}", style::line(&one.if_confirmed), style::faint(&commands)));
     }
     parts.join("\n\n")
+}
+
+pub fn annotated(Annotated { annotated, left, model }: &Annotated) -> String {
+    let left = if *left > 0 { format!(", and {left} not") } else { String::new() };
+    let done = format!("{} annotated{left}. `wherefore review` shows the opinions.", counted(*annotated, "candidate"));
+    if model.name.is_empty() { done } else { format!("{done}\n{}", super::answer::usage(model)) }
 }
 
 fn passage(side: &str, Passage { entity, date, evidence }: &Passage) -> String {

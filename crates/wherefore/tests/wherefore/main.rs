@@ -4,6 +4,7 @@ mod fetching;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+mod models;
 mod remembering;
 mod reviewing;
 mod sealed;

@@ -83,7 +83,11 @@ pub fn is_state(key: &str) -> bool {
 
 /// Whether a detail of this name repeats a link.
 pub fn is_relation(label: &str) -> bool {
-    matches!(label, "on call" | "team") || nouns().any(|(noun, ..)| noun == label)
+    matches!(label, "on call" | "team" | "for" | "relation") || nouns().any(|(noun, ..)| noun == label)
+}
+
+pub fn is_verb(words: &str) -> bool {
+    verbs().any(|(form, _)| form == words)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,7 +142,8 @@ pub fn of_role(tool: &str, role: &str, subject: Kind) -> (String, bool) {
         ("members", "team") => ("MEMBER_OF", false),
         (_, "report") => ("REPORTS_TO", true),
         ("incidents", "incident") if is_code => ("AFFECTS", true),
-        ("incidents", "affected") if subject == Kind::Incident => ("AFFECTS", false),
+        ("impact", "affected") => return ("affected service".into(), true),
+        (_, "affected") if !is_code => ("AFFECTS", false),
         // Of a service, these are its incidents' or its decisions', and not its own.
         (_, "cause" | "resolver" | "decider" | "author" | "basis" | "successor" | "predecessor") if is_code => {
             return (format!("related {role}"), true);

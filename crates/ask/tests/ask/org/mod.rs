@@ -1,6 +1,6 @@
 //! The tools about people, teams and services, from files to worded answers.
 
-mod company;
+pub mod company;
 mod every_tool;
 mod knowing;
 mod listing;
