@@ -46,7 +46,9 @@ impl Grounds {
         let names: Vec<usize> = (0..runs.len()).filter(is_name).collect();
         let mut named: Vec<(Entity, bool)> = view.entities(earlier)?.into_iter().map(|one| (one, false)).collect();
         for (run, key) in names.iter().map(|at| (&runs[*at], &keys[*at])) {
-            let fitting: Vec<&Entity> = namings.iter().filter(|n| n.key == *key).map(|n| &n.entity).collect();
+            let mut fitting: Vec<&Entity> = namings.iter().filter(|n| n.key == *key).map(|n| &n.entity).collect();
+            fitting.sort_by_key(|one| &one.id);
+            fitting.dedup_by_key(|one| &one.id);
             let is_inside =
                 |other: &usize| runs[*other] != *run && runs[*other].start <= run.start && run.end <= runs[*other].end;
             let looks_like_one =

@@ -18,6 +18,8 @@ const LONGEST_PASSAGE: usize = 600;
 const PASSAGES: &[&str] = &["quote", "snippet", "rationale"];
 /// Roles whose `SUPERSEDES` facts took effect. In others, a proposal only claims to replace something.
 const REPLACED: &[&str] = &["successor", "predecessor", "current", "stale", "outdated", "former_decision"];
+/// Relations that tools work out along several facts.
+const DERIVED: &[Relation] = &[Relation::Owns, Relation::DependsOn, Relation::OnCallFor, Relation::WorkedOn];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum End {
@@ -157,7 +159,17 @@ impl Taker<'_> {
     /// What a role says of a result and the subject.
     fn role_link(&self, role: &str, result: End, facts: Vec<FactId>) -> Option<Link> {
         let subject = End::Entity(self.subject()?.clone());
-        let (key, is_forward) = vocabulary::of_role(&self.finding.tool, role, self.subject()?.kind());
+        let (mut key, mut is_forward) = vocabulary::of_role(&self.finding.tool, role, self.subject()?.kind());
+        // The `author` of a ticket's pull request is not the ticket's.
+        let is_one_fact = |item: &Item| match &item.path[..] {
+            [only] => self.finding.facts.get(only).is_some_and(|fact| fact.relation.as_str() == key),
+            _ => false,
+        };
+        let mut items =
+            self.finding.role(role).filter(|item| !matches!(&result, End::Entity(id) if *id != item.entity.id));
+        if Relation::parse(&key).is_some_and(|relation| !DERIVED.contains(&relation)) && !items.all(is_one_fact) {
+            (key, is_forward) = (format!("related {}", phrases::spaced(role)), true);
+        }
         let link =
             if is_forward { self.link(result, &key, subject, facts) } else { self.link(subject, &key, result, facts) };
         Some(if role.starts_with("former") { Link { holds: Holds::Ended, on: None, ..link } } else { link })
@@ -299,7 +311,9 @@ impl Taker<'_> {
         // A name among the details is there for the plain wording; the links say how it comes in.
         let names = note.entities.iter().flat_map(|entity| [Some(&entity.name), entity.label.as_ref()]).flatten();
         let names: Vec<Vec<String>> = names.map(|name| text::words(name)).filter(|name| !name.is_empty()).collect();
-        note.measures.retain(|measure| !names.iter().any(|name| text::words(&measure.value).starts_with(name)));
+        note.measures.retain(|measure| {
+            !names.iter().any(|name| text::words(&measure.value).windows(name.len()).any(|run| run == name))
+        });
         let sentences = note.sentences();
         note.text = [heading].into_iter().chain(sentences).collect::<Vec<_>>().join(" ").trim().into();
         note.text = note.text.replace(char::is_control, " ");

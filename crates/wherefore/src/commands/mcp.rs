@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use wherefore_ask::Session;
 use wherefore_server::serve_stdio;
 
 use crate::{
@@ -22,13 +23,13 @@ pub fn run(context: Context, args: Args) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     // It is opened by the first call: a client hides why a server didn't start, but shows why a call failed.
-    let (store, opened) = (context.store()?, OnceLock::new());
+    let (store, model, opened) = (context.store()?, context.model()?, OnceLock::new());
     serve_stdio(move |inquiry| {
         let workspace = match opened.get() {
             Some(workspace) => workspace,
             None => store.open(&context.workspace).map(|workspace| opened.get_or_init(|| workspace))?,
         };
-        inquiry.put_to(&context.session(&**workspace), &mut |_| {})
+        inquiry.put_to(&Session { model: model.as_deref(), ..context.session(&**workspace) }, &mut |_| {})
     })?;
     Ok(Exit::Done)
 }

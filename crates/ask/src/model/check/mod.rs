@@ -17,6 +17,8 @@ use crate::wording::phrases;
 
 const MOST_SENTENCES: usize = 40;
 const LONGEST_SENTENCE: usize = 1_500;
+/// Values that need no label.
+const BARE: &[&str] = &["status", "type", "severity"];
 const NEGATIONS: &[&str] = &["no", "not", "never", "nobody", "nothing", "none", "without"];
 
 #[derive(Clone, Debug, Default)]
@@ -144,7 +146,8 @@ impl Checked {
                 !claim.manner.is_past()
             };
             is(of, &End::Entity(measure.of.clone()))
-                && claim.label.as_ref().is_none_or(|label| *label == measure.label)
+                // A bare "is accepted" must not be read off what a superseded record still says of itself.
+&& claim.label.as_ref().map_or(measure.label == measure.value || BARE.contains(&&*measure.label), |label| *label == measure.label)
                 && (plain(&measure.value).join(" ") == claim.value
                     || (is_date && is_within(&measure.value, &claim.value)))
                 && (has_tense || is_date)

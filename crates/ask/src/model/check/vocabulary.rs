@@ -144,10 +144,6 @@ pub fn of_role(tool: &str, role: &str, subject: Kind) -> (String, bool) {
         ("incidents", "incident") if is_code => ("AFFECTS", true),
         ("impact", "affected") => return ("affected service".into(), true),
         (_, "affected") if !is_code => ("AFFECTS", false),
-        // Of a service, these are its incidents' or its decisions', and not its own.
-        (_, "cause" | "resolver" | "decider" | "author" | "basis" | "successor" | "predecessor") if is_code => {
-            return (format!("related {role}"), true);
-        }
         _ => match nouns().find(|(noun, ..)| *noun == role) {
             Some((_, key, is_forward)) => (key, is_forward),
             None => return (role.replace('_', " "), true),

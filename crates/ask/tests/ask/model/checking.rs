@@ -261,3 +261,19 @@ fn every_tools_notes_pass_as_they_are_written() {
     faults.dedup();
     assert!(count > 500 && faults.is_empty(), "of {count}:\n{}", faults.join("\n"));
 }
+
+#[test]
+fn a_role_is_not_taken_for_a_relation_to_the_subject() {
+    let calls = [("why", "ledger"), ("incidents", "ledger"), ("lineage", "retention-v1.md")];
+    let shown = Shown::of(&calls.map(|(tool, name)| (tool, json!({"subject": name}))), None);
+    let untrue = [
+        "Bo Lind decided ledger.",
+        "Bo Lind resolved ledger.",
+        "\"Retention policy, version 1\" supersedes \"Retention policy, version 2\".",
+        "\"Retention policy, version 1\" is accepted.",
+    ];
+    untrue.iter().for_each(|sentence| assert!(shown.fault(sentence).is_some(), "{sentence}"));
+    for sentence in ["Bo Lind resolved INC-1.", "\"Retention policy, version 1\" is superseded."] {
+        assert_eq!(shown.fault(sentence), None, "{sentence}\n{}", shown.text);
+    }
+}
