@@ -15,7 +15,7 @@ type Task = (&'static str, &'static str, fn(&[String]) -> Result);
 
 const TASKS: &[Task] = &[
     ("test [ARGS]", "Installs FalkorDB under target/ and runs every test; ARGS go to cargo test", test::run),
-    ("test-model GGUF", "Asks a real llama-server in both protocols; see docs/models.md", test_model::run),
+    ("test-model GGUF|URL", "Asks a real llama-server in both protocols; see docs/models.md", test_model::run),
     ("falkordb [PORT]", "Starts a FalkorDB to try, until Enter is pressed", falkordb::run),
     ("bench [FOLDER...]", "Measures speed and memory, also on your folders; --only=PART runs less", bench::run),
     ("dist", "Builds the release archive, and tries it out", dist::run),

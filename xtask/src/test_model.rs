@@ -27,12 +27,8 @@ impl Drop for Server {
     }
 }
 
-pub fn run(args: &[String]) -> Result {
-    let [weights] = args else { return Err("give one GGUF file; docs/models.md says how to make it".into()) };
-    if !cargo().args(["build", "--workspace", "--bin", "wherefore"]).status()?.success() {
-        return Err("the build failed".into());
-    }
-    let (scratch, log) = (tempfile::tempdir()?, target().join("llama-server.log"));
+fn start(weights: &str) -> Result<(Server, String)> {
+    let log = target().join("llama-server.log");
     let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
     let server = Command::new(env::var_os("LLAMA_SERVER").unwrap_or("llama-server".into()))
         .args(["--model", weights, "--host", "127.0.0.1", "--port", &port.to_string(), "--api-key", KEY])
@@ -47,11 +43,21 @@ pub fn run(args: &[String]) -> Result {
         }
         thread::sleep(Duration::from_millis(500));
     }
+    Ok((server, format!("http://127.0.0.1:{port}/v1")))
+}
+
+pub fn run(args: &[String]) -> Result {
+    let [given] = args else { return Err("give a GGUF file, or the URL of a server; see docs/models.md".into()) };
+    if !cargo().args(["build", "--workspace", "--bin", "wherefore"]).status()?.success() {
+        return Err("the build failed".into());
+    }
+    let started = (!given.contains("://")).then(|| start(given)).transpose()?;
+    let (scratch, url) = (tempfile::tempdir()?, started.as_ref().map_or(given, |(_, url)| url));
     let mut faults = Vec::new();
     for protocol in ["openai", "anthropic"] {
         let config = scratch.path().join("wherefore.toml");
         let settings = format!(
-            "[[model]]\nurl = 'http://127.0.0.1:{port}/v1'\nname = 'local'\nprotocol = '{protocol}'\n\
+            "[[model]]\nurl = '{url}'\nname = 'local'\nprotocol = '{protocol}'\n\
              key_variable = 'TEST_KEY'\ntools = ['owners', 'on_call', 'dependencies']\ninput_tokens = 2000\n\
              output_tokens = 80\ntimeout_seconds = 900\n"
         );

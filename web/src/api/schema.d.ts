@@ -155,6 +155,11 @@ export interface components {
             acts: components["schemas"]["Act"][];
             total: number;
         };
+        Annotation: {
+            model: string;
+            opinion: components["schemas"]["Opinion"];
+            reason?: string | null;
+        };
         Answer: {
             status: components["schemas"]["Outcome"];
             question?: string | null;
@@ -175,6 +180,8 @@ export interface components {
             investigations?: components["schemas"]["Related"][];
             saved_as?: string | null;
             explain?: components["schemas"]["Explanation"] | null;
+            planner?: components["schemas"]["Planner"] | null;
+            model?: components["schemas"]["ModelReport"] | null;
         };
         AnswerRequest: {
             tool?: string | null;
@@ -185,6 +192,7 @@ export interface components {
             as_of?: string | null;
             limit?: number | null;
             offset?: number | null;
+            model?: components["schemas"]["ModelTranscript"] | null;
         };
         Basis: {
             workspace: string;
@@ -241,7 +249,7 @@ export interface components {
             evidence: components["schemas"]["Evidence"][];
             evidence_total?: number | null;
         };
-        Doubt: "replacement" | "reversal" | "value" | "owner" | "identity";
+        Doubt: "replacement" | "reversal" | "value" | "owner" | "identity" | "extraction";
         EntityRef: {
             id: string;
             kind: components["schemas"]["Kind"];
@@ -356,6 +364,27 @@ export interface components {
             rights: components["schemas"]["Right"][];
             limited: boolean;
         };
+        ModelCall: {
+            tool: string;
+            args: {
+                [key: string]: unknown;
+            };
+            bytes: number;
+        };
+        ModelReport: {
+            name: string;
+            rounds: number;
+            input_tokens: number;
+            output_tokens: number;
+            failures?: string[];
+            worded: boolean;
+            dropped: number;
+        };
+        ModelTranscript: {
+            calls: components["schemas"]["ModelCall"][];
+            prose: string;
+            dropped: number;
+        };
         Names: {
             entities: components["schemas"]["EntityRef"][];
         };
@@ -378,12 +407,14 @@ export interface components {
             status?: components["schemas"]["Status"] | null;
             stale: boolean;
         };
+        Opinion: ("unlikely" | "unsure") | "likely";
         Outcome: "answered" | "partial" | "not_recorded" | "unknown_entity" | "ambiguous" | "not_understood";
         Passage: {
             entity: components["schemas"]["EntityRef"];
             date?: string | null;
             evidence: components["schemas"]["Evidence"];
         };
+        Planner: "rules" | "model" | "auto";
         Problem: {
             path: string;
             line?: number | null;
@@ -444,6 +475,7 @@ export interface components {
             found_at: string;
             current: boolean;
             verdict?: components["schemas"]["Verdict"] | null;
+            annotation?: components["schemas"]["Annotation"] | null;
         };
         Right: "read" | "write" | "review";
         Ruling: {
@@ -675,6 +707,7 @@ export interface operations {
                     limit?: number;
                     offset?: number;
                     explain?: boolean;
+                    planner?: ("rules" | "model" | "auto") | null;
                 };
             };
         };
@@ -1001,7 +1034,7 @@ export interface operations {
             query?: {
                 state?: (("confirmed" | "rejected") | "open" | "settled") | null;
                 all?: boolean;
-                kind?: ("replacement" | "reversal" | "value" | "owner" | "identity") | null;
+                kind?: ("replacement" | "reversal" | "value" | "owner" | "identity" | "extraction") | null;
                 subject?: string;
                 limit?: number;
                 offset?: number;
@@ -1250,6 +1283,7 @@ export interface operations {
                     limit?: number;
                     offset?: number;
                     explain?: boolean;
+                    planner?: ("rules" | "model" | "auto") | null;
                 };
             };
         };

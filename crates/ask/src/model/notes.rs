@@ -207,7 +207,10 @@ impl Taker<'_> {
         let detail = |names: &[&str]| names.iter().find_map(|name| item.details.get(*name)?.as_str()?.get(..10));
         let day = |names: &[&str]| detail(names).map(str::to_owned);
         if let Some(mut link) = self.role_link(role, End::Entity(id.clone()), item.path.clone()) {
-            (link.since, link.until) = (day(&["since", "from"]), day(&["until"]));
+            // Of other results, these say when a record was in force, and not when the link held.
+            if vocabulary::is_state(&link.key) {
+                (link.since, link.until) = (day(&["since", "from"]), day(&["until"]));
+            }
             link.on = link.on.or(day(&["date"]));
             link.is_direct = Some(item.details.get("depth").and_then(Value::as_u64).is_none_or(|depth| depth <= 1));
             // Over a period, a result is whatever held in any part of it.
@@ -288,7 +291,7 @@ impl Taker<'_> {
             _ => return false,
         };
         let is_new = !note.measures.iter().any(|known| known.of == *of && known.label == label);
-        if is_new && !vocabulary::is_relation(&label) && !vocabulary::is_verb(&value) {
+        if is_new && !vocabulary::is_relation(&label) && (label == "status" || !vocabulary::is_verb(&value)) {
             note.measures.push(Measure {
                 of: of.clone(),
                 label,

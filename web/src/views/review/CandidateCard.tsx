@@ -17,16 +17,18 @@ const DOUBTS: Record<Candidate["kind"], string> = {
   value: "Two values for one thing",
   owner: "Two owners",
   identity: "Perhaps one person",
+  extraction: "Proposed by a model",
 };
 const SIDES = ["first", "second"] as const;
 
 type Props = { candidate: Candidate; stale?: Entity[]; onRuled: (ruling?: Ruling) => void };
 
 export function CandidateCard({ candidate, stale, onRuled }: Props) {
-  const { id, kind, state, verdict } = candidate;
+  const { id, kind, state, verdict, annotation } = candidate;
   const { api } = useSession();
   const { act, busy, error, isAllowed } = useSignedAction();
-  const isOfRecords = kind !== "identity" && kind !== "owner";
+  const hasRightSide = kind !== "identity" && kind !== "extraction";
+  const isOfRecords = hasRightSide && kind !== "owner";
   const [keep, setKeep] = useState<(typeof SIDES)[number] | undefined>(isOfRecords ? "second" : undefined);
   const [link, setLink] = useState<"contradicts" | "supersedes">(kind === "value" ? "contradicts" : "supersedes");
   const [reason, setReason] = useState("");
@@ -55,8 +57,8 @@ export function CandidateCard({ candidate, stale, onRuled }: Props) {
                 <EntityLink entity={entity} />
                 {date && <small class="end">{day(date)}</small>}
               </div>
-              <Quote evidence={evidence} />
-              {isOpen && kind !== "identity" && (
+              {(kind !== "extraction" || side === "first") && <Quote evidence={evidence} />}
+              {isOpen && hasRightSide && (
                 <label class="tick">
                   <input type="radio" name={id} checked={keep === side} onChange={() => setKeep(side)} />
                   This one is right
@@ -67,6 +69,12 @@ export function CandidateCard({ candidate, stale, onRuled }: Props) {
           );
         })}
       </div>
+      {annotation && (
+        <small>
+          The unchecked opinion of the model {annotation.model} is "{annotation.opinion}"
+          {annotation.reason && `: ${annotation.reason}`}
+        </small>
+      )}
       {isOpen && (
         <footer class="row">
           {isOfRecords && (

@@ -83,7 +83,7 @@ pub fn is_state(key: &str) -> bool {
 
 /// Whether a detail of this name repeats a link.
 pub fn is_relation(label: &str) -> bool {
-    matches!(label, "on call" | "team" | "for" | "relation") || nouns().any(|(noun, ..)| noun == label)
+    matches!(label, "on call" | "team" | "for" | "since" | "relation") || nouns().any(|(noun, ..)| noun == label)
 }
 
 pub fn is_verb(words: &str) -> bool {

@@ -253,7 +253,9 @@ fn every_tools_notes_pass_as_they_are_written() {
             for sentence in note.sentences() {
                 count += 1;
                 let checked = check(&format!("{sentence} [{number}]"), &shown.notes);
-                faults.extend(checked.into_iter().filter_map(|one| Some(format!("{sentence} {}", one.fault?))));
+                faults.extend(
+                    checked.into_iter().filter_map(|one| Some(format!("{sentence} {} in: {}", one.fault?, note.text))),
+                );
             }
         }
     }
