@@ -86,8 +86,9 @@ pub fn is_relation(label: &str) -> bool {
     matches!(label, "on call" | "team" | "for" | "since" | "relation") || nouns().any(|(noun, ..)| noun == label)
 }
 
+/// Whether a value is a piece of a sentence, such as "owns" or "is a member".
 pub fn is_verb(words: &str) -> bool {
-    verbs().any(|(form, _)| form == words)
+    ["is ", "was ", "has "].iter().any(|start| words.starts_with(start)) || verbs().any(|(form, _)| form == words)
 }
 
 #[derive(Clone, Debug, PartialEq)]
