@@ -119,7 +119,9 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
     if !is_named && !asks && !sets_a_condition && !ends(&["?"]) && is_instruction(terms) {
         return Some(LAST_RESORT);
     }
-    let narrows = first.has_any(&[Except, Outside]) || first.is(&["only", "not", "without", "including", "counting"]);
+    let narrows = first.has_any(&[Except, Outside])
+        || (first.is(&["only", "not", "without", "including", "counting"])
+            && !rest.first().is_some_and(|next| next.is(&["but"])));
     let supposes = first.has(If) && (is_named || !is_personal) && !is_label;
     // "Before the reorg" would date a question about the past; "before the meeting" only leads to one about now.
     let is_past = rest.iter().any(|term| term.is(&["was", "were", "did", "had", "owned", "used"]))

@@ -154,9 +154,8 @@ impl Reading {
                     .filter(|parse| parse.steps == 1 && parse.call.tool != "describe")
                     .map(|parse| Parse { is_loose: true, ..parse })
             };
-            let is_last =
-                |at: usize| terms[at + 1..story.len()].iter().all(|term| term.is_idle() || term.subject.is_some());
-            keeping(&|_, term| !term.is_unknown()).or_else(|| keeping(&|at, term| is_last(at) && !term.is_unknown()))
+            let mut telling = (0..story.len()).rev().filter(|at| !terms[*at].is_idle() && !terms[*at].cues.is_empty());
+            keeping(&|_, term| !term.is_unknown()).or_else(|| telling.find_map(|one| keeping(&|at, _| at == one)))
         };
         let parse = pronouns::parse(terms, &antecedents, earlier, guess).or_else(with_story)?;
 

@@ -45,7 +45,7 @@ cues! {
 
     Unused, Fail, Affect, Blast, Happen, Swap, Feasible, Cause, Fix, Decide, Choose, Govern, Author, Basis, Origin, Idea,
     Status, InForce, Proposed, Rejected, Deprecated, Superseded, Open, Closed, Stale, Version, Change, Policy, Value,
-    Search, Say, Describe, Connect, Close, Revert, Amend, Assign, Health, Recall, Queue, Part, Contradict, Remedy,
+    Search, Say, Describe, Connect, Close, Revert, Amend, Assign, Health, Recall, Queue, Part, Contradict, Remedy, Reply,
     Sla, Tier, Attribute,
 }
 

@@ -87,7 +87,11 @@ pub fn read(words: &[&str], now: Time) -> Read<Period> {
         | ["compared", "to" | "with", ..]
         | ["and" | "but", "before" | "until", ..] => 2,
         ["and", "ending", ..] | ["ending", "on", ..] => 2,
-        ["ending" | "to" | "and" | "until" | "till" | "til" | "through" | "thru" | "-" | "vs" | "versus", ..] => 1,
+        [
+            "ending" | "to" | "and" | "until" | "till" | "til" | "through" | "thru" | "-" | "vs" | "versus" | "with"
+            | "against",
+            ..,
+        ] => 1,
         _ => 0,
     };
     let rest = &words[taken + joint..];

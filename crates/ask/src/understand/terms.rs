@@ -141,6 +141,13 @@ fn phrases(units: Vec<Term>) -> Vec<Term> {
         // In "services whose owner left", "whose" asks nothing.
         let is_relative = (cues == [Whose] || units[at].is(&["who"]) && length == 1)
             && terms.last().is_some_and(|last: &Term| last.kind().is_some());
+        let follows_its_noun = matches!(&terms[..], [.., noun, link] if noun.kind().is_some() && noun.is_plural() && link.is(&["of", "for", "on", "in", "to", "upon", "with", "by"]));
+        let is_relative = is_relative
+            || (follows_its_noun
+                && length == 1
+                && units[at].is(&["which", "whose"])
+                && !any(&terms, &[What])
+                && any(&terms, &[Request]));
         let cues = if units[at].is_punctuation() || is_relative { vec![Glue] } else { cues };
         let (mut term, mut inside) = (Term { cues, ..units[at].clone() }, Vec::new());
         for unit in &units[at + 1..at + length] {
@@ -161,7 +168,13 @@ fn with_openings(mut terms: Vec<Term>) -> Vec<Term> {
     for at in 0..terms.len() {
         let mut before = terms[..at].iter().rev().take_while(|term| !term.is_punctuation());
         let is_opening = before.all(|term| term.has_any(&[Me, And]) || (term.has(Glue) && !term.is_auxiliary()));
-        if is_opening && terms[at].is(&["need", "require", "needed"]) {
+        if is_opening
+            && (terms[at].is(&["need", "require", "needed"])
+                || terms[at].is(&["state"])
+                    && at + 1 < terms.len()
+                    && terms[at + 1].subject.is_none()
+                    && (at == 0 || !terms[at - 1].is(&["the"])))
+        {
             terms[at].cues = vec![Request];
         } else if is_opening
             && terms[at].is(&["had", "were", "should"])

@@ -97,7 +97,8 @@ pub fn split(question: &str) -> Vec<Word> {
                 '-' if rest.starts_with("->") => "to",
                 '→' => "to",
                 '-' | '–' | '—' | '|' => "-",
-                '&' | '+' | '/' => "and",
+                '&' | '+' => "and",
+                '/' => ",",
                 _ => "",
             };
             let repeats = words.last().is_none_or(Word::is_punctuation) && mark.len() == 1;

@@ -3,3 +3,4 @@
 mod knowledge;
 mod model;
 mod org;
+mod understand;

@@ -139,15 +139,7 @@ impl<'a> Chain<'a> {
         if !self.claim(rule.needs, &senses, &mut needed) || !(rule.guard)(terms, &self.span) {
             return None;
         }
-        // A further step is for words that the steps so far leave over, or for an answer of another kind.
-        let is_left_over = |at: &usize| !self.accounted[*at];
-        let is_exhausted =
-            terms.iter().zip(&self.accounted).all(|(term, accounted)| *accounted || term.is_idle() || term.has(Count));
-        let is_firm = self.last.is_none_or(|last| {
-            last.needs.is_empty() || (!last.is_strict && !last.is_last && last.tool != "search" && self.weakness == 0)
-        });
-        if self.steps > 0 && !(is_firm && self.is_a_noun_phrase() && (is_exhausted || needed.iter().any(is_left_over)))
-        {
+        if self.steps > 0 && !self.may_go_on(rule, &needed) {
             return None;
         }
         let mut next = self.clone();
@@ -156,14 +148,6 @@ impl<'a> Chain<'a> {
                 needed.iter().all(|at| terms[*at].has_any(&[Light, Glue]))
                     && rule.needs.iter().all(|choice| !choice.contains(&Now)),
             );
-        // "Last time" or "before" shades a step, and makes no further one.
-        if self.steps > 0
-            && !needed.is_empty()
-            && needed.iter().all(|at| terms[*at].has_any(&[Former, Before, First, Latest, Ever, Recent, Who]))
-            && rule.role != "member"
-        {
-            return None;
-        }
         for at in 0..terms.len() {
             next.claimed[at] |= needed.contains(&at);
             next.accounted[at] |= next.claimed[at] || self.allows(rule, at, &senses[at], &needed);
@@ -183,6 +167,46 @@ impl<'a> Chain<'a> {
             (None, None) => {}
         }
         Some(Chain { call: Some(call), output: rule.output.into(), last: Some(rule), steps: self.steps + 1, ..next })
+    }
+
+    /// Whether these terms make a further step, and aren't just more words for the last.
+    fn may_go_on(&self, rule: &Rule, needed: &[usize]) -> bool {
+        let terms = self.terms;
+        // A further step is for words that the steps so far leave over, or for an answer of another kind.
+        let is_left_over = |at: &usize| !self.accounted[*at];
+        let is_exhausted =
+            terms.iter().zip(&self.accounted).all(|(term, accounted)| *accounted || term.is_idle() || term.has(Count));
+        // After its subject, a step is a verb ("what does the cause need"), a possession ("its owner's manager"), or terse.
+        let is_in_place = |at: &usize| {
+            let is_terse =
+                !terms.iter().any(|term| term.has_any(&[What, Who, Whose, Why, Request]) || term.is_auxiliary());
+            let is_verb =
+                direction::is_verb(&terms[*at]) || terms[*at].has_any(&[Own, Cause, OnCall, Work, Decide, Author]);
+            let is_asked =
+                terms[0].is_auxiliary() || terms[..*at].iter().any(|term| term.is(&["'s", "if"]) || term.has(If));
+            *at < self.span.start || is_terse || is_verb || is_asked
+        };
+        if !needed.iter().all(is_in_place) {
+            return false;
+        }
+        let is_status_asked = terms[0].is_auxiliary() || terms.iter().any(|term| term.has_any(&[Status, Whether]));
+        if rule.role == "status" && !is_status_asked {
+            return false;
+        }
+        let is_firm = self.last.is_none_or(|last| {
+            last.needs.is_empty() || (!last.is_strict && !last.is_last && last.tool != "search" && self.weakness == 0)
+        });
+        if !(is_firm && self.is_a_noun_phrase() && (is_exhausted || needed.iter().any(is_left_over))) {
+            return false;
+        }
+        // "Last time" or "before" shades a step, and makes no further one.
+        if !needed.is_empty()
+            && needed.iter().all(|at| terms[*at].has_any(&[Former, Before, First, Latest, Ever, Recent, Who]))
+            && rule.role != "member"
+        {
+            return false;
+        }
+        true
     }
 
     /// Whether the results so far are named, so that more can be asked of them: "the service that", "whoever", "A's owner".

@@ -50,7 +50,15 @@ pub fn is_agent(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
     // In "in place of which record did A come", the object has come forward with the verb.
     let has_its_object = terms.get(at + 1).is_some_and(|next| next.is(&["which", "what", "whom"]))
         && terms[..at].iter().all(|term| !term.has_any(&[What, Who]) && term.kind().is_none());
-    (anchor.start < at || has_its_object) != is_passive(terms, at, anchor)
+    // In "what did we replace with A", the object is the "what".
+    let is_ours = anchor.start > at + 1
+        && at > 0
+        && terms[at - 1].is(&["we", "i"])
+        && terms[0].has(What)
+        && terms[at + 1..anchor.start]
+            .iter()
+            .any(|term| term.is(&["with", "when", "by", "to", "for"]) || term.holds(&["order"]));
+    (anchor.start < at || has_its_object || is_ours) != is_passive(terms, at, anchor)
 }
 
 fn is_aside(term: &Term) -> bool {

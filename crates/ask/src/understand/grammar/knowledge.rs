@@ -27,18 +27,18 @@ const SUCCESSION: &[Cue] = &[
 ];
 #[rustfmt::skip]
 const ORIGIN: &[Cue] = &[
-    Origin, Idea, First, Who, Whose, Author, Recommend, Say, Cause, Basis, Proposed, Before, Message, Ticket, Former, When, Ask, Person, Ever, Onboard, Lead, Decide, Choose, Document, After, Transitive, Own, Open, Handover,
+    Origin, Idea, First, Who, Whose, Author, Recommend, Say, Cause, Basis, Proposed, Before, Message, Ticket, Former, When, Ask, Person, Ever, Onboard, Lead, Decide, Choose, Document, After, Transitive, Own, Open, Handover, Serve,
 ];
 #[rustfmt::skip]
 const DECISIONS: &[Cue] = &[
     Decide, Decision, InForce, Govern, Affect, Choose, Status, Connect, Typed, Policy, Ever, Say, Latest, Recent, Author, Happen,
 ];
 #[rustfmt::skip]
-const REASONS: &[Cue] = &[Why, Choose, Depend, Decide, Decision, Cause, Basis, Origin, First, Describe, Swap, Recommend, Say, Document, Own, Former, Lead, Typed];
+const REASONS: &[Cue] = &[Why, Choose, Depend, Decide, Decision, Cause, Basis, Origin, First, Describe, Swap, Recommend, Say, Document, Own, Former, Lead, Typed, Fix, If, When, Ask, Idea, Risk, Work, Best, Onboard];
 #[rustfmt::skip]
 const STALENESS: &[Cue] = &[
     Stale, Superseded, Deprecated, Supersede, Successor, Predecessor, Basis, Depend, Dependency, Document, Policy, InForce, Not, Change, Former,
-    After, Review, Say, Version, Contradict, Risk, Decide, Before, Ticket, Value, Then, Connect, Typed, Swap, Remedy, Latest, Recent, Author, Fail, Cause, Govern, Origin, First, Ever, Status, Leave, Deprecated,
+    After, Review, Say, Version, Contradict, Risk, Decide, Before, Ticket, Value, Then, Connect, Typed, Swap, Remedy, Latest, Recent, Author, Fail, Cause, Govern, Origin, First, Ever, Status, Leave, Work, Know, Idea,
 ];
 #[rustfmt::skip]
 const INCIDENTS: &[Cue] = &[Affect, Happen, Former, Ever, Recent, Latest, Fail, When, Connect, Work, Document, Say, Typed, Before, Ticket, Leave];
@@ -106,7 +106,7 @@ pub const RULES: &[Rule] = &[
     rule("lineage", "status", "whether {} is in force").of(WRITTEN, &[]).topic("topic")
         .needs(&[&[Status, InForce, Proposed, Rejected, Deprecated, Superseded, Stale, Govern, Open, Closed]]).allows(STANDING)
         .only_if(|terms, _| !terms.windows(2).any(|pair| pair[0].has(What) && pair[1].has_any(&[Basis, Document, Ticket, Team, Person, Policy]))),
-    rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest, Own, Feasible]]).allows(STANDING).only_if(is_yes_or_no),
+    rule("lineage", "status", "whether {} is in force").of(RECORD, &[]).needs(&[&[Now, Decide, Depend, Latest, Own, Feasible, Policy]]).allows(STANDING).only_if(is_yes_or_no),
     rule("why", "basis", "what {} is based on").of(DECISION, WRITTEN).needs(&[&[Document, Ticket]]).allows(&[Connect, Say, Origin, Policy, Typed, Ask, Author]).last().only_if(|terms, anchor| !any(&terms[..anchor.start], &[Say, Search]) && !is_a_topic(terms, anchor)),
 
     rule("stale", "stale", "the stale decisions about {}").of(CODE_OR_TEAM, DECISION).needs(&[&[Stale]]).allows(STALENESS).only_if(|terms, _| any(terms, &[Decision, What])),
@@ -134,8 +134,9 @@ pub const RULES: &[Rule] = &[
     rule("search", "match", "{kind} by {}").of(PERSON, WRITTEN).argument("author").needs(&[&[Say, Author, Message, Document]]).allows(&[Search, Recent, Ticket]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[About]) && (does(terms, anchor, Say) || !any(terms, &[Say]))),
     rule("search", "match", "{kind} that mention {}").of(ANY, WRITTEN).argument("mentions").topic("text")
         .needs(&[&[Search, Say, Message, Ticket, Document]]).allows(&[Connect, Recent, Who, Ever, Typed, Author, Open]).only_if(is_not_a_lookup),
-    rule("describe", "related", "what is recorded about {}").of(PERSON, &[]).needs(&[&[Leave, Departed, Here, Join, Status, Who]]).allows(&[When, Describe]).strict(),
-    rule("describe", "related", "what is recorded about {}").of(ANY, &[]).needs(&[&[Part, Contradict, Remedy, Repository]]).allows(&[Service, Decision, Ticket, Document]),
+    rule("describe", "related", "what is recorded about {}").of(PERSON, &[]).needs(&[&[Leave, Departed, Here, Join, Status, Who]]).allows(&[When, Describe]).strict()
+        .only_if(|terms, _| terms[0].is_auxiliary() || any(terms, &[When, Who, Status])),
+    rule("describe", "related", "what is recorded about {}").of(ANY, &[]).needs(&[&[Part, Contradict, Remedy, Reply, Repository]]).allows(&[Service, Decision, Ticket, Document]),
     rule("describe", "related", "what is recorded about {}").of(&[Kind::Ticket, Kind::PullRequest], &[]).needs(&[&[Assign, Own, Work]]).allows(&[Who, Person]),
     rule("describe", "related", "what is recorded about {}").of(ANY, &[]).allows(&[Describe, Say, Know, Status]).strict(),
 
@@ -146,7 +147,7 @@ pub const RULES: &[Rule] = &[
         .only_if(rests_on_the_outdated),
     rule("stale", "outdated", "the documents that are outdated").of(NOTHING, DOCUMENT).needs(&[&[Document, Message], &[Stale]]).allows(&[Typed]),
     rule("stale", "stale", "the decisions that rest on something replaced").of(NOTHING, DECISION).needs(&[&[Stale]]).allows(&[Know]),
-    rule("changes", "changed", "what changed").needs(&[&[Change]]).allows(&[Recent, Latest, Happen, Describe, During, After, Then, Former, Leave, Service, Ever]),
+    rule("changes", "changed", "what changed").needs(&[&[Change]]).allows(&[Recent, Latest, Happen, Describe, During, After, Then, Former, Leave, Service, Ever, Affect, Author, InForce]),
     rule("changes", "changed", "what changed").needs(&[&[Happen, Describe]]).allows(&[Recent, During, Then]).only_if(is_about_a_time),
     rule("recall", "investigation", "earlier investigations").needs(&[&[Recall]]).allows(&[Former, Before, Ever]),
 ];

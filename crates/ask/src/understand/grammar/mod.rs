@@ -124,8 +124,8 @@ fn loosely(terms: &[Term]) -> Option<Parse> {
     use Cue::*;
     const SHADES: &[Cue] = &[
         Describe, Happen, Search, Connect, InForce, Govern, Choose, Both, During, Recommend, Status, Direct, Ever, Say,
-        Idea, Assign, Part, Know, Work, Origin, Open, Close, Single, Ask, Basis, Policy, Decide, Serve, Fix, Version,
-        Join, Member, Transitive, After,
+        Idea, Assign, Part, Know, Work, Origin, Open, Close, Ask, Basis, Policy, Decide, Serve, Fix, Version, Join,
+        Member, Transitive, After,
     ];
     let shades: Vec<usize> = (0..terms.len())
         .filter(|at| terms[*at].has_any(SHADES) && !terms[*at].is_idle() && terms[*at].kind().is_none())

@@ -36,7 +36,7 @@ const ONE_PERSON: &[Cue] = &[
 pub const RULES: &[Rule] = &[
     rule("owners", "former_owner", "the former owners of {}").of(OWNABLE, PARTY)
         .needs(&[&[Own, Whose, Team, Who, Manage], &[Former, Before, First]]).allows(&[Handover, When, Change, Ever, Whose, Supersede, OwnTeam, OtherTeam, Latest, Assign, After, Swap, Not])
-        .only_if(|terms, anchor| any(terms, &[Own, Whose, Team]) || terms[anchor.start].subject.as_ref().is_some_and(|subject| subject.fits(CODE_OR_FILE))),
+        .only_if(|terms, anchor| any(terms, &[Own, Whose, Team]) || terms.iter().any(|term| term.is(&["had", "has", "have"])) && terms[anchor.start].subject.as_ref().is_some_and(|subject| subject.fits(CODE_OR_FILE))),
     rule("owners", "former_owner", "the former owners of {}").of(OWNABLE, PARTY)
         .needs(&[&[Handover]]).allows(&[Own, When, Former, Before, Ever, Latest, Recent, Change, Happen]),
     rule("owners", "former_owner", "the former owners of {}").of(OWNABLE, PARTY)
@@ -68,7 +68,7 @@ pub const RULES: &[Rule] = &[
     rule("reviewers", "reviewer", "who should review a change to {}").of(CODE_OR_FILE, PERSON)
         .needs(&[&[Who, Person], &[PullRequest], &[Ask, Assign, Recommend]]).allows(&[Best, Change, If]),
     rule("bus_factor", "bus_factor", "the bus factor of {}").of(CODE, &[])
-        .needs(&[&[BusFactor, Silo]]).allows(&[Count, Person, Know, Risk, Leave, Value, Least, Most, Who, Single, Work, Depend, If, Commit, Here, InForce]),
+        .needs(&[&[BusFactor, Silo]]).allows(&[Count, Person, Know, Risk, Leave, Value, Least, Most, Who, Single, Work, Depend, If, Commit, Here, InForce, Assign, Cause]),
     rule("bus_factor", "bus_factor", "the bus factor of {}").of(CODE, &[])
         .needs(&[&[Count, Least], &[Leave, Departed]])
         .allows(&[Person, Know, Risk, No, Not, Before, Unowned, Own, Fail, Work, Commit, Affect, Depend, Who, Team, Member, Cause, Fix, Value]),
@@ -101,13 +101,13 @@ pub const RULES: &[Rule] = &[
     rule("reporting", "below", "everyone under {}").of(PERSON, PERSON).needs(&[&[Report], &[Transitive]]).allows(&[Direct]),
     rule("members", "former_team", "the former teams of {}").of(PERSON, TEAM).needs(&[&[Team], &[Former, Before, Ever]]).allows(&[Member, Work, Own, Assign, Part]),
     rule("members", "team", "the team of {}").of(PERSON, TEAM)
-        .needs(&[&[Team, Member, OwnTeam]]).allows(&[Work, Own, Assign, Part, Join, When, Whose, Best]),
+        .needs(&[&[Team, Member, OwnTeam]]).allows(&[Work, Own, Assign, Part, Join, When, Whose, Best, ReportTo, Serve, Commit]),
     rule("members", "team", "the team of {}").of(PERSON, TEAM).needs(&[&[Work, Own]]).strict().only_if(|terms, _| terms.iter().any(|term| term.is(&["where"]))),
     rule("owned_by", "formerly_owned", "what {} used to own").of(PARTY, OWNABLE).needs(&[&[Own], &[Former, Before]]).allows(&[Handover, Not]),
     rule("members", "subteam", "the teams within {}").of(TEAM, TEAM).needs(&[&[Part], &[Team]]).only_if(|terms, _| terms.iter().any(|term| term.has(Team) && term.is_plural())),
     rule("members", "parent", "the team that {} is part of").of(TEAM, TEAM).needs(&[&[Part]]).only_if(|terms, _| !any(terms, &[Who, Person])),
     rule("members", "project", "the projects of {}").of(PERSON, &[Kind::Project]).needs(&[&[Project]]).allows(&[Member, Assign]),
-    rule("owned_by", "owned", "what {} owns").of(PARTY, OWNABLE).needs(&[&[Own]]).allows(&[Assign, Direct, Typed, Manage]),
+    rule("owned_by", "owned", "what {} owns").of(PARTY, OWNABLE).needs(&[&[Own]]).allows(&[Assign, Direct, Typed, Manage, OwnTeam, InForce]),
     rule("owned_by", "owned", "what {} owns").of(TEAM, OWNABLE).needs(&[&[Service, Repository, Project, Manage, Assign]]).allows(&[Typed, Work, Govern]),
     rule("work", "worked_on", "what {} has worked on").of(PERSON, CODE)
         .needs(&[&[Work, Commit, Know, Service, Repository, Project]]).allows(&[Ever, Former, Recent, Latest, Change, Author, Most, Best]),
@@ -119,7 +119,7 @@ pub const RULES: &[Rule] = &[
     rule("members", "member", "the members of {}").of(TEAM, PERSON).needs(&[&[Peer]]).allows(&[Work]),
     rule("members", "team", "the team of {}").of(PERSON, TEAM).needs(&[]).only_if(|terms, _| any(terms, &[Peer])),
     rule("team_risk", "team", "the risks of {}").of(TEAM, &[]).needs(&[&[Risk, Silo, BusFactor]]).allows(&[Know, Single, Person]),
-    rule("attribute", "value", "the {attribute} of {}").of(ANY, &[]).needs(&[&[Sla, Tier, Attribute]]).allows(&[Value, Count, Commit, Govern, InForce, Assign, Say, Decide, Policy])
+    rule("attribute", "value", "the {attribute} of {}").of(ANY, &[]).needs(&[&[Sla, Tier, Attribute]]).allows(&[Value, Count, Commit, Govern, InForce, Assign, Say, Decide, Policy, Review, Ask, Choose, Basis, Own])
         .only_if(|terms, _| !terms.iter().any(|term| term.first() == "tier" && term.plain.len() > 1) || terms[0].is_auxiliary()),
 
     rule("team_risk", "team", "the teams that are fragile").of(NOTHING, TEAM)
@@ -155,7 +155,9 @@ fn fails_with_it(terms: &[Term], anchor: &Range<usize>) -> bool {
     let is_its_doing = terms.get(anchor.end).is_some_and(|verb| {
         verb.has(Fail) && verb.holds(&["take", "takes", "bring", "brings", "knock", "knocks", "drag", "drags"])
     });
-    any(terms, &[What, Service]) && (is_with || is_its_doing)
+    // "What breaks?", with its subject taken from earlier.
+    let is_bare = anchor.start == 3 && terms[0].has(What) && terms[1].is(&["breaks", "fails"]) && terms[2].is(&["of"]);
+    any(terms, &[What, Service]) && (is_with || is_its_doing || is_bare)
 }
 
 /// "What talks about X" asks for texts, not for somebody to talk to.

@@ -19,7 +19,7 @@ use crate::understand::{
 #[rustfmt::skip]
 const REPLACING: &[Cue] = &[
     Swap, Supersede, Successor, Feasible, Deprecated, Fail, Affect, Risk, If, Happen, Depend, Dependency, Choose, Blast, Work, Leave, Service, Change,
-    Recommend, Describe, Both, Then, Superseded, Handover, Outside, Idea, Own, Assign, Precede, Decide, Govern, Cause, Join, Know, Before, Review, After,
+    Recommend, Describe, Both, Then, Superseded, Handover, Outside, Idea, Own, Assign, Precede, Decide, Govern, Cause, Join, Know, Before, Review, After, Proposed, Ask,
 ];
 const CONNECTING: &[Cue] = &[
     Connect, Both, Describe, Count, Least, Direct, Transitive, Person, Service, Why, Depend, Work, Part, Join, Happen,
@@ -104,7 +104,10 @@ fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
     let is_listed = gaps()
         .all(|term| term.has_any(&[And, Both]) || term.is(&[",", "the", "'s", "on", "to", "in", "of", "for", "or"]))
         && (gaps().next().is_none() || gaps().any(|term| term.has_any(&[And, Both]) || term.is(&[",", "or"])));
-    let is_shared = any(terms, &[Both]);
+    // "The services that A and B each need" are one set; "what do A and B each need" asks for two.
+    let is_each =
+        terms.get(anchors[anchors.len() - 1] + 1).is_some_and(|next| next.is(&["each"])) && !any(terms, &[What]);
+    let is_shared = any(terms, &[Both]) || is_each;
     let is_difference = anchors.len() == 2
         && gaps().any(|term| term.has_any(&[Except, Not]))
         && gaps().all(|term| term.has_any(&[Except, Not, Glue, And]));
@@ -157,7 +160,7 @@ fn together(terms: &[Term], anchors: &[usize]) -> Option<Parse> {
 /// "Does A depend on B?", "when did Atlas take over A?": a step from one of them, and a look for the other.
 fn whether(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
     let is_open = |term: &Term| term.has_any(&[What, Who, Whose, Count]) || (term.kind().is_some() && term.is_plural());
-    if terms.iter().any(is_open) {
+    if terms.iter().any(is_open) || (any(terms, &[Swap]) && any(terms, &[What, And])) {
         return None;
     }
     let attempt = |(anchor, other): (usize, usize)| {
