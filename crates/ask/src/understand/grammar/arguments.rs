@@ -47,7 +47,7 @@ pub fn call(rule: &Rule, terms: &[Term]) -> Call {
             match terms
                 .iter()
                 .filter(|term| {
-                    !term.has_any(&[Decide, Author, Close, Fix]) && !(term.has(Proposed) && rule.argument == "author")
+                    !(term.has_any(&[Decide, Author, Close, Fix]) || (term.has(Proposed) && rule.argument == "author"))
                 })
                 .find_map(|term| status(term, kind))
             {

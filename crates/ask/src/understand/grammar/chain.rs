@@ -148,9 +148,9 @@ impl<'a> Chain<'a> {
                 needed.iter().all(|at| terms[*at].has_any(&[Light, Glue]))
                     && rule.needs.iter().all(|choice| !choice.contains(&Now)),
             );
-        for at in 0..terms.len() {
+        for (at, senses) in senses.iter().enumerate() {
             next.claimed[at] |= needed.contains(&at);
-            next.accounted[at] |= next.claimed[at] || self.allows(rule, at, &senses[at], &needed);
+            next.accounted[at] |= next.claimed[at] || self.allows(rule, at, senses, &needed);
         }
         for at in needed {
             next.span =
