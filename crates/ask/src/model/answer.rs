@@ -133,11 +133,12 @@ impl Part {
     /// Puts the model's prose in place of the plain wording if it will do, and says which it is.
     pub(crate) fn word(self, answer: &mut Answer) {
         let Part { is_planner, sentences, notes, dropped } = self;
-        let used: Vec<&Note> = sentences.iter().flat_map(|sentence| &sentence.used).map(|at| &notes[*at]).collect();
-        let worded = is_planner && covers(answer, &used);
+        let said = sentences.iter().flat_map(|sentence| &sentence.answers);
+        let said: Vec<(&Note, &str)> = said.map(|(at, role)| (&notes[*at], role.as_str())).collect();
+        let worded = is_planner && covers(answer, &said);
         if worded {
             let sentences: Vec<_> = sentences.iter().map(|sentence| with_facts(sentence, &notes)).collect();
-            (answer.text, answer.citations) = wording::reword(answer, &sentences, &unsaid(answer, &used));
+            (answer.text, answer.citations) = wording::reword(answer, &sentences, &unsaid(answer, &said));
         }
         let failed = format!("{} failed the check against the facts", phrases::count(dropped, "sentence"));
         let note = match (worded, dropped) {
@@ -228,8 +229,8 @@ fn asked(answer: &Answer) -> impl Iterator<Item = (usize, &Finding, &str)> {
 }
 
 /// Whether true sentences also say what was asked, of every finding.
-fn covers(answer: &Answer, used: &[&Note]) -> bool {
-    let is_said = |at, role| used.iter().any(|note| note.finding == at && note.answers.iter().any(|said| said == role));
+fn covers(answer: &Answer, said: &[(&Note, &str)]) -> bool {
+    let is_said = |at, role| said.iter().any(|(note, own)| note.finding == at && *own == role);
     // Where sources disagree, one side alone would mislead.
     let has_conflict = |finding: &Finding| finding.results.iter().any(|item| item.details.contains_key("conflict"));
     asked(answer).next().is_some()
@@ -237,10 +238,11 @@ fn covers(answer: &Answer, used: &[&Note]) -> bool {
 }
 
 /// Says how much of what was asked for the prose leaves unnamed.
-fn unsaid(answer: &Answer, used: &[&Note]) -> Vec<String> {
+fn unsaid(answer: &Answer, said: &[(&Note, &str)]) -> Vec<String> {
     let count = |(at, finding, role): (usize, &Finding, &str)| {
-        let is_named =
-            |item: &&Item| used.iter().any(|n| n.finding == at && n.result.as_ref() == Some(&item.entity.id));
+        let results =
+            || said.iter().filter(|(note, own)| note.finding == at && *own == role).map(|(note, _)| &note.result);
+        let is_named = |item: &&Item| results().flatten().any(|id| *id == item.entity.id);
         let (named, total) = (finding.role(role).filter(is_named).count(), *finding.totals.get(role)?);
         (named < total).then(|| format!("That names {named} of {total} ({}).", phrases::spaced(role)))
     };

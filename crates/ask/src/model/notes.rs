@@ -52,6 +52,8 @@ pub struct Link {
     pub until: Option<String>,
     /// The day of an event, or the day in view.
     pub on: Option<String>,
+    /// The role that stating it gives. Most links of a note are only background.
+    pub answers: Option<String>,
     pub facts: Vec<FactId>,
 }
 
@@ -62,6 +64,8 @@ pub struct Measure {
     pub label: String,
     pub value: String,
     pub is_past: bool,
+    /// The role or value that stating it gives.
+    pub answers: Option<String>,
     pub facts: Vec<FactId>,
 }
 
@@ -72,8 +76,8 @@ pub struct Note {
     pub text: String,
     /// Which of the answer's findings it is from.
     pub finding: usize,
-    /// The roles and values that it gives, or says are absent.
-    pub answers: Vec<String>,
+    /// The role that was asked for, if its gaps say that there is none.
+    pub lacks: Option<String>,
     pub result: Option<Id>,
     pub subject: Option<Id>,
     pub entities: Vec<EntityRef>,
@@ -153,7 +157,18 @@ impl Taker<'_> {
     fn link(&self, from: End, key: &str, to: End, facts: Vec<FactId>) -> Link {
         let holds = if vocabulary::is_state(key) { self.in_view() } else { Holds::Always };
         let on = (holds == Holds::Then).then(|| self.view.moment().date());
-        Link { from, key: key.into(), to, holds, is_direct: Some(true), since: None, until: None, on, facts }
+        Link {
+            from,
+            key: key.into(),
+            to,
+            holds,
+            is_direct: Some(true),
+            since: None,
+            until: None,
+            on,
+            answers: None,
+            facts,
+        }
     }
 
     /// What a role says of a result and the subject.
@@ -172,6 +187,7 @@ impl Taker<'_> {
         }
         let link =
             if is_forward { self.link(result, &key, subject, facts) } else { self.link(subject, &key, result, facts) };
+        let link = Link { answers: Some(role.into()), ..link };
         Some(if role.starts_with("former") { Link { holds: Holds::Ended, on: None, ..link } } else { link })
     }
 
@@ -181,9 +197,9 @@ impl Taker<'_> {
         if let Some(subject) = self.subject() {
             for (name, value) in values {
                 let label = self.finding.args.get("name").and_then(Value::as_str).filter(|_| name == "value");
-                if self.measure(&mut note, subject, label.unwrap_or(name), value, support) {
-                    note.answers.push(name.clone());
-                }
+                let known = note.measures.len();
+                self.measure(&mut note, subject, label.unwrap_or(name), value, support);
+                note.measures[known..].iter_mut().for_each(|measure| measure.answers = Some(name.clone()));
             }
         }
         if let Some(total) = totals.get(asked).filter(|total| **total > 1) {
@@ -191,11 +207,10 @@ impl Taker<'_> {
             let count = End::Count(*total, kinds.first().copied().filter(|_| kinds.len() == 1));
             let facts = self.finding.role(asked).filter_map(|item| item.path.last().copied()).take(4).collect();
             note.links.extend(self.role_link(asked, count, facts).map(|link| Link { is_direct: None, ..link }));
-            note.answers.extend(note.links.first().map(|_| asked.into()));
         }
         note.gaps = gaps.iter().take(8).map(|gap| (gap.about.clone(), phrases::spaced(&gap.missing))).collect();
         if *status == Outcome::NotRecorded && gaps.iter().any(|gap| gap.missing.trim_end_matches('s') == asked) {
-            note.answers.push(asked.into());
+            note.lacks = Some(asked.into());
         }
         self.finished(note, String::new())
     }
@@ -203,7 +218,7 @@ impl Taker<'_> {
     fn result(&self, item: &Item) -> Result<Note> {
         let (id, role) = (&item.entity.id, item.role.as_str());
         let facts: Vec<FactId> = item.path.iter().chain(&item.support).copied().collect();
-        let mut note = Note { answers: vec![role.into()], result: Some(id.clone()), facts, ..Note::default() };
+        let mut note = Note { result: Some(id.clone()), facts, ..Note::default() };
         let detail = |names: &[&str]| names.iter().find_map(|name| item.details.get(*name)?.as_str()?.get(..10));
         let day = |names: &[&str]| detail(names).map(str::to_owned);
         if let Some(mut link) = self.role_link(role, End::Entity(id.clone()), item.path.clone()) {
@@ -229,8 +244,16 @@ impl Taker<'_> {
                     let passage = End::Passage(text::excerpt(passage, LONGEST_PASSAGE));
                     note.links.push(self.link(End::Entity(id.clone()), SAYS, passage, note.facts.clone()));
                 }
-                None => _ = self.measure(&mut note, id, name, value, &item.path),
+                None => self.measure(&mut note, id, name, value, &item.path),
             }
+        }
+        // Where the role is no relation to a subject, whatever is said of the result gives it.
+        if note.links.iter().all(|link| link.answers.is_none() || link.key.starts_with("related ")) {
+            let result = End::Entity(id.clone());
+            let links = note.links.iter_mut().filter(|link| link.from == result || link.to == result);
+            let measures = note.measures.iter_mut().filter(|measure| measure.of == *id);
+            let answers = links.map(|link| &mut link.answers).chain(measures.map(|measure| &mut measure.answers));
+            answers.for_each(|answers| *answers = Some(role.into()));
         }
         let links = item.path.iter().filter_map(|id| self.finding.facts.get(id)).filter(|fact| fact.to.is_some());
         let links = links.filter(|fact| !matches!(fact.relation, Relation::WorkedOn | Relation::CodeIn));
@@ -280,15 +303,15 @@ impl Taker<'_> {
         note.links.push(link);
     }
 
-    /// Whether it was a plain value. One that is an entity's id or name is told by a link instead.
-    fn measure(&self, note: &mut Note, of: &Id, label: &str, value: &Value, facts: &[FactId]) -> bool {
+    /// Adds a plain value. One that is an entity's id or name is told by a link instead.
+    fn measure(&self, note: &mut Note, of: &Id, label: &str, value: &Value, facts: &[FactId]) {
         let label = phrases::spaced(label).to_lowercase();
         let value = match value {
             Value::Bool(true) => label.clone(),
             Value::Number(number) => number.to_string(),
             Value::String(time) if time.len() == 20 && time.parse::<Time>().is_ok() => time[..10].into(),
             Value::String(text) if text.len() <= LONGEST_VALUE && text.parse::<Id>().is_err() => text.clone(),
-            _ => return false,
+            _ => return,
         };
         let is_new = !note.measures.iter().any(|known| known.of == *of && known.label == label);
         if is_new && !vocabulary::is_relation(&label) && (label == "status" || !vocabulary::is_verb(&value)) {
@@ -297,10 +320,10 @@ impl Taker<'_> {
                 label,
                 value,
                 is_past: self.view.is_past(),
+                answers: None,
                 facts: facts.into(),
             });
         }
-        true
     }
 
     /// Names its entities, and writes it in sentences that the checker takes.
@@ -345,6 +368,7 @@ impl Note {
             let is_past = matches!(link.holds, Holds::Then | Holds::Ended);
             let noun = || format!("{} the {} of", if is_past { "was" } else { "is" }, link.key);
             let verb = vocabulary::verb_for(&link.key, is_past).unwrap_or_else(noun);
+            let verb = if matches!(link.from, End::Count(..)) { vocabulary::plural(verb) } else { verb };
             let formerly = if link.holds == Holds::Ended { "formerly " } else { "" };
             let how = if link.is_direct == Some(false) { " indirectly" } else { "" };
             let dates = [(if is_past { "from" } else { "since" }, &link.since), ("until", &link.until)];

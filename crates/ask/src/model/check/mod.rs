@@ -30,6 +30,8 @@ pub struct Checked {
     /// Those of them that bear it out, and the facts that do.
     pub used: Vec<usize>,
     pub facts: Vec<FactId>,
+    /// The roles and values that it gives, each with its note.
+    pub answers: Vec<(usize, String)>,
     /// Why it failed.
     pub fault: Option<String>,
 }
@@ -112,7 +114,8 @@ impl Checked {
         claims.measured.iter().try_for_each(|claim| claim.of.iter().try_for_each(|of| self.measured(&cited, claim, of)))
     }
 
-    fn rest_on(&mut self, place: usize, facts: &[FactId]) {
+    fn rest_on(&mut self, place: usize, facts: &[FactId], answers: &Option<String>) {
+        self.answers.extend(answers.clone().map(|role| (self.notes[place], role)));
         if !self.used.contains(&self.notes[place]) {
             self.used.push(self.notes[place]);
         }
@@ -132,7 +135,7 @@ impl Checked {
             }
             .into());
         }
-        bearing.into_iter().for_each(|(at, link)| self.rest_on(at, &link.facts));
+        bearing.into_iter().for_each(|(at, link)| self.rest_on(at, &link.facts, &link.answers));
         Ok(())
     }
 
@@ -156,7 +159,7 @@ impl Checked {
         let unrecorded =
             || format!("the facts that it cites don't give {} for that", phrases::quoted(&claim.value, 60));
         let (at, measure) = found.ok_or_else(unrecorded)?;
-        self.rest_on(at, &measure.facts);
+        self.rest_on(at, &measure.facts, &measure.answers);
         Ok(())
     }
 
@@ -185,7 +188,8 @@ impl Checked {
                     FORMS.iter().any(|form| text::key(&form.replace('@', missing).replace('#', &name)) == said)
                 };
                 if names.any(is_said) {
-                    self.rest_on(at, &[]);
+                    let is_asked = |role: &String| phrases::spaced(role) == missing.trim_end_matches('s');
+                    self.rest_on(at, &[], &note.lacks.clone().filter(is_asked));
                     return Ok(());
                 }
             }

@@ -130,6 +130,17 @@ pub fn verb_for(key: &str, is_past: bool) -> Option<String> {
     Some(if phrase.is_past.is_none() { format!("{be} {article}{form}") } else { (*form).into() })
 }
 
+/// The verb for several subjects, if the checker knows one.
+pub fn plural(verb: String) -> String {
+    let (first, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
+    let rest = rest.replace(" a member", " members");
+    match first {
+        "is" => format!("are{rest}"),
+        "was" => format!("were{rest}"),
+        _ => Some(format!("{}{rest}", first.trim_end_matches('s'))).filter(|form| is_verb(form)).unwrap_or(verb),
+    }
+}
+
 /// The relation that a tool's role stands for, and whether the result is its `from`. Other roles are their own.
 pub fn of_role(tool: &str, role: &str, subject: Kind) -> (String, bool) {
     let is_code = matches!(subject, Kind::Service | Kind::Repository | Kind::Project);

@@ -182,3 +182,24 @@ fn a_model_is_shown_only_what_the_caller_may_see() {
         }
     });
 }
+
+#[test]
+fn true_background_does_not_stand_in_for_the_answer() {
+    let about = |name| json!({"subject": name});
+    let cases = [
+        ("impact", about("ledger"), "Borealis owns checkout {service:checkout}.", false),
+        ("impact", about("ledger"), "checkout depends on ledger {service:checkout}.", true),
+        (
+            "stale",
+            json!({}),
+            "\"Retention policy, version 2\" supersedes \"Retention policy, version 1\" {stale decision}.",
+            false,
+        ),
+        ("stale", json!({}), "ADR 1 rests on \"Retention policy, version 1\" {stale decision}.", true),
+        ("owners", about("mailer"), "No owner is recorded for mailer {No owner}.", true),
+    ];
+    for (tool, args, prose, is_worded) in cases {
+        let answer = played([calls(tool, args), says(prose)], "quid de ledger et mailer?");
+        assert_eq!(answer.model.map(|model| (model.worded, model.dropped)), Some((is_worded, 0)), "{prose}");
+    }
+}
