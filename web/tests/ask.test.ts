@@ -23,11 +23,18 @@ pageTest("a name is completed, and a citation opens its quote, all by keyboard",
   assert.ok(await citation.evaluate((element) => element === document.activeElement));
 });
 
+pageTest("a quoted sentence is marked within its passage", async (page) => {
+  await page.goto(asking("What is the mobile API rate limit?"));
+  await page.locator(".prose .cite").first().click();
+  await shows(page.locator(".lines mark"), /^The mobile API rate limit is 60 requests per minute for each device\.$/);
+  await shows(page.locator(".lines"), "# Mobile API rate limit policy, version 2");
+});
+
 pageTest("the slider changes an owner in answers, entities and the graph", async (page) => {
   await page.goto(asking("Who owns pricing-engine?"));
   await shows(page.locator(".prose"), /^Payments/);
   await page.getByRole("slider").fill(String(Date.parse("2026-03-01") / 86_400_000));
-  await shows(page.locator(".prose"), /^Rides/);
+  await shows(page.locator(".prose"), /on 2026-03-01 by Rides/);
   await shows(page.locator(".reading"), "As of 1 Mar 2026");
   assert.match(page.url(), /on=2026-03-01/);
 
@@ -43,15 +50,15 @@ pageTest("impact is layered, and a thread with a follow-up has an address and a 
   await page.goto(asking("What breaks if ledger-db goes down?"));
   await shows(page.locator(".layers > li"), /Direct.*billing-api.*Payments.*Jonas Weber on call/);
   await shows(page.locator(".layers > li"), /4 hops.*rider-app.*Rides/);
-  await page.locator("#question").fill("Who owns the second one?");
+  await page.locator("#question").fill("Which of those belong to another team?");
   await page.keyboard.press("Enter");
   const followUp = page.locator(".turn").nth(1).locator(".prose");
-  await shows(followUp, /Rides.*trip-service/);
+  await shows(followUp, /trip-service.*rider-app/);
   await page.reload();
-  await shows(followUp, /Rides.*trip-service/);
+  await shows(followUp, /trip-service.*rider-app/);
   await link(page, "Ask").click();
   await link(page.getByRole("region", { name: "Recent questions" }), "What breaks if ledger-db goes down?").click();
-  await shows(followUp, /Rides.*trip-service/);
+  await shows(followUp, /trip-service.*rider-app/);
 });
 
 pageTest("experts, a lineage and a stale decision each have a picture", async (page) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { asking, assertAccessible, button, link, pageTest, shows } from "./kit/page";
 import { Program } from "./kit/program";
 
-const MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script> [1] [go](javascript:alert(3))";
+const MARKUP = "Keeps <img src=x onerror=alert(1)><script>alert(2)</script> [1] [go](javascript:alert(3))";
 
 const entry = (owner: string, more = "") =>
   `apiVersion: backstage.io/v1alpha1\nkind: Component\nmetadata:\n  name: ledger\n${more}spec:\n  type: service\n  owner: ${owner}\n`;
@@ -22,8 +22,9 @@ pageTest(
     const injected = page.locator('main img, dialog img, #page script, a[href^="javascript" i]');
     assert.equal(await injected.count(), 0);
 
-    await page.goto(asking("What is the description of ledger?"));
-    await shows(page.locator(".prose"), "<img src=x onerror=alert(1)><script>alert(2)</script>");
+    await page.goto("/#/tools?tool=attribute&arg.subject=ledger&arg.name=description&run=1");
+    await shows(page.locator(".prose"), MARKUP);
+    assert.equal(await page.locator(".prose .cite").count(), 1);
     await page.locator(".citation").first().click();
     await shows(page.getByRole("dialog").locator("mark"), MARKUP);
     assert.equal(await injected.count(), 0);

@@ -10,6 +10,7 @@ pageTest("an entity is found by name, and has attributes, neighbours, history an
   await page.keyboard.press("Enter");
   await shows(page.locator(".pairs"), /SLA\s*99\.9%/);
   await shows(page.locator(".neighbours"), /Depends on\s*promo-service/);
+  await shows(page.locator(".neighbours"), /Worked on by\s*Tom Lindqvist/);
   await shows(page.locator(".timeline li"), /15 Apr 2026.*No longer owned by Rides/);
   await shows(page.locator(".pairs"), "services/pricing-engine/catalog-info.yaml");
   await link(page, "What breaks without it?").click();

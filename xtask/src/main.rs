@@ -14,7 +14,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Task = (&'static str, &'static str, fn(&[String]) -> Result);
 
 const TASKS: &[Task] = &[
-    ("test [ARGS]", "Installs FalkorDB under target/ and runs every test; ARGS go to cargo test", test::run),
+    ("test [ARGS]", "Installs what tests need and runs them all; with ARGS for cargo test, only Rust's", test::run),
     ("test-model GGUF|URL", "Asks a real llama-server in both protocols; see docs/models.md", test_model::run),
     ("falkordb [PORT]", "Starts a FalkorDB to try, until Enter is pressed", falkordb::run),
     ("bench [FOLDER...]", "Measures speed and memory, also on your folders; --only=PART runs less", bench::run),

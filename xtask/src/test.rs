@@ -1,6 +1,6 @@
 //! Sets up what the tests need, and runs them all.
 
-use std::{env, process::Command, thread};
+use std::{env, path::Path, process::Command, thread};
 
 use crate::Result;
 
@@ -14,7 +14,18 @@ pub fn run(args: &[String]) -> Result {
         .args(args)
         .env("RUST_TEST_THREADS", env::var("RUST_TEST_THREADS").unwrap_or(threads))
         .status()?;
-    if status.success() { Ok(()) } else { Err("the tests failed".into()) }
+    // Arguments pick among the Rust tests.
+    let page_passed = !args.is_empty() || test_page()?;
+    if status.success() && page_passed { Ok(()) } else { Err("the tests failed".into()) }
+}
+
+/// Drives the web page in a browser, against the program that `cargo test` has built beside this one.
+fn test_page() -> Result<bool> {
+    let web = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../web"));
+    wherefore_test_server::install_node_modules(web)?;
+    let program = env::current_exe()?.with_file_name(format!("wherefore{}", env::consts::EXE_SUFFIX));
+    let mut npm = Command::new("npm");
+    Ok(npm.args(["test", "--silent"]).current_dir(web).env("WHEREFORE_TEST_BINARY", program).status()?.success())
 }
 
 /// Cargo in the workspace's root. Build scripts watch the variables that describe xtask's own package, and would

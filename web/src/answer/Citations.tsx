@@ -18,7 +18,11 @@ export function Citations({ answer }: { answer: Answer }) {
                 <Cite id={id} among={answer} class="citation">
                   <span class="cite">{index + 1}</span>
                   <span class="said">{statement(fact, answer)}</span>
-                  {evidence && <small>{place(evidence)}</small>}
+                  {evidence && (
+                    <small title={place(evidence)}>
+                      {place({ ...evidence, path: evidence.path?.split("/").at(-1) })}
+                    </small>
+                  )}
                   {evidence && <q>{clip(evidence.quote, 200)}</q>}
                 </Cite>
               </li>

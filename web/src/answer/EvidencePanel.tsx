@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Fact } from "../api/types";
+import type { Evidence, Fact } from "../api/types";
 import { day, period } from "../lib/dates";
 import { type Citation, useQuery } from "../lib/session";
 import { figure, statement } from "../lib/words";
@@ -19,15 +19,23 @@ export function EvidencePanel({ citation, onClose }: { citation: Citation; onClo
   const dialog = useRef<HTMLDialogElement>(null);
   const fact = among.facts[id];
   // The quotes came with the answer, so they show even if the lines around them can't be had.
-  const { data, error, loading } = useQuery(
-    id,
-    async (api) =>
-      fact &&
-      api.get("/evidence", { fact: id, from: fact.from, relation: fact.relation, as_of: asOf, known_at: knownAt }),
-  );
+  const { data, error, loading } = useQuery(id, async (api) => {
+    if (!fact?.evidence.some((one) => one.line)) return undefined;
+    return api.get("/evidence", { fact: id, from: fact.from, relation: fact.relation, as_of: asOf, known_at: knownAt });
+  });
+  // They come for a whole passage, of which the answer may have quoted a sentence.
+  const around = ({ source, path, commit, line }: Evidence) =>
+    data?.excerpts.find((excerpt, index) => {
+      const whole = data.fact.evidence[index];
+      const isSameFile = whole?.source === source && whole.path === path && whole.commit === commit;
+      return isSameFile && excerpt && line && line >= excerpt.quote_from && line <= excerpt.quote_to;
+    });
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    if (data) dialog.current?.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  }, [data]);
   if (!fact) return null;
-  const { evidence, evidence_total: total } = data?.fact ?? fact;
+  const { evidence, evidence_total: total } = fact;
   const close = () => dialog.current?.close();
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop closes it, as Escape does by itself
@@ -60,8 +68,8 @@ export function EvidencePanel({ citation, onClose }: { citation: Citation; onClo
           <dt>First read</dt>
           <dd>{day(fact.recorded_at)}</dd>
         </dl>
-        {evidence.map((one, index) => (
-          <Quote key={JSON.stringify(one)} evidence={one} excerpt={data?.excerpts[index]} />
+        {evidence.map((one) => (
+          <Quote key={JSON.stringify(one)} evidence={one} excerpt={around(one)} />
         ))}
         {!!total && total > evidence.length && (
           <p class="muted">

@@ -1,5 +1,6 @@
 import type { Answer, Entity, Item } from "../api/types";
 import { to } from "../lib/address";
+import { day } from "../lib/dates";
 import { reading } from "../lib/words";
 import { EntityLink } from "../ui/EntityLink";
 import { Icon } from "../ui/Icon";
@@ -12,7 +13,7 @@ type Chain = { start: Entity; hops: Hop[] };
 const MOST_IN_GRAPH = 25;
 
 /** Walks back from the result, since a path's links may point either way. */
-function chainOf(item: Item, { facts, entities }: Answer): Chain {
+function chainOf(item: Item, { facts, entities, basis }: Answer): Chain {
   const chain: Chain = { start: item.entity, hops: [] };
   for (const id of item.path.toReversed()) {
     const fact = facts[id];
@@ -20,7 +21,8 @@ function chainOf(item: Item, { facts, entities }: Answer): Chain {
     const forwards = fact.to === chain.start.id;
     const before = entities[forwards ? fact.from : fact.to];
     if (!before || (!forwards && fact.from !== chain.start.id)) break;
-    chain.hops.unshift({ fact: id, words: reading(fact.relation, forwards), to: chain.start });
+    const until = fact.valid_to && fact.valid_to <= basis.as_of ? `, until ${day(fact.valid_to)}` : "";
+    chain.hops.unshift({ fact: id, words: reading(fact.relation, forwards) + until, to: chain.start });
     chain.start = before;
   }
   return chain;
@@ -62,10 +64,8 @@ export function Paths({ answer }: { answer: Answer }) {
           <EntityLink entity={start} short />
           {hops.map((hop) => (
             <span key={hop.fact} class="hop">
-              <Cite id={hop.fact} among={answer} class={answer.facts[hop.fact]?.valid_to ? "edge ended" : "edge"}>
-                {answer.facts[hop.fact]?.valid_to && hop.words.startsWith("own")
-                  ? `once ${hop.words.replace("owns", "owned")}`
-                  : hop.words}
+              <Cite id={hop.fact} among={answer} class="edge">
+                {hop.words}
               </Cite>
               <EntityLink entity={hop.to} short />
             </span>

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Answer, Entity } from "../api/types";
 import { toEntity } from "../lib/address";
+import { isTime } from "../lib/dates";
 import { Icon } from "../ui/Icon";
 import { useFirst } from "../ui/layout";
 import { Cite } from "./Cite";
@@ -55,26 +56,44 @@ function names({ entities, findings }: Answer): Map<string, Entity> {
   return new Map([...named].filter(([name]) => !shared.has(name)));
 }
 
+/** A pattern for the longest of some texts. */
+function anyOf(texts: string[]): string {
+  const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  return (
+    texts
+      .toSorted((a, b) => b.length - a.length)
+      .map(literal)
+      .join("|") || "(?!)"
+  );
+}
+
 function inliner(answer: Answer): Inline {
   const named = names(answer);
-  const literal = (name: string) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const anyName =
-    [...named.keys()]
-      .sort((a, b) => b.length - a.length)
-      .map(literal)
-      .join("|") || "(?!)";
-  // A quotation is taken whole, so that a source's own "[1]" is never a citation.
-  const parts = new RegExp(
-    `("[^"]*"|\`[^\`]+\`| ?\\[\\d+\\]|\\b\\d{4}-\\d\\d-\\d\\d\\b|(?<![\\p{L}\\d/_-])(?:${anyName})(?![\\p{L}\\d/_-]))`,
-    "u",
+  const values = Object.values(answer.facts).flatMap(({ value }) =>
+    value && /\S ?\[\d+\]/.test(value) ? [value] : [],
   );
+  // Quotations and values are taken whole, so that a source's own "[1]" is never a citation.
+  const patterns = [
+    '"[^"]*"',
+    anyOf(values),
+    "`[^`]+`",
+    String.raw` ?\[\d+\]`,
+    String.raw`\b\d{4}-\d\d-\d\d\b`,
+    String.raw`(?<![\p{L}\d/_-])(?:${anyOf([...named.keys()])})(?![\p{L}\d/_-])`,
+  ];
+  const parts = new RegExp(`(${patterns.join("|")})`, "u");
   const piece = (part: string) => {
     const cited = /^ ?\[\d+\]$/.test(part) && answer.citations[Number(part.replace(/\D/g, "")) - 1];
-    if (cited) return <Cite id={cited} among={answer} />;
+    if (cited)
+      return (
+        <span class="joined">
+          <Cite id={cited} among={answer} />
+        </span>
+      );
     const entity = named.get(part) ?? named.get(part.replace(/^"(.*)"$/, "$1"));
     if (entity) return <a href={toEntity(entity.id)}>{part}</a>;
-    if (part.startsWith("`")) return <code>{part.slice(1, -1)}</code>;
-    return /^\d{4}-/.test(part) ? <time>{part}</time> : part;
+    if (/^`[^`]+`$/.test(part)) return <code>{part.slice(1, -1)}</code>;
+    return isTime(part) ? <time>{part}</time> : part;
   };
   return (line) => line.split(parts).map((part, index) => (index % 2 ? piece(part) : part));
 }

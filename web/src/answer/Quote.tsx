@@ -22,11 +22,11 @@ export function Quote({ evidence, excerpt }: { evidence: Evidence; excerpt?: Exc
         <div class="lines">
           {excerpt.lines.map((line, index) => {
             const number = excerpt.first_line + index;
-            const isQuoted = number >= excerpt.quote_from && number <= excerpt.quote_to;
+            const quoted = evidence.quote.split("\n")[number - (evidence.line ?? excerpt.quote_from)]?.trim();
             return (
-              <div key={number} class={isQuoted ? "quoted" : undefined}>
+              <div key={number} class={quoted === undefined ? undefined : "quoted"}>
                 <span>{number}</span>
-                {isQuoted ? <mark>{line}</mark> : <code>{line}</code>}
+                <code>{quoted ? marked(line, quoted) : line}</code>
               </div>
             );
           })}
@@ -37,5 +37,17 @@ export function Quote({ evidence, excerpt }: { evidence: Evidence; excerpt?: Exc
         </blockquote>
       )}
     </figure>
+  );
+}
+
+function marked(line: string, quoted: string) {
+  const start = line.indexOf(quoted);
+  if (start < 0) return <mark>{line}</mark>;
+  return (
+    <>
+      {line.slice(0, start)}
+      <mark>{quoted}</mark>
+      {line.slice(start + quoted.length)}
+    </>
   );
 }

@@ -72,8 +72,11 @@ export const reading = (relation: Relation, forwards = true) =>
 
 /** A fact in a few words. */
 export function statement(fact: Fact, { entities }: Facts): string {
-  const name = (id: string) => (entities[id] ? clip(shortName(entities[id]), 70) : id);
-  const subject = name(fact.from);
+  const name = (id: string, ofMessage = "a message") => {
+    if (id.startsWith("message:")) return ofMessage;
+    return entities[id] ? clip(shortName(entities[id]), 70) : id;
+  };
+  const subject = name(fact.from, "A message");
   if (fact.to) {
     const verb = reading(fact.relation);
     const ended = fact.valid_to && fact.relation !== "WORKED_ON" ? `, until ${day(fact.valid_to)}` : "";
@@ -82,6 +85,7 @@ export function statement(fact: Fact, { entities }: Facts): string {
   if (fact.relation === "LEFT") return `${subject} left`;
   if (fact.relation === "STATUS") return `${subject} is ${fact.value}`;
   if (fact.relation === "DATED") return `${subject} is dated ${shown(fact.value)}`;
+  if (fact.relation === "SAYS") return `${subject} says`;
   return fact.name ? `${subject}, ${spaced(fact.name)}: ${clip(shown(fact.value), 80)}` : subject;
 }
 

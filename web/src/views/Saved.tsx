@@ -54,15 +54,17 @@ function One({ id }: { id: string }) {
       {(saved) => (
         <>
           <PageHead title={saved.question} about={byline(saved)}>
-            <Holds saved={saved} />
-            <a class="button" href={toQuestion(saved.question)}>
-              Ask again
-            </a>
-            {workspace.rights.includes("write") && (
-              <button type="button" class="button" disabled={busy} onClick={remove}>
-                Remove
-              </button>
-            )}
+            <span class="row">
+              <Holds saved={saved} />
+              <a class="button" href={toQuestion(saved.question)}>
+                Ask again
+              </a>
+              {workspace.rights.includes("write") && (
+                <button type="button" class="button" disabled={busy} onClick={remove}>
+                  Remove
+                </button>
+              )}
+            </span>
           </PageHead>
           <Failure error={error} />
           <AnswerBody answer={saved.answer} />

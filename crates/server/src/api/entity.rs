@@ -11,7 +11,7 @@ use wherefore_model::{FactId, Id, Relation, Time};
 use wherefore_store::{Direction, Edge};
 use wherefore_tools::Cited;
 
-use super::nodes::{Node, interest, known, links, nodes};
+use super::nodes::{Node, interest, known, links, nodes, weight};
 use crate::{Result, route::Call};
 
 const VALUES: &[Relation] = &[Relation::Attribute, Relation::Status, Relation::Dated, Relation::Left];
@@ -100,7 +100,7 @@ pub fn get(call: &Call, Which { id, as_of, known_at, limit }: Which) -> Result<P
     };
     let (attributes, passages) = (cite(attributes), cite(passages.iter().collect()));
     let links = groups.into_iter().map(|((relation, outgoing), mut edges)| {
-        edges.sort_by_key(|edge| (interest(edge.other(&entity.id).kind()), Reverse(edge.valid.from)));
+        edges.sort_by_cached_key(|edge| (interest(edge.other(&entity.id).kind()), weight(&view, edge)));
         Links { relation, outgoing, total: edges.len(), facts: cite(edges) }
     });
     let links = links.collect();

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use wherefore_model::{FactId, Grade, Id, Kind, Relation, Time};
 use wherefore_store::{Direction, Edge, View};
 
-use super::nodes::{Node, interest, known, links, nodes};
+use super::nodes::{Node, interest, known, links, nodes, weight};
 use crate::{Code, Result, route::Call};
 
 const MOST_NODES: usize = 500;
@@ -97,9 +97,10 @@ pub fn get(call: &Call, Around { ids, depth, kinds, limit, as_of, known_at }: Ar
         let edges = view.around(&frontier, Direction::Both, &links())?;
         let mut reached: Vec<(&Edge, &Id)> =
             edges.iter().flat_map(|edge| [(edge, &edge.from), (edge, edge.other(&edge.from))]).collect();
-        reached.sort_by_key(|(edge, id)| (Reverse(edge.grade), interest(id.kind()), *id));
+        reached.sort_by_cached_key(|(edge, id)| (Reverse(edge.grade), interest(id.kind()), weight(&view, edge), *id));
         frontier = reached.into_iter().map(|(_, id)| id.clone()).collect();
         frontier.retain(|id| is_wanted(id) && seen.insert(id.clone()));
+        frontier = kinds_in_turn(frontier);
         frontier.truncate(limit.saturating_sub(shown.len()));
         shown.extend(frontier.iter().cloned());
     }
@@ -114,6 +115,13 @@ pub fn get(call: &Call, Around { ids, depth, kinds, limit, as_of, known_at }: Ar
         nodes_left_out: seen.len() - shown.len(),
         links_left_out: edges.len().saturating_sub(MOST_LINKS),
     })
+}
+
+/// So that a service's two hundred committers don't crowd out its decisions.
+fn kinds_in_turn(mut ids: Vec<Id>) -> Vec<Id> {
+    let mut taken: BTreeMap<Kind, usize> = BTreeMap::new();
+    ids.sort_by_cached_key(|id| *taken.entry(id.kind()).and_modify(|count| *count += 1).or_default());
+    ids
 }
 
 fn best_connected(view: &View) -> Result<Vec<Id>> {

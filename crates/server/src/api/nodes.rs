@@ -1,11 +1,11 @@
 //! Entities with their state on the day in view.
 
-use std::collections::BTreeSet;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wherefore_model::{Id, Kind, Relation, Status};
-use wherefore_store::{Direction, Entity, Presence, View};
+use wherefore_model::{Id, Kind, Relation, Status, Time};
+use wherefore_store::{Direction, Edge, Entity, Presence, View};
 use wherefore_tools::EntityRef;
 
 use crate::{Code, Result};
@@ -28,6 +28,11 @@ pub const BY_INTEREST: &[Kind] = &[
 
 pub fn interest(kind: Kind) -> usize {
     BY_INTEREST.iter().position(|other| *other == kind).unwrap_or(BY_INTEREST.len())
+}
+
+/// Orders links of one sort: the most commits first, then the latest.
+pub fn weight(view: &View, edge: &Edge) -> Reverse<(usize, Time)> {
+    Reverse((view.touches(edge).len(), edge.valid.from))
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -42,6 +42,16 @@ fn a_follow_up_needs_only_the_context_and_a_refusal_is_a_200() {
 }
 
 #[test]
+fn a_small_neighbourhood_has_one_of_each_kind_before_a_second_of_any() {
+    let site = Site::new();
+    let around = site.serve().post("/neighbourhood", json!({"ids": ["service:ledger"]}));
+    let kinds = &each(&around["nodes"], "kind")[1..];
+    let turns: Vec<usize> =
+        (0..kinds.len()).map(|at| kinds[..at].iter().filter(|k| **k == kinds[at]).count()).collect();
+    assert!(turns.is_sorted() && turns.contains(&1), "{kinds:?}");
+}
+
+#[test]
 fn an_entity_and_its_neighbourhood_are_as_they_were_on_the_day() {
     let site = Site::new();
     let client = site.serve();

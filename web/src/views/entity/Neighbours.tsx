@@ -40,7 +40,7 @@ function Group({ profile, all, group }: Props & { group: Profile["links"][number
             other && (
               <div key={id} class="row">
                 <EntityLink entity={other} />
-                <Standing of={standingOf(other)} />
+                {(other.kind !== "document" || standingOf(other) !== "accepted") && <Standing of={standingOf(other)} />}
                 <Cite id={id} among={profile} />
               </div>
             )

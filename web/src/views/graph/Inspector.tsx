@@ -40,8 +40,8 @@ export function Inspector({
               <a class="button" href={toEntity(chosen.id)}>
                 Open
               </a>
-              <button type="button" class="button quiet end" onClick={() => onSelect()}>
-                Show all
+              <button type="button" class="button quiet end" aria-label="List all" onClick={() => onSelect()}>
+                All
               </button>
             </div>
           </>

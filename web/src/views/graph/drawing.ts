@@ -11,6 +11,8 @@ import { FONT, stylesheet } from "./stylesheet";
 cytoscape.use(dagre);
 
 const LARGEST_FIT = 1.1;
+/** More would cover one another; the list beside the drawing names them all. */
+const MOST_LABELS = 10;
 const ruler = document.createElement("canvas").getContext("2d");
 
 function nodeData(node: Node) {
@@ -64,9 +66,10 @@ export class Drawing {
     }
     this.graph.batch(() => {
       const chosen = this.graph.getElementById(selected ?? "");
-      const all = this.graph.elements().removeClass("chosen near far");
+      const all = this.graph.elements().removeClass("chosen near named far");
       if (chosen.empty()) return;
-      chosen.addClass("chosen").connectedEdges().addClass("near");
+      const links = chosen.addClass("chosen").connectedEdges().addClass("near");
+      if (links.length <= MOST_LABELS) links.addClass("named");
       all.difference(chosen.closedNeighborhood()).addClass("far");
     });
   }

@@ -16,35 +16,44 @@ export function layOut(graph: Core) {
     const { w, h } = graph.nodes().boundingBox();
     return w * LEGIBLE <= graph.width() - 2 * MARGIN && h * LEGIBLE <= graph.height() - 2 * MARGIN;
   };
-  if (!fits("TB", 2 * GAP, 56) && !fits("LR", 16, 96)) pack(graph);
+  if (!fits("TB", 2 * GAP, 56) && !fits("LR", 16, 96) && !fits("TB", GAP, 40)) pack(graph);
 }
 
+const span = (nodes: NodeSingular[]) => nodes.reduce((sum, node) => sum + node.data("width") + GAP, 0);
+
+/** Breaks each rank into even rows of about this width. */
+function wrap(ranks: NodeSingular[][], width: number) {
+  const rows: { nodes: NodeSingular[]; y: number }[] = [];
+  let y = 0;
+  for (const rank of ranks) {
+    const perRow = Math.ceil(rank.length / Math.ceil(span(rank) / width));
+    for (let start = 0; start < rank.length; start += perRow, y += ROW)
+      rows.push({ nodes: rank.slice(start, start + perRow), y });
+    y += RANK;
+  }
+  return { rows, width: Math.max(width, ...rows.map((row) => span(row.nodes))), height: y };
+}
+
+/** Keeps the ranks and their order, wrapped at whichever width leaves the names largest. */
 function pack(graph: Core) {
-  const ranks = new Map<number, NodeSingular[]>();
-  for (const node of graph
+  const nodes = graph
     .nodes()
     .toArray()
-    .sort((a, b) => a.position("x") - b.position("x"))) {
-    const y = Math.round(node.position("y"));
-    ranks.set(y, [...(ranks.get(y) ?? []), node]);
-  }
-  const span = (nodes: NodeSingular[]) => nodes.reduce((sum, node) => sum + node.data("width") + GAP, 0);
-  // Many nodes need more room than there is, and then take the shape of the stage.
-  const shapely = Math.sqrt((span(graph.nodes().toArray()) * ROW * graph.width()) / Math.max(graph.height(), 1));
-  const width = Math.max((graph.width() - 2 * MARGIN) / LEGIBLE, shapely);
-  let y = 0;
-  for (const [index, [, nodes]] of [...ranks].sort(([a], [b]) => a - b).entries()) {
-    const perRow = Math.ceil(nodes.length / Math.ceil(span(nodes) / width));
-    for (let start = 0; start < nodes.length; start += perRow, y += ROW) {
-      const row = nodes.slice(start, start + perRow);
-      const slack = Math.max(0, width - span(row)) / (row.length + 1);
-      // Every other rank is set off a little, so that links seldom run straight through a node.
-      let x = slack * (index % 2 ? 0.6 : 1.4);
-      for (const node of row) {
-        node.position({ x: x + span([node]) / 2, y });
-        x += span([node]) + slack;
-      }
+    .sort((a, b) => a.position("x") - b.position("x"));
+  const level = (node: NodeSingular) => Math.round(node.position("y"));
+  const ranks = [...new Set(nodes.map(level))]
+    .sort((a, b) => a - b)
+    .map((y) => nodes.filter((node) => level(node) === y));
+  const zoom = ({ width, height }: ReturnType<typeof wrap>) => Math.min(graph.width() / width, graph.height() / height);
+  const tried = [0.9, 1, 1.15, 1.3, 1.5, 2, 3].map((times) => wrap(ranks, Math.max(graph.width(), 200) * times));
+  const { rows, width } = tried.reduce((best, other) => (zoom(other) > zoom(best) ? other : best));
+  for (const [index, row] of rows.entries()) {
+    const slack = (width - span(row.nodes)) / (row.nodes.length + 1);
+    // Every other row is set off a little, so that links seldom run straight through a node.
+    let x = slack * (index % 2 ? 0.7 : 1.3);
+    for (const node of row.nodes) {
+      node.position({ x: x + span([node]) / 2, y: row.y });
+      x += span([node]) + slack;
     }
-    y += RANK;
   }
 }

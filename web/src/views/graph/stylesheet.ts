@@ -20,7 +20,6 @@ function icon(name: IconName, stroke: string): string {
 export function stylesheet(): StylesheetJson {
   const [muted, accent, line] = [colour("muted"), colour("accent"), colour("line-strong")];
   const lit = {
-    label: "data(label)",
     "line-color": accent,
     "target-arrow-color": accent,
     "line-opacity": 1,
@@ -73,6 +72,7 @@ export function stylesheet(): StylesheetJson {
       },
     },
     { selector: 'edge[grade="observed"], edge[grade="mentioned"]', style: { "line-style": "dashed" } },
+    { selector: "edge.named, edge.path", style: { label: "data(label)" } },
     { selector: "edge.near", style: lit },
     { selector: "edge.path", style: { ...lit, width: 2.5 } },
     { selector: "node.path, node.chosen", style: { "border-color": accent, "border-width": 2 } },

@@ -12,7 +12,7 @@ import { Caveats } from "../../ui/Caveats";
 import { CopyButton } from "../../ui/Copy";
 import { EntityLink } from "../../ui/EntityLink";
 import { Finder } from "../../ui/Finder";
-import { Scroller, Section } from "../../ui/layout";
+import { Section } from "../../ui/layout";
 import { Await } from "../../ui/states";
 
 export function HandOver({ params }: ViewProps) {
@@ -63,35 +63,33 @@ function List({ person }: { person: string }) {
               aside={<CopyButton text={answer.text} label="Copy as text" />}
             >
               <div class="card">
-                <Scroller label="Hand-over list">
-                  <table class="risks">
-                    <thead>
-                      <tr>
-                        <th>What</th>
-                        <th>Of</th>
-                        <th>Stand-in</th>
+                <table class="risks">
+                  <thead>
+                    <tr>
+                      <th>What</th>
+                      <th>Of</th>
+                      <th>Stand-in</th>
+                    </tr>
+                  </thead>
+                  <tbody>
+                    {items.map((item) => (
+                      <tr key={item.entity.id + item.details.what}>
+                        <td>{heading(text(item, "what") ?? "")}</td>
+                        <td>
+                          <div class="row">
+                            <EntityLink entity={item.entity} />
+                            {atRisk.has(item.entity.id) && <span class="badge warn">Nobody else knows it</span>}
+                            <Cite id={item.path.at(-1) ?? ""} among={answer} plain />
+                          </div>
+                        </td>
+                        <td data-title="Stand-in">
+                          {text(item, "stand_in") ?? <span class="muted">None is evident</span>}
+                          <small>{text(item, "reason")}</small>
+                        </td>
                       </tr>
-                    </thead>
-                    <tbody>
-                      {items.map((item) => (
-                        <tr key={item.entity.id + item.details.what}>
-                          <td>{heading(text(item, "what") ?? "")}</td>
-                          <td>
-                            <div class="row">
-                              <EntityLink entity={item.entity} />
-                              {atRisk.has(item.entity.id) && <span class="badge warn">Nobody else knows it</span>}
-                              <Cite id={item.path.at(-1) ?? ""} among={answer} plain />
-                            </div>
-                          </td>
-                          <td>
-                            {text(item, "stand_in") ?? <span class="muted">None is evident</span>}
-                            <small>{text(item, "reason")}</small>
-                          </td>
-                        </tr>
-                      ))}
-                    </tbody>
-                  </table>
-                </Scroller>
+                    ))}
+                  </tbody>
+                </table>
               </div>
             </Section>
             {decisions.length > 0 && (

@@ -5,7 +5,6 @@ import { useTool } from "../../lib/session";
 import { amount, count, text } from "../../lib/words";
 import { Caveats } from "../../ui/Caveats";
 import { EntityLink } from "../../ui/EntityLink";
-import { Scroller } from "../../ui/layout";
 import { Await } from "../../ui/states";
 
 /** A title, the detail that counts and the detail that names. */
@@ -30,40 +29,38 @@ export function TeamRisk() {
         return (
           <>
             <div class="card">
-              <Scroller label="Teams, the most fragile first">
-                <table class="risks">
-                  <thead>
-                    <tr>
-                      <th>Team</th>
-                      {RISKS.map(([title]) => (
-                        <th key={title}>{title}</th>
-                      ))}
-                      <th>Rests on</th>
-                    </tr>
-                  </thead>
-                  <tbody>
-                    {teams.map((team) => (
-                      <tr key={team.entity.id}>
-                        <td>
-                          <EntityLink entity={team.entity} />
-                          <small>{size(team)}</small>
-                        </td>
-                        {RISKS.map(([, number, names]) => (
-                          <td key={number}>
-                            {amount(team, number) ? (
-                              <strong>{amount(team, number)}</strong>
-                            ) : (
-                              <span class="muted">0</span>
-                            )}
-                            <small>{text(team, names)}</small>
-                          </td>
-                        ))}
-                        <td>{text(team, "key_people")}</td>
-                      </tr>
+              <table class="risks">
+                <thead>
+                  <tr>
+                    <th>Team</th>
+                    {RISKS.map(([title]) => (
+                      <th key={title}>{title}</th>
                     ))}
-                  </tbody>
-                </table>
-              </Scroller>
+                    <th>Rests on</th>
+                  </tr>
+                </thead>
+                <tbody>
+                  {teams.map((team) => (
+                    <tr key={team.entity.id}>
+                      <td>
+                        <EntityLink entity={team.entity} />
+                        <small>{size(team)}</small>
+                      </td>
+                      {RISKS.map(([title, number, names]) => (
+                        <td key={number} data-title={title}>
+                          {amount(team, number) ? (
+                            <strong>{amount(team, number)}</strong>
+                          ) : (
+                            <span class="muted">0</span>
+                          )}
+                          <small>{text(team, names)}</small>
+                        </td>
+                      ))}
+                      <td data-title="Rests on">{text(team, "key_people")}</td>
+                    </tr>
+                  ))}
+                </tbody>
+              </table>
             </div>
             <Caveats answer={answer} />
           </>
