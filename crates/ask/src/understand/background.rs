@@ -64,6 +64,7 @@ pub fn opens_a_question(terms: &[Term]) -> bool {
 
         _ if is_personal || term.holds(&["to"]) && term.plain.len() == 2 => false,
         _ if term.is(&["everyone", "everybody", "someone", "somebody"]) => false,
+        _ if term.is(&["where"]) => terms.iter().take(3).any(Term::is_auxiliary),
         _ => term.has_any(&[What, Who, Whose, Why, When, Count]) || term.is_auxiliary(),
     })
 }
@@ -97,6 +98,9 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
     let Some(first) = terms.iter().find(|term| !term.has(And) && !term.is_punctuation()) else { return Some(0) };
     let is_named = terms.iter().any(|term| term.subject.is_some());
     let is_asked = opens_a_question(terms);
+    if is_leading && is_a_condition(terms, rest) {
+        return None;
+    }
     let is_known = terms.len() > 2
         && terms[0].is(&["i", "we"])
         && terms[1].is(&["know", "see", "understand"])
@@ -133,7 +137,7 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
     if (narrows && !first.holds(&["sure"]) && !(is_leading && is_named && first.is(&["not"])))
         || supposes
         || (is_asked && !is_label)
-        || (is_dating && !is_personal && ends(&[","]))
+        || (is_dating && !is_personal && (ends(&[","]) || (is_label && first.has_any(&[Before, After, During]))))
     {
         return None;
     }
@@ -169,7 +173,7 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
             && !is_closed
             && !opens_a_question(rest)
             && !any(&rest[..rest.len().min(3)], &[Me, Request])
-            && !rest.iter().take(4).any(|term| term.holds(&["know", "want", "need", "have"])) =>
+            && !rest.iter().take(4).any(|term| term.holds(&["know", "want", "need", "have", "idea", "clue"])) =>
         {
             None
         }
@@ -178,6 +182,19 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
         _ if is_closed && !first.has(About) && (opens_a_question(rest) || !ends(&[","])) => Some(LAST_RESORT),
         _ => None,
     }
+}
+
+/// "Former owners only", "I don't want indirect ones": a lead-in that does nothing but narrow the question.
+fn is_a_condition(terms: &[Term], rest: &[Term]) -> bool {
+    let is_former = |term: &Term| term.is(&["former", "formerly", "previous", "previously", "historically"]);
+    let is_scope =
+        |term: &Term| term.has_any(&[Direct, Transitive, Departed, Deprecated, Superseded]) && !term.is_idle();
+    let is_narrowed = (terms.iter().any(is_former) && !any(rest, &[Former, Before, Ever]))
+        || (terms.iter().any(is_scope) && terms.iter().any(|term| term.has(Not) || term.is(&["no", "only"])));
+    let says_no_more = |term: &Term| {
+        term.is_idle() || term.kind().is_some() || is_scope(term) || term.has_any(&[Former, Own, Single, Not, No])
+    };
+    is_narrowed && terms.iter().all(says_no_more) && rest.iter().all(|term| term.period.is_none())
 }
 
 /// How the answer should look, which is settled already.

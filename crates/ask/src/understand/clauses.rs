@@ -29,6 +29,8 @@ pub struct Reading {
     antecedents: Vec<Subject>,
     /// Names in the background that no question has been about yet.
     unused: Vec<Subject>,
+    /// Names in the background that are more than the speaker's own story, so that some question must be about them.
+    binding: Vec<Subject>,
     /// A date given earlier, and whether it holds for questions in the present tense too.
     period: Option<(Period, bool)>,
     /// Whether telling words were set aside.
@@ -63,7 +65,7 @@ fn cheapest(terms: &[Term], earlier: &Earlier, guess: Guess) -> Option<Reading> 
             }
         }
     }
-    let whole = readings.pop()?.into_iter().filter(|reading| !reading.questions.is_empty());
+    let whole = readings.pop()?.into_iter().filter(|reading| !reading.questions.is_empty() && !reading.drops_a_name());
     whole.min_by_key(|reading| reading.cost + 14 * reading.unused.len() as i32)
 }
 
@@ -88,10 +90,24 @@ fn segments(terms: &[Term]) -> Vec<Range<usize>> {
     segments
 }
 
+/// "Which services?" says what kind of answer the question before wants, and is no step of its own.
+fn only_asks_which(terms: &[Term]) -> bool {
+    let is_frame = |term: &Term| term.has_any(&[Glue, And, What]) && !term.has_any(&[It, They]) && !term.is_auxiliary();
+    any(terms, &[What]) && any(terms, &[Service]) && terms.iter().all(|term| is_frame(term) || term.has(Service))
+}
+
 impl Reading {
+    fn drops_a_name(&self) -> bool {
+        self.unused.iter().any(|name| self.binding.iter().any(|binding| binding.is_same(name)))
+    }
+
     fn with_background(&self, all: &[Term], segment: &Range<usize>) -> Option<Reading> {
         let (terms, is_leading) = (&all[segment.clone()], self.questions.is_empty());
         let mut next = self.clone();
+        if self.questions.last().is_some_and(|(last, _)| last.output.contains(&Kind::Service)) && only_asks_which(terms)
+        {
+            return Some(next);
+        }
         next.cost += background::cost(terms, &all[segment.end..], is_leading)?;
         if let Some(period) = terms.iter().find_map(|term| term.period) {
             let is_own_story = any(terms, &[Me]) || is_participle(terms[0].first());
@@ -104,6 +120,10 @@ impl Reading {
         let names: Vec<Subject> = terms.iter().filter_map(|term| term.subject.clone()).collect();
         let is_new = |name: &&Subject| !self.antecedents.iter().any(|known| known.is_same(name));
         next.unused.extend(names.iter().filter(is_new).cloned());
+        let is_personal = terms.iter().any(|term| term.has(Me) || term.holds(&["i", "we", "me", "my", "our"]));
+        if !is_personal || terms.iter().any(|term| term.has_any(&[Not, Except]) || term.is(&["only"])) {
+            next.binding.extend(names.iter().filter(|name| matches!(name.form, Form::Name)).cloned());
+        }
         if names.len() > 1 {
             next.antecedents.insert(0, Subject::several(names.clone()));
         }
@@ -194,7 +214,13 @@ impl Reading {
             && segments.iter().filter(is_telling).filter(|segment| !all[segment.start].has(And)).count() > 1
             && parse.call.input.is_some();
         let swallows_a_question = is_torn || (asked > 1 && parse.call.tool != "replace");
-        if swallows_a_question || ignores_the_story || (is_bare && (self.has_story || !self.questions.is_empty())) {
+        let is_a_scrap = (only_asks_which(terms) && !self.questions.is_empty())
+            || (parse.is_bare_list() && self.skips_unknown && terms[0].is(&["per", "as", "by", "in", "from", "under"]));
+        if swallows_a_question
+            || is_a_scrap
+            || ignores_the_story
+            || (is_bare && (self.has_story || !self.questions.is_empty()))
+        {
             return None;
         }
         let rest = &all[segments[segments.len() - 1].end..];

@@ -9,7 +9,7 @@ use super::{
     clauses::{self, Reading},
     context::Earlier,
     cue::Cue,
-    grammar::Guess,
+    grammar::{Guess, Parse},
     plan::{Part, Plan},
     question::Question,
     run::run,
@@ -108,6 +108,16 @@ impl Planner<'_> {
             let is_unanswered = |tool: &str| {
                 draft.findings.iter().all(|finding| finding.tool != tool || finding.status != Outcome::Answered)
             };
+            // A chain that starts from no name and leads nowhere is likelier a misreading than an absence.
+            let is_unanchored = |parse: &Parse| parse.steps > 1 && parse.subject.is_none() && !parse.is_guess;
+            let is_a_dead_end = |parse: &Parse| {
+                draft.findings.iter().any(|finding| finding.tool == parse.call.tool)
+                    && parse.call.input.is_some()
+                    && is_unanswered(&parse.call.tool)
+            };
+            if parses().any(|parse| is_unanchored(parse) && is_a_dead_end(parse)) {
+                continue;
+            }
             if !parses().any(|parse| parse.is_guess && is_unanswered(&parse.call.tool)) {
                 return Ok(Some(draft));
             }

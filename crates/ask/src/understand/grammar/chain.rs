@@ -348,6 +348,10 @@ impl<'a> Chain<'a> {
             .iter()
             .take_while(|term| term.subject.is_none() && !term.is_auxiliary() && !term.has(Glue) || term.is(&["other"]))
             .find_map(Term::kind);
+        // "Which decision went when A came?" asks for no date.
+        if noun.is_some() && terms[opening].has(What) && self.last.is_some_and(|rule| rule.role == "date") {
+            return false;
+        }
         if let Some(kind) = noun.filter(|_| !terms[opening].has(Who) && !self.output.is_empty() && self.last.is_some())
         {
             let is_near = |kinds: &[Kind]| kinds.contains(&kind) && self.output.iter().any(|own| kinds.contains(own));

@@ -58,7 +58,13 @@ pub fn is_agent(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
         && terms[at + 1..anchor.start]
             .iter()
             .any(|term| term.is(&["with", "when", "by", "to", "for"]) || term.holds(&["order"]));
-    (anchor.start < at || has_its_object || is_ours) != is_passive(terms, at, anchor)
+    // In "to whom is reporting A", the object came first.
+    let is_inverted = anchor.start == at + 1
+        && at > 1
+        && matches!(terms[0].first(), "to" | "on" | "upon")
+        && terms[..2].iter().any(|term| term.has_any(&[Who, What]))
+        && (terms[at - 1].is_auxiliary() || terms[at].is_auxiliary());
+    (anchor.start < at || has_its_object || is_ours || is_inverted) != is_passive(terms, at, anchor)
 }
 
 fn is_aside(term: &Term) -> bool {

@@ -37,7 +37,7 @@ const DECISIONS: &[Cue] = &[
 const REASONS: &[Cue] = &[Why, Choose, Depend, Decide, Decision, Cause, Basis, Origin, First, Describe, Swap, Recommend, Say, Document, Own, Former, Lead, Typed, Fix, If, When, Ask, Idea, Risk, Work, Best, Onboard];
 #[rustfmt::skip]
 const STALENESS: &[Cue] = &[
-    Stale, Superseded, Deprecated, Supersede, Successor, Predecessor, Basis, Depend, Dependency, Document, Policy, InForce, Not, Change, Former,
+    Stale, Superseded, Deprecated, Supersede, Successor, Predecessor, Basis, Depend, Dependency, Serve, Document, Policy, InForce, Not, Change, Former,
     After, Review, Say, Version, Contradict, Risk, Decide, Before, Ticket, Value, Then, Connect, Typed, Swap, Remedy, Latest, Recent, Author, Fail, Cause, Govern, Origin, First, Ever, Status, Leave, Work, Know, Idea,
 ];
 #[rustfmt::skip]
@@ -97,7 +97,7 @@ pub const RULES: &[Rule] = &[
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Basis]]).allows(&[Depend, Direct, Transitive]).only_if(|terms, anchor| !rests_on_it(terms, anchor)),
     rule("impact", "dependent", "what rests on {}").of(RECORD, RECORD).needs(&[&[Affect, Fail, Happen], &[If]]).allows(&[Change, Supersede, Deprecated, Swap, Revert]),
     rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why]]).allows(REASONS),
-    rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why], &[InForce]]).allows(REASONS),
+    rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why], &[InForce, Rejected, Proposed]]).allows(REASONS),
     rule("decisions", "decision", "why {} is used").of(DOCUMENT, DECISION).needs(&[&[Why]]).allows(REASONS),
     rule("why", "quote", "what {} says").of(DECISION, &[]).needs(&[&[What], &[Decide, Say]]).strict().only_if(|terms, _| !any(terms, &[About, Message, Ticket, Document])),
     rule("why", "affected", "what {} affects").of(DECISION, CODE).needs(&[&[Service, Affect]]).allows(&[Govern, Connect]),
@@ -183,7 +183,8 @@ fn asks_for_a_decider(terms: &[Term], _: &Range<usize>) -> bool {
 
 /// "An outage" whose "impact" is asked for hasn't happened.
 fn is_no_hypothesis(terms: &[Term], _: &Range<usize>) -> bool {
-    let is_supposed = terms.iter().any(|term| term.has(Incident) && term.has(Fail)) && any(terms, &[Affect]);
+    let is_supposed = terms.iter().any(|term| term.has(Incident) && term.has(Fail))
+        && (any(terms, &[Affect]) || terms.iter().any(|term| term.is(&["would"])));
     !is_supposed || any(terms, &[Former, Ever, Recent, Latest, When, Count])
 }
 

@@ -45,7 +45,9 @@ const PROPERTIES: &[(&[Kind], &[Cue], &str)] = &[
 
 /// The first step, if the terms ask for things of a kind, and whether it picks only some of them.
 pub fn start<'a>(terms: &'a [Term], spent: &[bool]) -> Vec<(Chain<'a>, bool)> {
-    let nouns = (0..terms.len()).filter(|at| !spent[*at] && !terms[*at].has(Own));
+    // In "that no team owns", teams aren't what is asked for.
+    let is_denied = |at: usize| at > 0 && terms[at - 1].is(&["no"]);
+    let nouns = (0..terms.len()).filter(|at| !spent[*at] && !terms[*at].has(Own) && !is_denied(*at));
     let mut heads: Vec<(usize, Kind)> =
         nouns.filter_map(|at| Some((at, terms[at].kind()?))).filter(|(_, kind)| *kind != Kind::Area).collect();
     // With no noun, "what has no owner" is about services, and "who has left" about people.

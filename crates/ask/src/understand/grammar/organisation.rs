@@ -168,7 +168,7 @@ fn is_not_about_texts(terms: &[Term], _: &Range<usize>) -> bool {
 /// "When did Ada leave?" is no hypothesis.
 fn is_not_history(terms: &[Term], _: &Range<usize>) -> bool {
     any(terms, &[If, Risk, Affect, Fail, Happen, Service, Silo, BusFactor, Handover, Blast, Know])
-        || !terms.iter().any(|term| term.is(&["did", "has", "when"]))
+        || !terms.iter().any(|term| term.is(&["did", "has", "when", "where"]))
 }
 
 /// "What could break X?" and "what affects X?" are about what it needs, or about its past.

@@ -22,9 +22,17 @@ const LOOKUP: &[Cue] = &[
     Policy, Value, Say, InForce, Govern, Count, Document, Latest, Describe, Recommend, Depend, Decide, Choose, Version, Then, Search, Status,
 ];
 
+/// General words that may be left out from before a topic, because they don't narrow it.
+#[rustfmt::skip]
+const EMPHASIS: &[&str] = &[
+    "exact", "precise", "specific", "actual", "real", "true", "official", "formal", "relevant", "applicable", "documented", "recorded",
+    "configured", "defined", "stated", "written", "established", "usual", "normal", "general", "company", "whole", "full", "definitive",
+];
+
 pub fn parse(terms: &[Term], anchors: &[usize], guess: Guess) -> Option<Parse> {
     let parse = match (anchors, guess) {
         (_, Guess::None | Guess::Loose) => None,
+        (_, Guess::Whole) if how_to(terms).is_some() => how_to(terms),
         ([], _) => by_rule(terms, guess).or_else(|| lookup(terms, guess)),
         ([anchor], Guess::Whole) => narrowed(terms, *anchor).or_else(|| attribute(terms, *anchor)),
         ([_], _) => lookup(terms, guess),
@@ -52,6 +60,14 @@ fn find(terms: &[Term], is_frame: impl Fn(&Term) -> bool, guess: Guess) -> Optio
     });
     let joins = |term: &Term| !is_grammar(term) && guess == Guess::Whole && (is_spoken_of || !is_frame(term));
     while range.start > 0 && joins(&terms[range.start - 1]) && !(range.start == 1 && terms[0].has(Request)) {
+        range.start -= 1;
+    }
+    // "Our log retention" is not any retention.
+    if let [.., opener, word] = &terms[..range.start]
+        && (opener.is(&["the", "our"]) || opener.has_any(&[About, Depend]))
+        && word.has(Light)
+        && !(is_grammar(word) || is_frame(word) || word.is(EMPHASIS) || word.plain.len() > 1)
+    {
         range.start -= 1;
     }
     while terms.get(range.end).is_some_and(joins) {
@@ -88,12 +104,15 @@ fn by_rule(terms: &[Term], guess: Guess) -> Option<Parse> {
         {
             return None;
         }
+        // Part of the question itself has slipped into the topic.
+        let holds_a_verb = any(&terms[range.start + 1..range.end], &[Depend, Choose]);
         let topic = Subject::new(words(&terms[range.clone()]), Vec::new(), Form::Topic);
         let term = Term { subject: Some(topic), words: terms[range.start].words.clone(), ..Term::default() };
         let terms = [&terms[..range.start], &[term], &terms[range.end..]].concat();
         let chain = Chain::new(&terms, Some(range.start), &vec![false; terms.len()]).complete(2)?;
         let parse = Parse::from(chain, None)?;
-        Some(Parse { is_doubtful: parse.call.role == "date" && !any(&terms, &[Decision, Decide, Incident]), ..parse })
+        let is_any_date = parse.call.role == "date" && !any(&terms, &[Decision, Decide, Incident]);
+        Some(Parse { is_doubtful: is_any_date || holds_a_verb, ..parse })
     };
     let is_invoked = |rule: &&Rule| rule.topic.is_some() && rule.needs.iter().all(|choice| any(terms, choice));
     let mut ranges: Vec<Range<usize>> =
@@ -102,6 +121,24 @@ fn by_rule(terms: &[Term], guess: Guess) -> Option<Parse> {
     ranges.sort_by_key(Range::len);
     ranges.dedup();
     ranges.into_iter().find_map(with_topic)
+}
+
+fn passages(topic: &[Term]) -> Call {
+    let text = words(topic);
+    Call::new("lookup", "passage", format!("what the texts in force say about \"{text}\"")).with("topic", text)
+}
+
+/// "How do we rotate credentials?": the task is the topic.
+fn how_to(terms: &[Term]) -> Option<Parse> {
+    let verb = terms.iter().position(|term| !is_grammar(term))?;
+    let opening: Vec<&str> = terms[..verb].iter().flat_map(|term| &term.plain).map(String::as_str).collect();
+    let is_opened = matches!(opening[..], [.., "how", "to"] | [.., "how", "do" | "should" | "can", "we" | "i" | "you"]);
+    let task: Vec<Term> = terms[verb..].iter().filter(|term| !is_grammar(term)).cloned().collect();
+    let is_one_clause = !any(&terms[verb..], &[What, Who, Whose, Why, When, If]);
+    let is_about_people = task.iter().any(|term| term.subject.as_ref().is_some_and(|subject| subject.fits(PARTY)));
+    let is_doubtful = !task.iter().all(|term| term.is_unknown() || term.is_idle());
+    (is_opened && is_one_clause && !is_about_people && task.iter().any(Term::is_unknown))
+        .then(|| Parse { is_doubtful, ..Parse::of(passages(&task), &[], None) })
 }
 
 fn lookup(terms: &[Term], guess: Guess) -> Option<Parse> {
@@ -117,9 +154,7 @@ fn lookup(terms: &[Term], guess: Guess) -> Option<Parse> {
     if !has_frame || !is_asked || is_about_people || key_terms.is_empty() {
         return None;
     }
-    let text = words(&key_terms);
-    let call =
-        Call::new("lookup", "passage", format!("what the texts in force say about \"{text}\"")).with("topic", text);
+    let call = passages(&key_terms);
     // Only where it is plain that a topic was meant is finding nothing an answer.
     let is_plain = !is_named
         && any(terms, &[What, Policy, Count])

@@ -1,6 +1,7 @@
 //! From questions to plans and answers.
 
 mod compound;
+mod doubts;
 mod phrasings;
 mod refusals;
 mod relations;

@@ -1,0 +1,46 @@
+//! Words that could change the answer are read, or the question is refused.
+
+use wherefore_tools::Outcome;
+
+use super::support::{ask, check_readings, on_each_store};
+
+#[test]
+fn no_word_that_matters_is_passed_over() {
+    check_readings(
+        "
+the former owners of parcel-router
+  Former owners only. Who owns parcel-router?
+  Historically: who owns parcel-router?
+the owner of tracker
+  I'm working on label-printer. Who owns tracker?
+  I've a bug to file against tracker and no idea which team owns it
+the owner of tracker; the members of the owner of tracker
+  who owns tracker and who is on that team?
+what depends on parcel-router, directly, other than what Otter owns
+  I don't want Otter's services. What depends on parcel-router?
+the manager of Ada Obi
+  To who is reporting Ada Obi?
+the reasons for ADR 1
+  Why was ADR 1 rejected?
+what the texts in force say about \"rotate RDS credentials\"
+  How do we rotate RDS credentials?
+",
+    );
+}
+
+#[test]
+fn a_doubtful_reading_is_not_answered() {
+    on_each_store(|workspace| {
+        for question in [
+            "What is Ada Obi's favourite colour?",
+            "Where is Ada Obi going on holiday?",
+            "Before the reorg: who owned parcel-router?",
+            "tracker out, label-printer in: doable?",
+            "Which ADR was sunset when ADR 2 came in?",
+            "What is our log maximum parcel weight?",
+        ] {
+            let answer = ask(workspace, question);
+            assert_ne!(answer.status, Outcome::Answered, "{question}: {:?}", answer.reading);
+        }
+    });
+}
