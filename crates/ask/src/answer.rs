@@ -287,5 +287,5 @@ fn settle(view: &View, sources: &[SourceInfo], facts: &mut BTreeMap<FactId, Cite
 
 fn check_query(view: &View, facts: &BTreeMap<FactId, Cited>) -> Option<String> {
     let stored: BTreeSet<FactId> = facts.values().flat_map(|fact| fact.stored.iter().copied()).collect();
-    view.workspace()?.query_for(view.revision(), &stored.into_iter().collect::<Vec<_>>())
+    view.workspace().filter(|_| !stored.is_empty())?.query_for(view.revision(), &stored.into_iter().collect::<Vec<_>>())
 }
