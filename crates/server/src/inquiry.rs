@@ -24,6 +24,10 @@ pub struct Question {
     /// The `context` of the answer that this question follows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
+    /// Let be, so that a batch's line can be sent as it is. Here only `context` says what it follows.
+    #[serde(default, skip_serializing)]
+    #[schemars(skip)]
+    pub follow_up: bool,
     #[serde(flatten)]
     pub options: Options,
 }
@@ -41,7 +45,7 @@ impl Inquiry {
 
     pub fn put_to(self, session: &Session, on_step: &mut dyn FnMut(&Step)) -> Result<Answer> {
         Ok(match self {
-            Inquiry::Question(Question { question, context, options }) => {
+            Inquiry::Question(Question { question, context, options, .. }) => {
                 session.ask(&question, context.as_deref(), &options, on_step)?
             }
             Inquiry::Tool { name, args, options } => session.tool(&name, args, &options)?,

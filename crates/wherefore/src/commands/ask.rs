@@ -80,8 +80,12 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             return fail("--from syncs into a store, and can't be used with a server");
         }
         let ask = |question: &str, follows: Option<&str>, options: &Options| {
-            let asked =
-                || Question { question: question.into(), context: follows.map(Into::into), options: options.clone() };
+            let asked = || Question {
+                question: question.into(),
+                context: follows.map(Into::into),
+                follow_up: false,
+                options: options.clone(),
+            };
             kept(remote.answer(Inquiry::Question(asked()))?, save, |_| Ok(remote.post("/investigations", &asked())?))
         };
         return converse(context, &ask, args);
