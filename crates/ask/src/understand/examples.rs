@@ -90,7 +90,7 @@ fn answered(view: &View, questions: impl Iterator<Item = String>, n: usize) -> R
         if found.len() == n {
             break;
         }
-        let draft = planner::answer(view, &Question::read(view, &question)?, &Earlier::default())?;
+        let draft = planner::answer(view, &Question::read(view, &question)?, &Earlier::default(), &mut |_| {})?;
         let is_telling = |finding: &wherefore_tools::Finding| {
             finding.status == Outcome::Answered && !(finding.results.is_empty() && finding.support.is_empty())
         };

@@ -48,14 +48,13 @@ pub fn answer(
     }
     let question = question::Question::read(view, question)?;
     let earlier = context::Earlier::read(view, context)?;
-    let mut draft = match planner::answer(view, &question, &earlier)? {
+    let mut draft = match planner::answer(view, &question, &earlier, on_step)? {
         Some(draft) => refusals::with_questions(draft, &question),
         None => Draft {
             context: context.filter(|_| earlier.call.is_some()).unwrap_or_default().into(),
             ..refusals::not_understood(view, &question, &earlier)?
         },
     };
-    draft.steps.iter().for_each(on_step);
     draft.suggestions.dedup();
     Ok(draft)
 }

@@ -14,16 +14,22 @@ use super::{
     question::Question,
     run::run,
 };
-use crate::{Draft, Result};
+use crate::{Draft, Result, Step};
 
 /// Tools for which "on 3 May" means that day's events, not the state at its end.
 const OF_EVENTS: &[&str] = &["incidents", "changes", "search", "pull_requests"];
 
-pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Option<Draft>> {
+/// `on_step` hears of every step as it ends, also those of a reading that is then given up.
+pub fn answer(
+    view: &View,
+    question: &Question,
+    earlier: &Earlier,
+    on_step: &mut dyn FnMut(&Step),
+) -> Result<Option<Draft>> {
     if question.bad_date.is_some() {
         return Ok(None);
     }
-    let mut planner = Planner { view, earlier, tried: Vec::new(), absent: None, is_shaky: false };
+    let mut planner = Planner { view, earlier, on_step, tried: Vec::new(), absent: None, is_shaky: false };
     let as_written = planner.with_any_spelling(question)?;
     if as_written.is_some() && !planner.is_shaky {
         return Ok(as_written);
@@ -70,6 +76,7 @@ pub fn answer(view: &View, question: &Question, earlier: &Earlier) -> Result<Opt
 struct Planner<'p> {
     view: &'p View<'p>,
     earlier: &'p Earlier,
+    on_step: &'p mut dyn FnMut(&Step),
     tried: Vec<Plan>,
     /// The first reading in which words were plainly a topic, and nothing is recorded about it.
     absent: Option<Draft>,
@@ -94,7 +101,7 @@ impl Planner<'_> {
             if self.tried.contains(&plan) {
                 continue;
             }
-            let mut draft = match run(self.view, self.tried.push_mut(plan), &mut |_| {}) {
+            let mut draft = match run(self.view, self.tried.push_mut(plan), self.on_step) {
                 // Words that make no argument, or a context that was tampered with.
                 Err(Error::BadArguments(_) | Error::UnknownTool(_)) => continue,
                 draft => draft?,

@@ -36,7 +36,8 @@ fn a_follow_up_needs_only_the_context_and_a_refusal_is_a_200() {
     let site = Site::new();
     let first = site.serve().post("/ask", json!({"question": "what does mailer depend on?"}));
     let other_server = site.serve();
-    let second = other_server.post("/ask", json!({"question": "who owns it?", "context": first["context"]}));
+    let second =
+        other_server.post("/ask", json!({"question": "who owns it?", "context": first["context"], "follow_up": true}));
     assert_eq!(second["findings"].as_array().unwrap().last().unwrap()["tool"], "owners");
     assert_eq!(other_server.post("/tools/owners", json!({"subject": "nonesuch"}))["status"], "unknown_entity");
 }
