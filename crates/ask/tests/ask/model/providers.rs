@@ -17,15 +17,15 @@ fn a_model_answers_what_the_rules_do_not_understand() {
         let answer =
             session.ask(UNUSUAL, None, &Options::default(), &mut |step| steps.push(step.tool.clone())).unwrap();
         assert!(answer.text.starts_with("The owner of ledger is Atlas. [1]\n"), "{}", answer.text);
-        assert_eq!(
-            (answer.status, answer.planner, steps),
-            (Outcome::Answered, Some(Planner::Model), vec!["owners".into()])
-        );
+        // The readings that the rules gave up are heard of first.
+        let (rules, mut expected) = (Options { planner: Some(Planner::Rules), ..Options::default() }, Vec::new());
+        session.ask(UNUSUAL, None, &rules, &mut |step| expected.push(step.tool.clone())).unwrap();
+        expected.push("owners".into());
+        assert_eq!((answer.status, answer.planner, steps), (Outcome::Answered, Some(Planner::Model), expected));
         assert_eq!(answer.facts[&answer.citations[0]].from.as_str(), "team:atlas");
         let cost = json!({"name": "first", "rounds": 2, "input_tokens": 200, "output_tokens": 20, "worded": true, "dropped": 0});
         assert_eq!(json!(answer.model), cost);
 
-        let rules = Options { planner: Some(Planner::Rules), ..Options::default() };
         for (question, options) in [("who owns ledger?", &Options::default()), (UNUSUAL, &rules)] {
             let answer = session.ask(question, None, options, &mut |_| {}).unwrap();
             assert_eq!((answer.planner, answer.model), (Some(Planner::Rules), None));
