@@ -122,10 +122,8 @@ pub fn services(ledger: &mut Ledger) -> Result<Vec<Claim>> {
 
 /// The service that a repository is taken to be, and the one component that a catalogue elsewhere says it is.
 fn sole_components(code: &[Fact], repositories: &Sets) -> Vec<Claim> {
-    let mut inhabitants: BTreeMap<&Id, Vec<&Fact>> = BTreeMap::new();
-    for fact in code.iter().filter(|fact| fact.valid.end().is_none() && !fact.from.slug().contains('/')) {
-        inhabitants.entry(repositories.root(fact.to().unwrap_or(&fact.from))).or_default().push(fact);
-    }
+    let inhabitants = repositories
+        .by_target(code.iter().filter(|fact| fact.valid.end().is_none() && !fact.from.slug().contains('/')));
     let join = |facts: Vec<&Fact>| {
         let (observed, stated): (Vec<&Fact>, Vec<&Fact>) =
             facts.into_iter().partition(|fact| fact.grade == Grade::Observed);

@@ -18,10 +18,7 @@ pub fn by_rule(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     let (mut files, code) = (said(ledger, &[Relation::Rules], &[])?, said(ledger, &[Relation::CodeIn], &[])?);
     files.sort_by(|a, b| (&a.from, &a.unit, a.valid).cmp(&(&b.from, &b.unit, b.valid)));
     let repositories = joins_of(ledger, &[Kind::Repository])?;
-    let mut inhabitants: HashMap<&Id, Vec<&Fact>> = HashMap::new();
-    for fact in &code {
-        inhabitants.entry(repositories.root(fact.to().unwrap_or(&fact.from))).or_default().push(fact);
-    }
+    let inhabitants = repositories.by_target(&code);
     // What is covered, by which area and when, and the fact that places it.
     let mut covered: Vec<(&Id, Id, Interval, Option<&Fact>)> = Vec::new();
     for files in files.chunk_by(|a, b| a.from == b.from) {

@@ -1,6 +1,6 @@
 //! Ids that have been joined.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use wherefore_model::{Fact, Id};
 
@@ -22,6 +22,15 @@ impl Sets {
     /// The least id of its set, whatever the order of the joins.
     pub fn root<'a>(&'a self, id: &'a Id) -> &'a Id {
         std::iter::successors(Some(id), |id| self.parents.get(*id)).last().unwrap_or(id)
+    }
+
+    /// Links, grouped by the set that they lead to.
+    pub fn by_target<'a>(&'a self, links: impl IntoIterator<Item = &'a Fact>) -> BTreeMap<&'a Id, Vec<&'a Fact>> {
+        let mut groups: BTreeMap<&Id, Vec<&Fact>> = BTreeMap::new();
+        for link in links {
+            groups.entry(self.root(link.to().unwrap_or(&link.from))).or_default().push(link);
+        }
+        groups
     }
 
     pub fn join(&mut self, one: &Id, other: &Id) {

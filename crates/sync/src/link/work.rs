@@ -1,6 +1,6 @@
 //! Work on a service whose code is in one source and whose catalogue entry is in another.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use wherefore_model::{
     Claim, Evidence, Fact, Grade, Id, Kind, Relation,
@@ -19,9 +19,7 @@ pub fn elsewhere(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         return Ok(Vec::new());
     }
     let repositories = joins_of(ledger, &[Kind::Repository])?;
-    let mut inhabitants: HashMap<&Id, Vec<&Fact>> = HashMap::new();
-    code.iter()
-        .for_each(|fact| inhabitants.entry(repositories.root(fact.to().unwrap_or(&fact.from))).or_default().push(fact));
+    let inhabitants = repositories.by_target(&code);
     let mut claims = Vec::new();
     for checkout in said(ledger, &[Relation::Defined], &[Kind::Repository])? {
         let Some(services) = inhabitants.get(repositories.root(&checkout.from)) else { continue };
