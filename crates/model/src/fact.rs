@@ -341,12 +341,6 @@ pub struct Fact {
     pub retracted: Option<Revision>,
 }
 
-impl Fact {
-    pub fn stands_at(&self, revision: Revision) -> bool {
-        self.recorded <= revision && self.retracted.is_none_or(|retracted| revision < retracted)
-    }
-}
-
 impl Deref for Fact {
     type Target = Claim;
 

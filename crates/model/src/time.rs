@@ -25,7 +25,7 @@ impl Time {
         Time::from_civil(date.at(0, 0, 0, 0))
     }
 
-    pub fn from_civil(at: civil::DateTime) -> Option<Time> {
+    fn from_civil(at: civil::DateTime) -> Option<Time> {
         Some(Time(TimeZone::UTC.to_timestamp(at).ok()?.as_second()))
     }
 

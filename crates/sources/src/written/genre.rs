@@ -217,7 +217,7 @@ fn is_minutes(subject: &Subject<'_>) -> bool {
 }
 
 /// "In the context of ..., facing ..., we decided for ..."
-pub fn is_y_statement(subject: &Subject<'_>) -> bool {
+fn is_y_statement(subject: &Subject<'_>) -> bool {
     static FORM: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)In the context of.+[Ff]acing.+[Ww]e decided"));
     FORM.is_match(wherefore_model::text::clip(subject.page.text, 3_000))
 }
