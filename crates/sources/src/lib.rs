@@ -19,3 +19,8 @@ pub use file::{Content, File, NoSurroundings, Surroundings};
 pub use reading::{History, Reading};
 pub use settings::{DateOrder, Settings};
 pub use structured::{Mapping, TableKind};
+
+/// One of our own regular expressions, never a source's.
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the pattern is valid")
+}

@@ -5,14 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use wherefore_model::{Evidence, Id, text};
 
-use crate::Reading;
+use crate::{Reading, pattern};
 
 /// More words than this are a sentence and not a name.
 const LONGEST_NAME: usize = 6;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 /// The people in a list, each as written.
 pub fn split(text: &str) -> Vec<&str> {

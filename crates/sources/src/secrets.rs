@@ -28,8 +28,7 @@ const SETTINGS: &[&str] = &[
 
 const MASK: &str = "[secret]";
 
-static PATTERN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&[SHAPES, SETTINGS].concat().join("|")).expect("the pattern is valid"));
+static PATTERN: LazyLock<Regex> = LazyLock::new(|| crate::pattern(&[SHAPES, SETTINGS].concat().join("|")));
 
 /// Where the secrets in `text` are, in order.
 pub fn find(text: &str) -> Vec<Range<usize>> {

@@ -35,7 +35,7 @@ pub(crate) use self::{
     postmortem::{is_culprit, says_a_cause},
     status::status_of,
 };
-use crate::{File, Reading, decode};
+use crate::{File, Reading, decode, pattern};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -75,10 +75,6 @@ fn format_of(path: &str) -> Option<Format> {
         None if name == "README" => Some(Format::Lines(Markup::Plain)),
         None => genre::is_metadata(path).then_some(Format::Lines(Markup::Metadata)),
     }
-}
-
-fn pattern(source: &str) -> regex::Regex {
-    regex::Regex::new(source).expect("the pattern is valid")
 }
 
 pub fn wants(path: &str) -> bool {

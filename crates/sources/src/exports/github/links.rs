@@ -9,7 +9,7 @@ use super::Place;
 use crate::{
     File, Reading,
     exports::event::{Event, around},
-    people,
+    pattern, people,
     prose::{self, Target},
 };
 
@@ -36,10 +36,6 @@ enum Verb {
     Supersedes,
     SupersededBy,
     Names,
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }
 
 /// Without what a template left in HTML comments.

@@ -10,12 +10,11 @@ use crate::exports::json::Fields;
 /// Plain text, and the accounts that it mentions.
 pub fn from_wiki(markup: &str) -> (String, Vec<String>) {
     static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(concat!(
+        crate::pattern(concat!(
             r"(?m)\[(?:(?<name>[^\[\]|\n]*)\|)?~(?:accountid:)?(?<account>[^\]\s]+)\]",
             r"|\[(?:(?<label>[^\[\]|\n]*)\|)?(?<url>https?://[^\]|\s]+)(?:\|[\w-]+)?\]",
             r"|\{(?:code|noformat|quote|panel|color)(?::[^}\n]*)?\}|^h[1-6]\. |![^!\s][^!\n]*\.(?:png|jpe?g|gif)[^!\n]*!|\r",
         ))
-        .expect("the pattern is valid")
     });
     let mut accounts: Vec<String> = Vec::new();
     let text = MARK.replace_all(markup, |found: &Captures<'_>| {

@@ -76,7 +76,7 @@ fn plain(text: &str) -> Cow<'_, str> {
     static MARKS: LazyLock<Regex> = LazyLock::new(|| {
         let marks =
             r"\x1b\[[0-9;]*m|</?(?:a|b|i|p|em|strong|span|div)(?: [^<>@]*)?>|\*\*|\[([^\]]+)\]\(https?://[^)]*\)";
-        Regex::new(marks).expect("the pattern is valid")
+        crate::pattern(marks)
     });
     if text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && !b"<*[".contains(&byte)) {
         return Cow::Borrowed(text);
