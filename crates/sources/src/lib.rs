@@ -8,7 +8,7 @@ mod file;
 pub mod people;
 pub mod prose;
 mod reading;
-mod secrets;
+pub mod secrets;
 mod settings;
 pub mod structured;
 pub mod written;

@@ -31,7 +31,7 @@ const MASK: &str = "[secret]";
 static PATTERN: LazyLock<Regex> = LazyLock::new(|| crate::pattern(&[SHAPES, SETTINGS].concat().join("|")));
 
 /// Where the secrets in `text` are, in order.
-pub fn find(text: &str) -> Vec<Range<usize>> {
+pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
     if !PATTERN.is_match(text) {
         return Vec::new();
     }
@@ -53,7 +53,26 @@ fn is_stand_in(value: &str) -> bool {
         || matches!(value.as_str(), "password" | "pass" | "secret" | "token" | "true" | "false")
 }
 
-/// Takes the secrets out of a claim. A quote is cut short, so that what is left of it stays verbatim.
+/// What may be quoted of a text: its start, up to any secret, so that it stays verbatim.
+pub fn cut_short(text: &str) -> &str {
+    match find(text).first() {
+        // The first characters of a token say only what kind it is.
+        Some(secret) if secret.start == 0 => &text[..3],
+        Some(secret) => &text[..secret.start],
+        None => text,
+    }
+}
+
+/// A file's text without its secrets. Each line keeps its number.
+pub fn masked_lines(mut text: String) -> String {
+    for secret in find(&text).into_iter().rev() {
+        let breaks = "\n".repeat(text[secret.clone()].matches('\n').count());
+        text.replace_range(secret, &format!("{MASK}{breaks}"));
+    }
+    text
+}
+
+/// Takes the secrets out of a claim.
 pub(crate) fn scrub(claim: &mut Claim) {
     let is_packed = matches!(claim.relation, Relation::Rules | Relation::Contains | Relation::ChangeLog);
     if is_packed || claim.relation == Relation::WorkedOn {
@@ -64,11 +83,7 @@ pub(crate) fn scrub(claim: &mut Claim) {
     }
     claim.details.values_mut().for_each(mask);
     for evidence in &mut claim.evidence {
-        if let Some(secret) = find(&evidence.quote).first() {
-            // The first characters of a token say only what kind it is.
-            let keep = if secret.start == 0 { 3 } else { secret.start };
-            evidence.quote.truncate(keep);
-        }
+        evidence.quote.truncate(cut_short(&evidence.quote).len());
     }
 }
 

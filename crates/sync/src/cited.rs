@@ -3,14 +3,15 @@
 use std::{fs, path::Path};
 
 use wherefore_model::{Evidence, Revision};
-use wherefore_sources::decode;
+use wherefore_sources::{decode, secrets};
 use wherefore_store::{SourceInfo, SourceKind, Workspace};
 
 use crate::{Result, erasure::Erasures, git::Repository, kept_uploads};
 
 const LARGEST: u64 = 8 << 20;
 
-/// As it was at the evidence's commit, else as it is kept or on disk. `None` if this machine doesn't have it.
+/// As it was at the evidence's commit, else as it is kept or on disk, without secrets or whoever was erased.
+/// `None` if this machine doesn't have it.
 pub fn cited_text(
     rows: &dyn Workspace,
     at: Revision,
@@ -28,7 +29,7 @@ pub fn cited_text(
         (_, None) => on_disk(&folder.join(path), location),
     };
     let erasures = Erasures::latest(rows)?;
-    Ok(bytes.map(|bytes| erasures.lines(&decode::text(&bytes))))
+    Ok(bytes.map(|bytes| secrets::masked_lines(erasures.lines(&decode::text(&bytes)))))
 }
 
 /// A file may have become a link to somewhere else since it was read.

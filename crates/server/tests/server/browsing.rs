@@ -129,3 +129,17 @@ fn a_file_that_became_a_link_out_of_its_source_is_not_read() {
     std::os::unix::fs::symlink("../private/guide.md", file).unwrap();
     assert_eq!(client.get(&route)["excerpts"], json!([null]));
 }
+
+#[test]
+fn the_lines_around_a_quote_show_no_secret() {
+    let site = Site::empty();
+    let key = "-----BEGIN PRIVATE KEY-----\nZq7Zq7\n-----END PRIVATE KEY-----";
+    site.company.apply(&format!("=== notes\n--- guide.md\n# Guide\n\nSet DB_PASSWORD=Zq7Zq7 and\n  {key}\nBe kind.\n"));
+    let site = site.synced(&["notes"]);
+    let client = site.serve();
+    let profile = client.get(&format!("/entity?id={}", encoded(&client.get("/names?text=guide")["entities"][0]["id"])));
+    let id = profile["definition"].as_str().unwrap();
+    let quoted = client.get(&evidence_route(id, &profile["facts"][id]));
+    assert_eq!(quoted["excerpts"][0]["lines"][6], "Be kind.");
+    assert!(!quoted.to_string().contains("Zq7"), "{quoted}");
+}

@@ -215,3 +215,21 @@ fn a_catalogue_of_many_documents_is_replayed_with_each_version_s_own_lines() {
         [("atlas", "2025-01-01".into(), line(6)), ("birch", "2025-04-01".into(), line(10))]
     );
 }
+
+#[test]
+fn a_secret_in_the_subject_of_a_commit_is_not_stored() {
+    let company = Company::new("=== app 2025-01-10\n--- main.py\npass");
+    let (folder, token) = (company.folder().join("app"), format!("ghp_{}", "Zq7".repeat(12)));
+    // A long subject is clipped, perhaps in the middle of the token.
+    let subjects = (0..400).step_by(20).map(|length| format!("Use {}{token}", "a ".repeat(length / 2)));
+    for (subject, number) in subjects.chain([token.clone(), "Set DB_PASSWORD=Zq7Zq7".into()]).zip(1..) {
+        fs::write(folder.join(format!("{number}.md")), "# Notes\n\nSome words.").unwrap();
+        git(&folder, &["add", "."]);
+        git(&folder, &["-c", "user.name=Ada Obi", "-c", "user.email=ada@example.com", "commit", "-qm", &subject]);
+    }
+    let (place, mut dump) = (Place::embedded(), Vec::new());
+    company.sync(&*place);
+    wherefore_store::export(&*place, &mut dump).unwrap();
+    let dump = String::from_utf8(dump).unwrap();
+    assert!(dump.contains("Set DB_PASSWORD=") && !dump.contains("Zq7"));
+}
