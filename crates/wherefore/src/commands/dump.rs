@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, BufWriter, Write},
+    io::{self, BufReader, Write},
     path::{Path, PathBuf},
 };
 
@@ -11,7 +11,7 @@ use wherefore_store::Counts;
 
 use crate::{
     context::Context,
-    failure::{Exit, Result, about},
+    failure::{Exit, Failure, Result, about},
     terminal::{self, counted, style},
 };
 
@@ -31,13 +31,36 @@ fn named(file: &Option<PathBuf>) -> Option<&Path> {
     file.as_deref().filter(|file| file.as_os_str() != "-")
 }
 
+/// Notes that the reader has gone, which the store's error would only put into words.
+struct Output<'a> {
+    out: &'a mut dyn Write,
+    is_closed: bool,
+}
+
+impl Output<'_> {
+    fn noting<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
+        result.inspect_err(|error| self.is_closed |= error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(bytes);
+        self.noting(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let flushed = self.out.flush();
+        self.noting(flushed)
+    }
+}
+
 pub fn export(context: &Context, args: ExportArgs) -> Result<Exit> {
     let workspace = context.open()?;
     let write = |out: &mut dyn Write| -> Result<Counts> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        let counts = wherefore_store::export(&*workspace, &mut out)?;
-        out.flush()?;
-        Ok(counts)
+        let mut out = Output { out, is_closed: false };
+        let counts = wherefore_store::export(&*workspace, &mut out);
+        if out.is_closed { Err(Failure::OutputClosed) } else { Ok(counts?) }
     };
     let Some(file) = named(&args.file) else { return write(&mut io::stdout().lock()).map(|_| Exit::Done) };
     // A pipe or a device is written to. A file is replaced only once the new one is whole.

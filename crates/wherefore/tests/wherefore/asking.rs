@@ -60,3 +60,15 @@ fn follow_ups_work_at_the_prompt() {
         .run_with_input(&["ask"], "who knows ledger?\n\nwho owns it?\nquit\nwho owned ledger in 2025?\n");
     assert!(!ran.exits(0).prints("Ada Obi").prints("borealis").out.contains("2025?"));
 }
+
+#[test]
+fn no_command_complains_when_its_reader_has_gone() {
+    let sealed = Sealed::synced(LEDGER);
+    let commands = ["export", "status", "sources --json", "tool", "ask who owns ledger", "review", "completions bash"];
+    for command in commands {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sealed.command(&command.split(' ').collect::<Vec<_>>()).stdout(writer).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{command}: {output:?}");
+    }
+}
