@@ -8,6 +8,8 @@ mod owners;
 mod tables;
 mod text_file;
 
+use wherefore_model::text;
+
 pub use self::tables::{Mapping, TableKind};
 use self::text_file::TextFile;
 use crate::{File, Reading, Settings};
@@ -19,6 +21,14 @@ fn ending(path: &str) -> String {
 
 fn is_yaml(path: &str) -> bool {
     matches!(ending(path).as_str(), "yaml" | "yml")
+}
+
+/// Whether a free value stands for nothing. `<team>` does; `<200 ms` and `<b>Old</b> ledger` don't.
+fn is_unfilled(value: &str) -> bool {
+    let Some(rest) = value.trim_start().strip_prefix('<') else { return text::is_placeholder(value) };
+    let outside = rest.split('<').filter_map(|part| Some(part.split_once('>')?.1));
+    let is_text = !rest.contains('>') || rest.contains("</") || outside.flat_map(text::words).count() > 1;
+    text::is_placeholder(if is_text { rest.trim_start_matches('<') } else { value })
 }
 
 pub fn wants(path: &str, settings: &Settings) -> bool {

@@ -10,7 +10,7 @@ use wherefore_model::{Evidence, Id, Kind, Relation, detail, text};
 
 pub use self::code::component_in;
 use self::names::{Names, Reference, Sort};
-use super::TextFile;
+use super::{TextFile, is_unfilled};
 use crate::{Reading, people, yaml::Node};
 
 /// A longer annotation is a program's data.
@@ -145,7 +145,7 @@ impl<'a> Entity<'a> {
 
     fn say_attributes(&self, out: &mut Reading<'_>) {
         let mut say = |name: &str, value: &str, evidence: Evidence| {
-            if !text::is_placeholder(value) && value.len() <= LONGEST_ATTRIBUTE && !text::key(name).is_empty() {
+            if !is_unfilled(value) && value.len() <= LONGEST_ATTRIBUTE && !text::key(name).is_empty() {
                 out.attribute(&self.id, name, value, evidence);
             }
         };

@@ -228,5 +228,6 @@ impl<'a> Record<'a> {
 }
 
 fn is_absent(text: &str) -> bool {
-    text::is_placeholder(text) || matches!(text, "NaN" | "NaT" | "nan" | "\\N" | "#REF!" | "#VALUE!" | "(blank)")
+    crate::structured::is_unfilled(text)
+        || matches!(text, "NaN" | "NaT" | "nan" | "\\N" | "#REF!" | "#VALUE!" | "(blank)")
 }

@@ -144,3 +144,16 @@ fn other_yaml_says_nothing() {
         assert!(reading.claims.is_empty() && reading.problems.is_empty(), "{text}");
     }
 }
+
+#[test]
+fn a_value_that_starts_with_an_angle_bracket_is_kept_unless_it_is_a_blank_to_fill_in() {
+    let kept = ["<b>Old</b> ledger", "<p>Books</p>", "<200 ms", "<beta> Keeps the books"].map(|value| (value, true));
+    let blanks = ["<description>", "<what it does>", "<org>/<repo>", "<<name>>", "<p>{{ text }}</p>"];
+    for (value, is_kept) in kept.into_iter().chain(blanks.map(|value| (value, false))) {
+        let in_catalogue = read("a.yaml", entity("Component", "a", &format!("  description: '{value}'")));
+        let in_table = read("services.csv", format!("service,owner,sla\na,atlas,{value}"));
+        for (reading, name) in [(in_catalogue, "name=description"), (in_table, "name=sla")] {
+            assert_eq!(reading.lines_of("ATTRIBUTE").iter().any(|line| line.contains(name)), is_kept, "{value}");
+        }
+    }
+}
