@@ -23,7 +23,7 @@ pageTest(
     assert.equal(await injected.count(), 0);
 
     await page.goto("/#/tools?tool=attribute&arg.subject=ledger&arg.name=description&run=1");
-    await shows(page.locator(".prose"), MARKUP);
+    await shows(page.locator(".prose"), MARKUP.replace("[1]", "⟦1⟧"));
     assert.equal(await page.locator(".prose .cite").count(), 1);
     await page.locator(".citation").first().click();
     await shows(page.getByRole("dialog").locator("mark"), MARKUP);

@@ -69,13 +69,9 @@ function anyOf(texts: string[]): string {
 
 function inliner(answer: Answer): Inline {
   const named = names(answer);
-  const values = Object.values(answer.facts).flatMap(({ value }) =>
-    value && /\S ?\[\d+\]/.test(value) ? [value] : [],
-  );
-  // Quotations and values are taken whole, so that a source's own "[1]" is never a citation.
+  // A quotation is taken whole: the names and dates in it are its source's words.
   const patterns = [
     '"[^"]*"',
-    anyOf(values),
     "`[^`]+`",
     String.raw` ?\[\d+\]`,
     String.raw`\b\d{4}-\d\d-\d\d\b`,

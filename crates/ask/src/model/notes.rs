@@ -241,7 +241,7 @@ impl Taker<'_> {
         for (name, value) in item.details.iter().filter(|(name, _)| !matches!(&***name, "since" | "until" | "from")) {
             match value.as_str().filter(|_| PASSAGES.contains(&name.as_str())) {
                 Some(passage) => {
-                    let passage = End::Passage(text::excerpt(passage, LONGEST_PASSAGE));
+                    let passage = End::Passage(phrases::excerpt(passage, LONGEST_PASSAGE));
                     note.links.push(self.link(End::Entity(id.clone()), SAYS, passage, note.facts.clone()));
                 }
                 None => self.measure(&mut note, id, name, value, &item.path),

@@ -6,7 +6,7 @@ use wherefore_tools::{EntityRef, Item};
 
 /// An entity as a sentence names it: `Ada Obi`, `ledger`, `ADR 12 "Use queues"`.
 pub fn name(entity: &EntityRef) -> String {
-    let title = text::excerpt(&entity.name, 120);
+    let title = excerpt(&entity.name, 120);
     let is_titled = matches!(
         entity.kind,
         Kind::Decision | Kind::Document | Kind::Incident | Kind::Ticket | Kind::PullRequest | Kind::Message
@@ -92,9 +92,21 @@ pub fn capitalised(text: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
+/// A source's words on one line, shortened to about `bytes`. Its own `[1]` becomes `⟦1⟧`, which is no citation.
+pub fn excerpt(words: &str, bytes: usize) -> String {
+    let is_number = |part: &str| part.trim().parse::<usize>().is_ok_and(|number| number > 0);
+    let reopened = |piece: &str| match piece.split_once(']') {
+        Some((numbers, rest)) if numbers.split(',').all(is_number) => format!("⟦{numbers}⟧{rest}"),
+        _ => format!("[{piece}"),
+    };
+    let line = text::excerpt(words, bytes);
+    let mut pieces = line.split('[');
+    pieces.next().map(String::from).into_iter().chain(pieces.map(reopened)).collect()
+}
+
 /// A passage on one line, in quotation marks, shortened to about `bytes`.
 pub fn quoted(passage: &str, bytes: usize) -> String {
-    format!("\"{}\"", text::excerpt(passage, bytes))
+    format!("\"{}\"", excerpt(passage, bytes))
 }
 
 /// ` (a, b)`, or nothing if there is nothing to add.
@@ -106,7 +118,7 @@ pub fn aside(parts: impl IntoIterator<Item = Option<String>>) -> String {
 /// A value without JSON's marks.
 pub fn plain(value: &Value) -> String {
     match value {
-        Value::String(text) => text::excerpt(text, 400),
+        Value::String(text) => excerpt(text, 400),
         Value::Array(values) => list(values.iter().map(plain)),
         other => other.to_string(),
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_ask::Answer;
+use wherefore_ask::{Answer, wording::phrases};
 use wherefore_model::{Grade, text};
 use wherefore_tools::Cited;
 
@@ -82,7 +82,9 @@ fn citation(answer: &Answer, mark: usize) -> String {
     line.extend(evidence.locator.as_ref().map(|locator| format!(" {locator}")));
     line.extend(evidence.commit.as_ref().map(|commit| format!(" @{}", text::clip(commit, 7))));
     line.extend((fact.grade != Grade::Stated).then(|| format!(" ({})", fact.grade)));
-    line.extend((!evidence.quote.is_empty()).then(|| format!(" {:?}", text::excerpt(&evidence.quote, LONGEST_QUOTE))));
+    line.extend(
+        (!evidence.quote.is_empty()).then(|| format!(" {:?}", phrases::excerpt(&evidence.quote, LONGEST_QUOTE))),
+    );
     line.replace(char::is_control, " ")
 }
 

@@ -1,6 +1,6 @@
 //! An answer as a colleague would give it: the answer, the way to it, and numbered sources.
 
-use wherefore_ask::{Answer, Explanation, memory::Related, model::Usage};
+use wherefore_ask::{Answer, Explanation, memory::Related, model::Usage, wording::phrases};
 use wherefore_model::{Evidence, Id, Relation, text};
 use wherefore_tools::Item;
 
@@ -46,7 +46,7 @@ fn section(heading: &str, lines: Vec<String>) -> Option<String> {
 
 fn name(answer: &Answer, id: &Id) -> String {
     let name = answer.entities.get(id).map_or(id.slug(), |entity| entity.label.as_ref().unwrap_or(&entity.name));
-    style::line(&text::excerpt(name, 48))
+    style::line(&phrases::excerpt(name, 48))
 }
 
 /// Those of the results that the text cites.
@@ -105,7 +105,7 @@ fn sources(answer: &Answer) -> Vec<String> {
             if !evidence.quote.is_empty() {
                 lines.push(format!(
                     "{indent} {}",
-                    style::faint(&format!("“{}”", text::excerpt(&evidence.quote, LONGEST_QUOTE)))
+                    style::faint(&format!("“{}”", phrases::excerpt(&evidence.quote, LONGEST_QUOTE)))
                 ));
             }
         }

@@ -72,3 +72,15 @@ fn no_command_complains_when_its_reader_has_gone() {
         assert!(output.status.success() && output.stderr.is_empty(), "{command}: {output:?}");
     }
 }
+
+#[test]
+fn a_number_in_brackets_from_a_source_never_looks_like_a_citation() {
+    let sealed = Sealed::synced(
+        "=== docs\n--- limits.md\n# Limits [77]\n\nThe rate limit is 60 requests[77] a minute [77, 78].\n\
+         --- services.csv\nservice,owner,sla\nledger,atlas,gold [77]",
+    );
+    for question in ["what is our rate limit?", "what is the sla of ledger?", "find documents about rate limit"] {
+        let out = sealed.run(&["ask", question]).exits(0).prints("⟦77⟧").prints("[1]").out;
+        assert!(!out.contains("[77"), "{out}");
+    }
+}
