@@ -8,7 +8,6 @@ use serde_json::{Map, Value};
 use wherefore_model::{Evidence, FactId, Grade, Id, Kind, Relation, Revision, Time, detail, text};
 use wherefore_store::{Edge, Entity, Presence, View};
 
-const PART_BITS: u64 = (1 << 28) - 1;
 const MOST_EVIDENCE: usize = 4;
 const LONGEST_VALUE: usize = 2_000;
 
@@ -167,16 +166,6 @@ impl Cited {
             stored: edge.parts.iter().map(|part| part.id).collect(),
         }
     }
-}
-
-/// The id of part of a fact, such as a sentence of a passage. It starts like the whole's, which can so be found again.
-pub(crate) fn id_of_part(whole: FactId, place: &str) -> FactId {
-    FactId((whole.0 & !PART_BITS) | (FactId::from_bytes(format!("{whole}\0{place}").as_bytes()).0 & PART_BITS))
-}
-
-/// Among the facts of one entity, whether an id is of part of another's.
-pub fn is_part_of(part: FactId, whole: FactId) -> bool {
-    (part.0 ^ whole.0) & !PART_BITS == 0
 }
 
 fn written_evidence(edge: &Edge) -> (Vec<Evidence>, usize) {

@@ -6,13 +6,15 @@ mod catalogue;
 mod finding;
 mod knowledge;
 mod org;
+mod parts;
 pub mod recall;
 pub mod review;
 pub mod subject;
 
 pub use catalogue::{CATALOGUE, Tool, tool};
-pub use finding::{Cited, EntityRef, Finding, Gap, Item, Outcome, Suggestion, is_part_of};
+pub use finding::{Cited, EntityRef, Finding, Gap, Item, Outcome, Suggestion};
 pub use knowledge::{Stale, stale_among, stale_decisions};
+pub use parts::find_cited;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

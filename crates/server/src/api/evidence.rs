@@ -2,9 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Evidence, Relation, Time, When, text};
-use wherefore_store::{Edge, View};
-use wherefore_tools::{Cited, is_part_of};
+use wherefore_model::{Evidence, Relation, text};
+use wherefore_tools::{Cited, find_cited};
 
 use super::nodes::known;
 use crate::{Code, Result, route::Call};
@@ -48,7 +47,8 @@ struct Excerpt {
 pub fn get(call: &Call, which: Which) -> Result<Quoted> {
     let view = call.visit.view(which.as_of.clone(), which.known_at.clone())?;
     let unknown = || Code::NotFound.says("there is no such fact; give its id, `from` and `relation` from an answer");
-    let edge = find(&view, &which)?.ok_or_else(unknown)?;
+    let id = which.fact.parse().map_err(|_| unknown())?;
+    let edge = find_cited(&view, id, &known(&view, &which.from)?.id, which.relation)?.ok_or_else(unknown)?;
     let (_, fact) = wherefore_ask::cite(&view, [&edge])?.pop_first().ok_or_else(unknown)?;
     let sources = view.sources()?;
     let mut excerpts = Vec::new();
@@ -58,21 +58,6 @@ pub fn get(call: &Call, which: Which) -> Result<Quoted> {
         excerpts.push(file.transpose()?.flatten().and_then(|file| excerpt(&file, evidence)));
     }
     Ok(Quoted { fact, excerpts })
-}
-
-/// An answer also cites what has ended, and what was written down after the day that it is about.
-fn find(view: &View, which: &Which) -> Result<Option<Edge>> {
-    let Ok(id) = which.fact.parse() else { return Ok(None) };
-    let from = known(view, &which.from)?.id;
-    for view in [view.clone(), view.history(), view.at(When::UpTo(Time(Time::NEVER.0 - 1)))] {
-        let entity = view.entity(&from)?;
-        let edges = view.outgoing(std::slice::from_ref(&from), &[which.relation])?;
-        let mut edges = edges.into_iter().chain(entity.definition()).chain(entity.departure()).chain(entity.joins());
-        if let Some(edge) = edges.find(|edge| is_part_of(id, edge.id)) {
-            return Ok(Some(edge));
-        }
-    }
-    Ok(None)
 }
 
 /// Tables and deployment files hold salaries and passwords beside what was read from them, so only their quotes show.

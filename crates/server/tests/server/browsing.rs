@@ -92,15 +92,17 @@ fn the_workspace_offers_its_dates_names_examples_and_problems() {
 }
 
 #[test]
-fn every_cited_line_opens_and_no_table_shows_more_than_its_quote() {
+fn every_cited_fact_opens_and_no_table_shows_more_than_its_quote() {
     let site = Site::new();
     let client = site.serve();
     let mut facts = serde_json::Map::new();
-    for (tool, args) in tool_calls(&["ledger", "ADR 2", "Ada Obi"]) {
+    let subjects = ["ledger", "ADR 2", "Ada Obi", "ledger/main.py", "platform"];
+    let commits = subjects.map(|subject| ("changes", json!({"subject": subject, "from": "2024-01-01"})));
+    for (tool, args) in tool_calls(&subjects).into_iter().chain(commits) {
         facts.append(client.post(&format!("/tools/{tool}"), args)["facts"].as_object_mut().unwrap());
     }
-    assert!(facts.len() > 20);
-    for (id, fact) in facts.iter().filter(|(_, fact)| fact["evidence"][0]["line"].is_number()) {
+    assert!(facts.len() > 20 && facts.values().any(|fact| fact["relation"] == "CHANGE_LOG"));
+    for (id, fact) in &facts {
         let quoted = client.get(&evidence_route(id, fact));
         assert_eq!(quoted["fact"]["from"], fact["from"]);
         assert!(!quoted["excerpts"].to_string().contains("9000"), "{quoted}");

@@ -24,6 +24,7 @@ mod upkeep;
 mod why;
 
 pub(crate) use about::{decisions_about, in_force, incidents_of};
+pub(crate) use prose::commit_of;
 pub(crate) use rationale::Reasons;
 pub use staleness::{Stale, stale_among, stale_decisions};
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use wherefore_model::{
-    Fact, FactId, Id, Kind, Relation, Time,
+    Fact, Id, Kind, Relation, Time,
     activity::{Edit, Touch},
     detail,
 };
@@ -17,6 +17,7 @@ use super::walk::{Reached, counted, ids_of, joined, so_far, with_parts};
 use crate::{
     Finding, Item, Result,
     knowledge::graph::Grouped,
+    parts::id_of_part,
     subject::{Place, Target},
 };
 
@@ -195,5 +196,5 @@ fn narrowed(mut edge: Edge, place: &Place, commits: &BTreeSet<&str>) -> Edge {
         fact.claim.with(detail::COMMITS, Touch::pack(&kept));
         *part = Rc::new(fact);
     }
-    Edge { id: FactId::from_bytes(format!("{}\0{}", edge.id, place.path).as_bytes()), ..edge }
+    Edge { id: id_of_part(edge.id, &place.path), ..edge }
 }

@@ -4,6 +4,7 @@ mod quote;
 mod stance;
 mod terms;
 
-pub(super) use quote::{commit_of, from_sentence, in_order, narrowed, plain, sentences};
+pub(crate) use quote::commit_of;
+pub(super) use quote::{from_sentence, in_order, narrowed, plain, sentences};
 pub(super) use stance::{Stance, blames, chooses, gives_reason, is_deciding_verb, is_set_aside, stance};
 pub(super) use terms::{Terms, Window, Words};

@@ -68,7 +68,7 @@ fn restated(edge: &Edge, place: &str, value: &str, support: impl Fn(&Fact) -> (D
         Rc::new(Fact { claim, source: fact.source.clone(), unit: fact.unit.clone(), ..**fact })
     };
     Edge {
-        id: crate::finding::id_of_part(edge.id, place),
+        id: crate::parts::id_of_part(edge.id, place),
         from: edge.from.clone(),
         parts: edge.parts.iter().map(restate).collect(),
         object,
