@@ -1,5 +1,6 @@
 //! Readers. Each takes one version of one file, and gives claims and problems. None knows the store or git.
 
+mod broken;
 pub mod dates;
 pub mod decode;
 mod dispatch;
@@ -14,6 +15,7 @@ pub mod structured;
 pub mod written;
 pub mod yaml;
 
+pub use broken::Broken;
 pub use dispatch::{passed_over, read, wants};
 pub use file::{Content, File, NoSurroundings, Surroundings};
 pub use reading::{History, Reading};

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use wherefore_model::{Claim, Evidence, Id, Problem, Relation, Time, detail, reference::Reference};
 
+use crate::Broken;
+
 /// What a file's past versions mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum History {
@@ -27,6 +29,8 @@ pub struct Reading<'a> {
     pub skipped: Option<String>,
     /// Set when the file could not be read at all, so that what it said before is kept and not taken as deleted.
     pub unreadable: bool,
+    /// The same for single documents of a file.
+    pub broken: Broken,
     named: HashSet<(Id, String)>,
     overflow: Option<&'a mut dyn FnMut(Vec<Claim>)>,
 }

@@ -46,6 +46,8 @@ pub struct Parsed<'a> {
     pub documents: Vec<Node<'a>>,
     /// One for each broken document.
     pub errors: Vec<YamlError>,
+    /// The text of the broken documents, unless the whole is JSON.
+    pub broken: Vec<&'a str>,
 }
 
 impl<'a> Node<'a> {
@@ -108,8 +110,8 @@ pub fn parse<'a>(text: &'a str, limits: &Limits) -> Parsed<'a> {
     let mut parsed = Parsed::default();
     let as_json = text.trim_start().starts_with(['{', '[', '/']).then(|| json::parse(text, limits));
     let json_error = match as_json {
-        Some(Ok(documents)) => return Parsed { documents, errors: Vec::new() },
-        Some(Err(error)) if error.over_limit => return Parsed { documents: Vec::new(), errors: vec![error] },
+        Some(Ok(documents)) => return Parsed { documents, ..parsed },
+        Some(Err(error)) if error.over_limit => return Parsed { errors: vec![error], ..parsed },
         Some(Err(error)) => Some(error),
         None => None,
     };
@@ -117,6 +119,7 @@ pub fn parse<'a>(text: &'a str, limits: &Limits) -> Parsed<'a> {
     for (first_line, document) in split(text) {
         if let Err(error) = build::documents(document, first_line, limits, &mut aliased, &mut parsed.documents) {
             parsed.errors.push(error);
+            parsed.broken.push(document);
         }
     }
     if let (Some(error), [only], []) = (json_error, &mut parsed.errors[..], &parsed.documents[..])

@@ -40,7 +40,8 @@ pub fn open(
 }
 
 /// The documents that are sound. The others are reported; if they are all there is, the file is unreadable.
-pub fn report<'a>(Parsed { documents, errors }: Parsed<'a>, out: &mut Reading<'_>) -> Vec<Node<'a>> {
+pub fn report<'a>(Parsed { documents, errors, broken }: Parsed<'a>, out: &mut Reading<'_>) -> Vec<Node<'a>> {
+    broken.into_iter().for_each(|document| out.broken.add(document));
     for error in errors {
         out.unreadable |= documents.is_empty();
         out.problem(Some(error.line), error.cause);

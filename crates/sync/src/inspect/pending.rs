@@ -175,12 +175,15 @@ impl Sides<'_> {
     fn file(&self, old_path: Option<String>, path: Option<String>) -> ChangedFile {
         let (before, after) = (self.facts(&self.old, old_path.as_deref()), self.facts(&self.new, path.as_deref()));
         let citations = path.as_deref().map(|path| self.citations(old_path.as_deref(), path, &after));
-        let is_silenced = !before.is_empty() && after.is_empty();
+        let defined = |facts: &[Fact]| -> HashSet<Id> {
+            facts.iter().filter(|fact| fact.relation == Relation::Defined).map(|fact| fact.from.clone()).collect()
+        };
+        let has_lost = (after.is_empty() && !before.is_empty()) || !defined(&before).is_subset(&defined(&after));
         ChangedFile {
             before: before.iter().filter_map(statement).collect(),
             after: after.iter().filter_map(statement).collect(),
             citations: citations.unwrap_or_default(),
-            unreadable: path.as_deref().filter(|_| is_silenced).and_then(|path| self.fault(path)),
+            unreadable: path.as_deref().filter(|_| has_lost).and_then(|path| self.fault(path, &before)),
             deleted: path.is_none(),
             path: path.or(old_path.clone()).unwrap_or_default(),
             old_path,
@@ -192,10 +195,13 @@ impl Sides<'_> {
         File { source: HERE, path, first_path: path, content, first_committed: None, around: &NoSurroundings, settings }
     }
 
-    fn fault(&self, path: &str) -> Option<String> {
+    /// Why a file can no longer be read, or one of its documents that could be.
+    fn fault(&self, path: &str, before: &[Fact]) -> Option<String> {
         let (bytes, mut reading) = (self.new.bytes(path)?, Default::default());
         crate::read::guarded(&self.alone(path, &bytes), &mut reading);
-        reading.problems.pop().filter(|_| reading.unreadable).map(|problem| problem.cause)
+        let spared = reading.broken.spares(before.iter().map(|fact| &fact.claim), reading.claims.iter());
+        let is_silenced = reading.unreadable || before.iter().any(|fact| spared.has(fact));
+        reading.problems.into_iter().next().filter(|_| is_silenced).map(|problem| problem.cause)
     }
 
     /// The links that a reader finds, and records' numbers in any text, code included. A line that only moved is not new.

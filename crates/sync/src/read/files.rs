@@ -1,9 +1,15 @@
 //! A source with no history: a folder, a file, an archive or uploads.
 
-use std::{collections::BTreeMap, fs::Metadata, path::Path, sync::mpsc, thread};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs::Metadata,
+    path::Path,
+    sync::mpsc,
+    thread,
+};
 
 use wherefore_model::{Claim, Fact, Problem, Time};
-use wherefore_sources::{Content, File, Reading, Settings, passed_over, wants};
+use wherefore_sources::{Broken, Content, File, Reading, Settings, passed_over, wants};
 
 use super::{
     Earlier, Job, Message, Outcome, guarded,
@@ -114,18 +120,19 @@ impl Reader<'_> {
         let (mut parts, mut sent) = (0, Ok(()));
         let mut overflow = |claims| {
             parts += 1;
-            sent = std::mem::replace(&mut sent, Ok(())).and_then(|()| self.say(path, parts, claims, None, unit));
+            sent = std::mem::replace(&mut sent, Ok(()))
+                .and_then(|()| self.say(path, parts, claims, (None, &Broken::default()), unit));
         };
         let mut reading = Reading::streaming(&mut overflow);
         guarded(&file, &mut reading);
-        let Reading { claims, problems, date, skipped, unreadable, .. } = reading;
+        let Reading { claims, problems, date, skipped, unreadable, broken, .. } = reading;
         sent?;
         unit.report(path, problems);
         unit.skipped.extend(skipped.map(|why| (path.into(), why)));
         let name = self.job.erasures.unit(&self.name(path, 0));
         match unreadable && self.earlier.stored.contains(&name) {
             true => unit.stored.push(name),
-            false => self.say(path, 0, claims, date, unit)?,
+            false => self.say(path, 0, claims, (date, &broken), unit)?,
         }
         if !self.is_in_archive {
             unit.looks = around.into_looks();
@@ -140,10 +147,17 @@ impl Reader<'_> {
         }
     }
 
-    fn say(&self, path: &str, part: usize, mut claims: Vec<Claim>, date: Option<Time>, unit: &mut Unit) -> Result<()> {
+    fn say(
+        &self,
+        path: &str,
+        part: usize,
+        mut claims: Vec<Claim>,
+        (date, broken): (Option<Time>, &Broken),
+        unit: &mut Unit,
+    ) -> Result<()> {
         if date.is_some() {
             let mut timeline = Timeline::default();
-            timeline.push(0, Time::UNKNOWN, claims.into_iter().map(Into::into).collect(), date);
+            timeline.push(0, Time::UNKNOWN, claims.into_iter().map(Into::into).collect(), date, broken);
             claims = timeline.finish().into_iter().map(|(claim, _)| claim).collect();
         }
         let inner = path[self.file.len()..].trim_start_matches('/');
@@ -154,7 +168,24 @@ impl Reader<'_> {
                 evidence.locator = Some(place.map_or_else(|| inner.into(), |place| format!("{inner}, {place}")));
             }
         }
-        self.job.say(self.earlier, unit, self.name(path, part), claims)
+        let name = self.name(path, part);
+        if !broken.is_empty() {
+            claims.extend(self.spared(&name, broken, &claims)?);
+        }
+        self.job.say(self.earlier, unit, name, claims)
+    }
+
+    /// What the store holds from a file's broken documents, and `claims` don't say again.
+    fn spared(&self, name: &str, broken: &Broken, claims: &[Claim]) -> Result<Vec<Claim>> {
+        let (source, unit) = (self.job.source.clone(), self.job.erasures.unit(name));
+        if !self.earlier.stored.contains(&unit) {
+            return Ok(Vec::new());
+        }
+        let before = self.job.request(|reply| Message::StoredFacts { source, unit, reply })?;
+        let spared = broken.spares(before.iter().map(|fact| &fact.claim), claims.iter());
+        let said: HashSet<_> = claims.iter().map(|claim| (&claim.from, claim.relation, &claim.object)).collect();
+        let is_kept = |old: &&Fact| spared.has(old) && !said.contains(&(&old.from, old.relation, &old.object));
+        Ok(before.iter().filter(is_kept).map(|fact| fact.claim.clone()).collect())
     }
 
     fn read_archive(&self, entry: &Entry, unit: &mut Unit) -> Result<bool> {

@@ -51,6 +51,11 @@ pub enum Message {
         source: Arc<str>,
         reply: SyncSender<HashSet<String>>,
     },
+    StoredFacts {
+        source: Arc<str>,
+        unit: String,
+        reply: SyncSender<Vec<Fact>>,
+    },
 }
 
 #[derive(Default)]

@@ -3,35 +3,41 @@
 use std::collections::{HashMap, HashSet};
 
 use wherefore_model::Claim;
-use wherefore_sources::yaml;
+use wherefore_sources::{Broken, Reading, yaml};
 
 use super::timeline::Said;
 use crate::stamp;
 
 const FEWEST_DOCUMENTS: usize = 16;
 
-/// What each document of the last version said.
+/// What each document of the last version said, if it was sound.
 #[derive(Default)]
-pub struct Pieces(HashMap<u64, Vec<Said>>);
+pub struct Pieces(HashMap<u64, Option<Vec<Said>>>);
 
 impl Pieces {
     /// Only for a file whose documents, read one by one, say just what it does as a whole.
-    pub fn fitting(text: &str, whole: &[Claim], read: impl Fn(&str) -> Vec<Claim>) -> Option<Pieces> {
+    pub fn fitting(text: &str, whole: &[Claim], read: impl Fn(&str) -> Reading<'static>) -> Option<Pieces> {
         let mut pieces = (yaml::split(text).len() >= FEWEST_DOCUMENTS).then(Pieces::default)?;
-        let apart: HashSet<u64> = pieces.said(text, read).iter().map(|said| said.identity).collect();
+        let apart: HashSet<u64> = pieces.said(text, read).0.iter().map(|said| said.identity).collect();
         (apart == whole.iter().map(|claim| Said::from(claim.clone()).identity).collect()).then_some(pieces)
     }
 
-    pub fn said(&mut self, text: &str, read: impl Fn(&str) -> Vec<Claim>) -> Vec<Said> {
-        let (mut before, mut all) = (std::mem::take(&mut self.0), Vec::new());
+    pub fn said(&mut self, text: &str, read: impl Fn(&str) -> Reading<'static>) -> (Vec<Said>, Broken) {
+        let (mut before, mut all, mut broken) = (std::mem::take(&mut self.0), Vec::new(), Broken::default());
         for (first_line, document) in yaml::split(text) {
             let stamp = stamp(&document);
-            let said = before.remove(&stamp).unwrap_or_else(|| read(document).into_iter().map(Said::from).collect());
+            let said = before.remove(&stamp).unwrap_or_else(|| {
+                let reading = read(document);
+                (!reading.unreadable).then(|| reading.claims.into_iter().map(Said::from).collect())
+            });
             let start = all.len();
-            all.extend_from_slice(&said);
+            match &said {
+                Some(said) => all.extend_from_slice(said),
+                None => broken.add(document),
+            }
             all[start..].iter_mut().for_each(|said| said.shift = first_line - 1);
             self.0.insert(stamp, said);
         }
-        all
+        (all, broken)
     }
 }

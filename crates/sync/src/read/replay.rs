@@ -49,8 +49,8 @@ impl Replay<'_> {
         reading
     }
 
-    fn read_piece(&self, version: &Version, piece: &str) -> Vec<Claim> {
-        self.read(version, Some(Content::Bytes(piece.as_bytes()))).claims
+    fn read_piece(&self, version: &Version, piece: &str) -> Reading<'static> {
+        self.read(version, Some(Content::Bytes(piece.as_bytes())))
     }
 
     fn fetch_and_read(&self, place: usize, blobs: &mut Blobs) -> Result<(Reading<'static>, Blob)> {
@@ -117,17 +117,19 @@ impl Replay<'_> {
                 let (version, blob) =
                     (&versions[place], is_needed(&place).then(|| fetched.next().unwrap_or(Blob::Missing)));
                 let in_pieces = pieces.as_mut().zip(blob.as_ref().and_then(Blob::text));
-                let mut said = in_pieces
-                    .map_or(Vec::new(), |(pieces, text)| pieces.said(text, |piece| self.read_piece(version, piece)));
+                let (mut said, broken) = in_pieces
+                    .map(|(pieces, text)| pieces.said(text, |piece| self.read_piece(version, piece)))
+                    .unwrap_or_default();
                 let reading = match blob {
                     Some(blob) if said.is_empty() => self.read(version, blob.content()),
                     _ => latest.take_if(|_| place == last).unwrap_or_default(),
                 };
+                let broken = if said.is_empty() { reading.broken } else { broken };
                 said.extend(reading.claims.into_iter().map(Said::from));
                 // What a file said stands while it is broken.
                 if !(reading.unreadable && has_said) {
-                    has_said = !said.is_empty();
-                    timeline.push(place, if place == start { opened } else { version.at }, said, reading.date);
+                    has_said = !said.is_empty() || (has_said && !broken.is_empty());
+                    timeline.push(place, if place == start { opened } else { version.at }, said, reading.date, &broken);
                 }
             }
         }

@@ -3,6 +3,7 @@
 use std::{collections::HashMap, rc::Rc};
 
 use wherefore_model::{Claim, Interval, Relation, Time, detail};
+use wherefore_sources::Broken;
 
 use crate::stamp;
 
@@ -49,7 +50,9 @@ fn statement(claim: &Claim) -> u64 {
 
 impl Timeline {
     /// The version numbered `version` landed `at`. `date` is the one that it gives itself. A deletion has no claims.
-    pub fn push(&mut self, version: usize, at: Time, claims: Vec<Said>, date: Option<Time>) {
+    pub fn push(&mut self, version: usize, at: Time, claims: Vec<Said>, date: Option<Time>, broken: &Broken) {
+        let before = self.open.values().map(|held| &*held.said.claim);
+        let spared = broken.spares(before, claims.iter().map(|said| &*said.claim));
         let is_original = !self.has_begun;
         self.has_begun |= !claims.is_empty();
         // The last date counts: an earlier one was a slip, and a later one never moves a start past its commit.
@@ -70,7 +73,8 @@ impl Timeline {
                 }
             }
         }
-        let mut gone: Vec<(u64, Held)> = self.open.extract_if(|_, held| held.cited != version).collect();
+        let mut gone: Vec<(u64, Held)> =
+            self.open.extract_if(|_, held| held.cited != version && !spared.has(&held.said.claim)).collect();
         gone.sort_by_key(|(identity, held)| (std::cmp::Reverse(held.since), *identity));
         for (_, old) in gone {
             // A shift that rolls off the rota did happen; one that is given other dates did not.

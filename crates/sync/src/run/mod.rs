@@ -160,6 +160,9 @@ fn serve(messages: Receiver<Message>, ledger: &mut Ledger) -> Result<()> {
                 let facts = ledger.select(Select::Source(&source))?;
                 _ = reply.send(facts.iter().map(|fact| fact.unit.to_string()).collect());
             }
+            Message::StoredFacts { source, unit, reply } => {
+                _ = reply.send(ledger.select(Select::Units { source: &source, units: &[unit] })?);
+            }
         }
     }
     Ok(())

@@ -151,3 +151,32 @@ fn a_file_that_breaks_keeps_its_facts_and_one_that_goes_loses_them() {
     assert!(!company.sync(&*place).has_problems());
     assert_eq!(links(&*place, Relation::Owns), Vec::<String>::new());
 }
+
+#[test]
+fn a_broken_document_keeps_its_facts_while_the_rest_of_its_file_moves_on() {
+    // With many documents, a repository's file is replayed a document at a time.
+    for (is_repository, others) in [(false, 0), (true, 0), (true, 20)] {
+        let (company, place) = synced("=== app\n--- notes.md\n# Notes");
+        let step = |month: u32, documents: &[(&str, &str)]| {
+            let documents = documents.iter().map(|(name, spec)| component(name, spec));
+            let all: Vec<String> = documents.chain((0..others).map(|n| component(&format!("other-{n}"), ""))).collect();
+            let commit = if is_repository { format!(" 2025-0{month}-01") } else { String::new() };
+            company.apply(&format!("=== catalogue{commit}\n--- all.yaml\n{}", all.join("\n---\n")));
+            company.sync(&*place);
+            let view = view(&*place);
+            let name = |id| view.entity(id).unwrap().name;
+            let owners = view.scan(&[Relation::Owns], &[]).unwrap();
+            owners.iter().map(|edge| format!("{} {}", name(&edge.from), name(edge.to().unwrap()))).collect::<Vec<_>>()
+        };
+        let (sound, broken) = (("ledger", "owner: Atlas"), ("ledger", "owner: [Atlas"));
+        step(1, &[sound, ("mailer", "owner: Birch"), ("pager", "owner: Birch")]);
+        step(2, &[broken, ("mailer", "owner: Birch"), ("pager", "owner: Birch")]);
+        assert_eq!(step(3, &[broken, ("mailer", "owner: Cedar")]), ["Atlas ledger", "Cedar mailer"]);
+        assert_eq!(step(4, &[("mailer", "owner: Birch"), broken]), ["Atlas ledger", "Birch mailer"]);
+        step(5, &[sound]);
+        let since = if is_repository { "2025-01-01" } else { "" };
+        assert_eq!(links(&*place, Relation::Owns)[0], format!("team:atlas service:ledger {since}.."));
+        step(6, &[broken, ("mailer", "owner: Birch")]);
+        assert_eq!(step(7, &[("mailer", "owner: Birch")]), ["Birch mailer"]);
+    }
+}

@@ -35,7 +35,7 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
         return true;
     }
     out.problems.append(&mut trouble.problems);
-    out.unreadable = trouble.unreadable;
+    (out.unreadable, out.broken) = (trouble.unreadable, trouble.broken);
 
     let found: Vec<(Reference<'_>, &Node<'_>)> =
         nodes.into_iter().filter_map(|node| Some((identify(node, out)?, node))).collect();

@@ -151,3 +151,14 @@ fn users_text_stays_text_in_every_format() {
     );
     assert!(!github.contains("100% "));
 }
+
+#[test]
+fn breaking_a_file_or_one_of_its_documents_is_noted_and_removes_nothing() {
+    let (company, place) = (Company::new(&company()), wherefore_testkit::Place::embedded());
+    company.sync(&*place);
+    let broken = entry("ledger", "  owner: [atlas").unwrap();
+    for content in [format!("{broken}\n---\n{}", entry("books", "  owner: atlas").unwrap()), broken] {
+        let report = checked(&company, &*place, &[("ledger/catalog-info.yaml", Some(content))]);
+        assert!(report.passed && report.caveats.iter().any(|caveat| caveat.contains("can no longer be read")));
+    }
+}

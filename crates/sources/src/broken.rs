@@ -1,0 +1,58 @@
+//! A broken document among sound ones. What it said stands until it is mended, while the others are read as they are.
+
+use std::collections::HashSet;
+
+use wherefore_model::{Claim, Id, Relation, text};
+
+/// The words of the documents that could not be read, with a space either side of each.
+#[derive(Clone, Debug, Default)]
+pub struct Broken(String);
+
+fn spaced(words: &str) -> String {
+    format!(" {} ", text::words(words).join(" "))
+}
+
+impl Broken {
+    pub fn add(&mut self, document: &str) {
+        self.0 += &spaced(document);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Which of the file's earlier claims still stand: those about what it no longer defines and a broken document
+    /// names. An entity that was really deleted is named by none, and so ends.
+    pub fn spares<'c>(
+        &self,
+        before: impl Iterator<Item = &'c Claim> + Clone,
+        now: impl Iterator<Item = &'c Claim>,
+    ) -> Spared {
+        if self.is_empty() {
+            return Spared::default();
+        }
+        let defined = |claim: &'c Claim| (claim.relation == Relation::Defined).then_some(&claim.from);
+        let sound: HashSet<&Id> = now.filter_map(defined).collect();
+        let is_named = |id: &Id| self.0.contains(&spaced(id.slug().rsplit('/').next().unwrap_or_default()));
+        let lost = before.clone().filter_map(defined).filter(|id| !sound.contains(id) && is_named(id));
+        let lost: HashSet<Id> = lost.cloned().collect();
+        let links = before.filter_map(|claim| Some([&claim.from, claim.to()?]));
+        let neighbours = links.filter(|ends| ends.iter().any(|end| lost.contains(*end))).flatten().cloned().collect();
+        Spared { lost, neighbours }
+    }
+}
+
+#[derive(Default)]
+pub struct Spared {
+    lost: HashSet<Id>,
+    /// They keep the names by which the lost entities referred to them.
+    neighbours: HashSet<Id>,
+}
+
+impl Spared {
+    pub fn has(&self, claim: &Claim) -> bool {
+        self.lost.contains(&claim.from)
+            || claim.to().is_some_and(|to| self.lost.contains(to))
+            || (claim.relation == Relation::Named && self.neighbours.contains(&claim.from))
+    }
+}
