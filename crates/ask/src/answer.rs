@@ -158,8 +158,7 @@ impl Draft {
         if let Some((status, _)) = self.refusal {
             return status;
         }
-        let on_the_way = |f: &&Finding| !f.results.is_empty() && f.results.iter().all(|item| item.role == "via");
-        let statuses: Vec<Outcome> = self.findings.iter().filter(|f| !on_the_way(f)).map(|f| f.status).collect();
+        let statuses: Vec<Outcome> = self.findings.iter().filter(|f| !f.is_on_the_way()).map(|f| f.status).collect();
         if statuses.iter().any(|status| status.is_answer()) {
             return if statuses.iter().all(|status| *status == Outcome::Answered) {
                 Outcome::Answered

@@ -279,6 +279,11 @@ impl Finding {
         self.results.iter().filter(move |item| item.role == role)
     }
 
+    /// Whether it is only a step of a chain.
+    pub fn is_on_the_way(&self) -> bool {
+        !self.results.is_empty() && self.results.iter().all(|item| item.role == "via")
+    }
+
     /// Whether it has a result in this role, or a value of this name.
     pub fn has(&self, role_or_value: &str) -> bool {
         self.values.contains_key(role_or_value) || self.role(role_or_value).next().is_some()

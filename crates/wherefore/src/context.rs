@@ -15,7 +15,7 @@ use wherefore_sync::remote::Access;
 use crate::{
     cli::Global,
     config::{Config, user_folder},
-    failure::{Failure, Result, fail},
+    failure::{Exit, Failure, Result, fail},
     terminal::{self, style},
 };
 
@@ -82,6 +82,11 @@ impl Context {
         }
         let file = if is_ignored { &[] } else { &self.config.model[..] };
         Ok(Model::configured(file, &|name| variable(&[name])).map_err(Failure::Said)?.map(Arc::new))
+    }
+
+    /// Prints a result in whichever form was asked for.
+    pub fn print(&self, json: &impl serde::Serialize, text: String) -> Result<Exit> {
+        if self.json { terminal::print_json(json) } else { terminal::print(text) }.map(|()| Exit::Done)
     }
 
     /// Who to record as having made a change.

@@ -19,7 +19,7 @@ use crate::Answer;
 pub fn word(answer: &Answer, opening: Option<&str>) -> (String, Vec<FactId>) {
     let w = Writer::new(answer);
     w.say(opening.unwrap_or_default());
-    let (on_the_way, findings): (Vec<_>, Vec<_>) = answer.findings.iter().partition(|finding| is_on_the_way(finding));
+    let (on_the_way, findings): (Vec<_>, Vec<_>) = answer.findings.iter().partition(|finding| finding.is_on_the_way());
     for (place, finding) in findings.iter().enumerate() {
         if place > 0 {
             w.next_finding();
@@ -42,10 +42,6 @@ pub(crate) fn reword(answer: &Answer, sentences: &[(String, Vec<FactId>)], more:
     more.iter().for_each(|sentence| w.say(sentence));
     endings::write(&w);
     w.finish()
-}
-
-fn is_on_the_way(finding: &Finding) -> bool {
-    !finding.results.is_empty() && finding.results.iter().all(|item| item.role == "via")
 }
 
 fn word_finding(w: &Writer, finding: &Finding) {

@@ -48,7 +48,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             (json!({"removed": id}), format!("Removed {}.", id.slug()))
         }
     };
-    if context.json { terminal::print_json(&json) } else { terminal::print(text) }.map(|()| Exit::Done)
+    context.print(&json, text)
 }
 
 fn table(all: &[Related]) -> String {

@@ -137,16 +137,16 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         Task::List(ListArgs { subject, kind, state, all, limit, offset }) => {
             let filter = Filter { state, all: Some(all), kind, subject, limit, offset };
             let queue = review::queue(session, &filter)?;
-            print(context, &queue, terminal::review::queue(&queue, &filter))
+            context.print(&queue, terminal::review::queue(&queue, &filter))
         }
         Task::Show { candidate } => {
             let candidate = review::show(session, &candidate)?;
-            print(context, &candidate, terminal::review::candidate(&candidate))
+            context.print(&candidate, terminal::review::candidate(&candidate))
         }
         Task::Annotate => {
             let model = context.model()?;
             let done = review::annotate(&Session { model: model.as_deref(), ..session.clone() })?;
-            print(context, &done, terminal::review::annotated(&done))?;
+            context.print(&done, terminal::review::annotated(&done))?;
             Ok(if done.left == 0 { Exit::Done } else { Exit::Error })
         }
         Task::Confirm { candidate, keep, link, signed } => {
@@ -174,13 +174,9 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         }
         Task::Log { about } => {
             let acts = wherefore_upkeep::log(session, about.as_deref())?;
-            print(context, &json!({"acts": acts}), terminal::review::log(&acts))
+            context.print(&json!({"acts": acts}), terminal::review::log(&acts))
         }
     }
-}
-
-fn print(context: &Context, json: &impl Serialize, text: String) -> Result<Exit> {
-    if context.json { terminal::print_json(json) } else { terminal::print(text) }.map(|()| Exit::Done)
 }
 
 /// What an act did, what follows from it, and how to take it back.
@@ -190,5 +186,5 @@ pub fn report(context: &Context, json: &impl Serialize, act: &Act, remarks: &[St
     if act.action != Action::Undo {
         lines.push(style::faint(&format!("`wherefore review undo r{}` takes it back.", act.revision)));
     }
-    print(context, json, lines.join("\n"))
+    context.print(json, lines.join("\n"))
 }

@@ -72,7 +72,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             changed(source, said)
         }
     };
-    if context.json { terminal::print_json(&json) } else { terminal::print(text) }.map(|()| Exit::Done)
+    context.print(&json, text)
 }
 
 /// Something about files, of one source or of all.

@@ -9,7 +9,7 @@ use wherefore_upkeep::verify::{self, Change, QuoteFault, Status, Verification};
 use crate::{
     context::Context,
     failure::{Exit, Failure, Result, about},
-    terminal::{self, answer::place, counted, style},
+    terminal::{answer::place, counted, style},
 };
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(context: &Context, Args { target }: Args) -> Result<Exit> {
         true => verify::answer(&session, &read(path)?, &settings)?,
         false => verify::investigation(&session, &target, &settings)?,
     };
-    if context.json { terminal::print_json(&verification) } else { terminal::print(render(&verification)) }?;
+    context.print(&verification, render(&verification))?;
     Ok(Exit::done_if(verification.status == Status::Holds))
 }
 

@@ -54,5 +54,5 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             (json!({"workspaces": objects}), text)
         }
     };
-    if context.json { terminal::print_json(&json) } else { terminal::print(text) }.map(|()| Exit::Done)
+    context.print(&json, text)
 }

@@ -11,6 +11,7 @@ use std::{
 };
 
 use serde::Serialize;
+pub use wherefore_ask::wording::phrases::count as counted;
 
 use crate::failure::{Result, fail};
 
@@ -71,17 +72,4 @@ pub fn confirm(question: &str, is_confirmed: bool) -> Result<()> {
     _ = write!(anstream::stderr(), "{} [y/N] ", style::plain(question));
     let reply = io::stdin().lock().lines().next().transpose()?.unwrap_or_default();
     if matches!(reply.trim().to_lowercase().as_str(), "y" | "yes") { Ok(()) } else { fail("nothing was changed") }
-}
-
-/// `1 commit`, `22,063 commits`, `3 people`.
-pub fn counted(count: usize, noun: &str) -> String {
-    let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let noun = match (count, noun.strip_suffix('y')) {
-        (1, _) => noun.into(),
-        _ if noun == "person" => "people".into(),
-        (_, Some(stem)) if !stem.ends_with(['a', 'e']) => format!("{stem}ies"),
-        _ => format!("{noun}s"),
-    };
-    format!("{} {}", groups.join(","), noun.replace('_', " "))
 }

@@ -13,9 +13,9 @@ const MOST_PROBLEMS: usize = 10;
 /// `12 services, 3 decisions, 1,200 commits`.
 pub fn holdings(counts: &BTreeMap<Kind, usize>, commits: usize) -> String {
     let kinds = counts.iter().filter(|(kind, _)| !matches!(kind, Kind::Repository));
-    let noun = |kind: Kind| if kind == Kind::Area { "ownership rule" } else { kind.as_str() };
+    let noun = |kind: Kind| if kind == Kind::Area { "ownership rule".into() } else { kind.as_str().replace('_', " ") };
     let parts: Vec<String> = kinds
-        .map(|(kind, count)| counted(*count, noun(*kind)))
+        .map(|(kind, count)| counted(*count, &noun(*kind)))
         .chain((commits > 0).then(|| counted(commits, "commit")))
         .collect();
     if parts.is_empty() { "defines nothing".into() } else { parts.join(", ") }
