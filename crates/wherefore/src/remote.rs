@@ -3,7 +3,7 @@
 use wherefore_server::Remote;
 
 use crate::{
-    context::Context,
+    context::{Context, variable},
     failure::{Result, fail},
 };
 
@@ -23,7 +23,11 @@ impl Flags {
     /// `None` if the store is meant.
     pub fn connect(&self, context: &Context) -> Result<Option<Remote>> {
         let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
-        let (server, key) = (given(&self.server), given(&self.key));
+        let is_inherited = |server: &String| Some(server) == variable(&["WHEREFORE_SERVER"]).as_ref();
+        let is_store_flagged = context.store_spec != variable(&["WHEREFORE_STORE"]).or(context.config.store.clone());
+        // A flag outranks the environment, also where the flag names a store and the environment a server.
+        let server = given(&self.server).filter(|server| !(is_store_flagged && is_inherited(server)));
+        let key = given(&self.key);
         let configured = context.config.server.clone().filter(|_| context.store_spec == context.config.store);
         // A file in a checkout must not be able to send somebody's key to a server of its choosing.
         if server.is_none() && configured.is_some() && key.is_some() && context.config.is_found_nearby {

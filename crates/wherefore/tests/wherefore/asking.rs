@@ -84,3 +84,13 @@ fn a_number_in_brackets_from_a_source_never_looks_like_a_citation() {
         assert!(!out.contains("[77"), "{out}");
     }
 }
+
+#[test]
+fn a_store_given_as_a_flag_outranks_a_server_in_the_environment() {
+    let sealed = Sealed::new(LEDGER);
+    sealed.run(&["sync", "platform", "--store", "kept"]).exits(0);
+    let run = |args: &[&str]| crate::sealed::Ran::of(sealed.command(args).env("WHEREFORE_SERVER", "no url"), "");
+    run(&["ask", "who owns ledger?"]).fails_with("--server takes a URL");
+    run(&["ask", "who owns ledger?", "--store", "kept"]).exits(0).prints("borealis");
+    run(&["tool", "owners", "subject=ledger", "--store", "kept"]).exits(0).prints("borealis");
+}
