@@ -15,9 +15,9 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
-    let is_json = cli.global.json;
+    let cli::Global { json, config, .. } = cli.global.clone();
     match commands::run(cli) {
         Ok(exit) => ExitCode::from(exit as u8),
-        Err(failure) => failure.report(is_json),
+        Err(failure) => failure.report(json || config::Config::load(config.as_deref()).is_ok_and(|file| file.json)),
     }
 }

@@ -41,7 +41,10 @@ fn properties(tool: &Tool) -> Map<String, Value> {
 
 fn list(context: &Context) -> Result<Exit> {
     if context.json {
-        let describe = |tool: &Tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.input_schema()});
+        let describe = |tool: &Tool| {
+            let Tool { name, description, answers, .. } = tool;
+            json!({"name": name, "description": description, "answers": answers, "input_schema": tool.input_schema()})
+        };
         terminal::print_json(&json!({"tools": CATALOGUE.iter().map(describe).collect::<Vec<_>>()}))?;
     } else {
         let describe = |tool: &Tool| {

@@ -94,3 +94,11 @@ fn a_store_given_as_a_flag_outranks_a_server_in_the_environment() {
     run(&["ask", "who owns ledger?", "--store", "kept"]).exits(0).prints("borealis");
     run(&["tool", "owners", "subject=ledger", "--store", "kept"]).exits(0).prints("borealis");
 }
+
+#[test]
+fn an_error_is_json_however_json_was_asked_for() {
+    let sealed = Sealed::new("=== notes\n--- json.toml\njson = true");
+    for args in [&["status", "--json"][..], &["status", "--config", "notes/json.toml"]] {
+        sealed.run(args).fails_with(r#"{"error":{"message":"#);
+    }
+}
