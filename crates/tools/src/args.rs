@@ -50,7 +50,11 @@ macro_rules! arguments {
 
 arguments! {
     About {
-        /// A name or id, or several. For `owners`, `experts` and `reviewers`, a file's path too.
+        /// A name or id, or several.
+        subject: Names,
+    }
+    AboutOrPath {
+        /// A name, id or file path, or several.
         subject: Names,
     }
     MaybeAbout {
@@ -109,7 +113,9 @@ arguments! {
         kind: Option<Kind>,
         /// Only what names or links to this entity.
         mentions: Option<String>,
+        /// Only what this person wrote.
         author: Option<String>,
+        /// Only messages in this channel.
         channel: Option<String>,
     }
     Documents {
@@ -138,14 +144,19 @@ arguments! {
         has: Option<String>,
         /// Only those whose attribute of this name is `value`.
         attribute: Option<String>,
+        /// What `attribute` must be.
         value: Option<String>,
+        /// Only those that this team or person owns.
         owner: Option<String>,
+        /// Only those that this person wrote.
         author: Option<String>,
+        /// Only decisions that this person or team made.
         decider: Option<String>,
         /// Only incidents that this person resolved, or tickets assigned to them.
         assignee: Option<String>,
         /// Most first, by `date`, or by the number of `dependents`, `dependencies`, `incidents`, `decisions`,
-        /// `commits`, `owned` or `members`. A leading `-` puts the least first.
+        /// `commits`, `contributors`, `documents`, `owned`, `members` or `reports`. A leading `-` puts the least
+        /// first.
         order: Option<String>,
     }
     Path {

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Finding, Result,
-    args::About,
+    args::AboutOrPath,
     knowledge::graph::{at_end, distinct},
     subject::{self, Place, Target},
 };
@@ -105,7 +105,7 @@ fn code_of(view: &View, target: Target) -> Result<Vec<Place>> {
     })
 }
 
-pub(super) fn bus_factor(view: &View, args: &About) -> Result<Vec<Finding>> {
+pub(super) fn bus_factor(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
     let view = &at_end(view);
     subject::each_target(view, &args.subject, CODE, |target| {
         let mut finding = Finding::default();

@@ -26,7 +26,7 @@ use crate::{Tool, args, catalogue::declare};
 
 #[rustfmt::skip]
 pub(crate) const TOOLS: &[Tool] = &[
-    declare!("owners", args::About, owners::owners, ["owner", "former_owner"],
+    declare!("owners", args::AboutOrPath, owners::owners, ["owner", "former_owner"],
         "Who owns a service, repository, document or file path, since when, and who did before. Sources that disagree are all shown."),
     declare!("owned_by", args::OwnedBy, owners::owned_by, ["owned", "formerly_owned"],
         "What a team or person owns, and used to own."),
@@ -34,7 +34,7 @@ pub(crate) const TOOLS: &[Tool] = &[
         "Who has worked on a service, repository, project or file path. `recommended` is whom to ask today; `top_contributor` has most commits ever, and may have left."),
     declare!("work", args::About, experts::work, ["worked_on"],
         "What a person has worked on, with commits and when they were last active."),
-    declare!("reviewers", args::About, reviewers::reviewers, ["reviewer"],
+    declare!("reviewers", args::AboutOrPath, reviewers::reviewers, ["reviewer"],
         "Who should review a change to a service or file path, and why: owners, recent experts, owners of direct dependents, resolvers of its incidents."),
     declare!("members", args::About, people::members, ["member", "former_member", "team", "former_team", "project", "subteam", "parent"],
         "Who is or was on a team or project; or, of a person, which teams they are or were on."),
@@ -42,7 +42,7 @@ pub(crate) const TOOLS: &[Tool] = &[
         "A person's manager and direct reports, and everyone above and below them; or who leads a team."),
     declare!("on_call", args::About, on_call::on_call, ["on_call", "on_rotation", "on_call_for", "next_shift"],
         "Who is on call for a team or service, and who else is on the rotation; or, of a person, their shifts."),
-    declare!("bus_factor", args::About, bus_factor::bus_factor, ["bus_factor", "key_person", "author"],
+    declare!("bus_factor", args::AboutOrPath, bus_factor::bus_factor, ["bus_factor", "key_person", "author"],
         "How many people must leave before most of a service's, repository's or folder's files have no author, and who they are."),
     declare!("departure", args::MaybeAbout, departure::departure, ["at_risk", "weakened", "covered", "decision", "hand_over", "stand_in", "orphaned"],
         "What is at risk if a person leaves, and a hand-over list with stand-ins. With no subject, the services that hang on one person."),

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Finding, Result,
-    args::{About, OwnedBy},
+    args::{AboutOrPath, OwnedBy},
     review,
     subject::{self, Place, Target},
 };
@@ -156,7 +156,7 @@ impl Ownership {
     }
 }
 
-pub(super) fn owners(view: &View, args: &About) -> Result<Vec<Finding>> {
+pub(super) fn owners(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
     subject::each_target(view, &args.subject, OWNABLE, |target| {
         let (mut ownership, mut finding) = (Ownership::of(view, target)?, Finding::default());
         let is_disputed = ownership.is_disputed(view);

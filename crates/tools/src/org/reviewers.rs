@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Finding, Result,
-    args::About,
+    args::AboutOrPath,
     knowledge::{graph::Grouped, incidents_of},
     subject::{self, Target},
 };
@@ -143,7 +143,7 @@ impl Reviewers {
     }
 }
 
-pub(super) fn reviewers(view: &View, args: &About) -> Result<Vec<Finding>> {
+pub(super) fn reviewers(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
     let kinds = [CODE, &[Kind::Document, Kind::Decision]].concat();
     subject::each_target(view, &args.subject, &kinds, |target| {
         let (reviewers, mut finding) = (Reviewers::of(view, target)?, Finding::default());

@@ -35,7 +35,7 @@ enum Action {
         #[arg(long, value_name = "NAME")]
         also_workspace: Vec<String>,
     },
-    /// List the keys of every workspace
+    /// List the keys of every workspace (the default)
     List,
     /// Revoke a key in every workspace
     Revoke {
