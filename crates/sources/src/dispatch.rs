@@ -2,7 +2,7 @@
 
 use wherefore_model::activity::is_vendored;
 
-use crate::{File, Reading, Settings, exports, structured, written};
+use crate::{File, Reading, Settings, exports, secrets, structured, written};
 
 /// Whether a reader could want a file, by its path alone. Other files are never opened.
 pub fn wants(path: &str, settings: &Settings) -> bool {
@@ -79,4 +79,5 @@ fn is_generated(folder: &str) -> bool {
 /// Reads a file with the first reader that recognises it. A file that none does gives nothing.
 pub fn read(file: &File<'_>, out: &mut Reading<'_>) {
     let _ = exports::read(file, out) || structured::read(file, out) || written::read(file, out);
+    secrets::scrub_headings(&mut out.claims);
 }

@@ -46,6 +46,7 @@ impl<'a> Reading<'a> {
     /// Readers of large files call this between rows, so that memory stays flat. Set `date` before the first call.
     pub fn checkpoint(&mut self) {
         if let Some(overflow) = self.overflow.as_mut().filter(|_| self.claims.len() >= Reading::CLAIMS_PER_PART) {
+            crate::secrets::scrub_headings(&mut self.claims);
             overflow(std::mem::take(&mut self.claims));
         }
     }

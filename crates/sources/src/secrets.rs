@@ -87,6 +87,12 @@ pub(crate) fn scrub(claim: &mut Claim) {
     }
 }
 
+/// A passage is given its title and heading only after it has been scrubbed.
+pub(crate) fn scrub_headings(claims: &mut [Claim]) {
+    let passages = claims.iter_mut().filter(|claim| claim.relation == Relation::Says);
+    passages.flat_map(|claim| claim.details.values_mut()).for_each(mask);
+}
+
 fn mask(text: &mut String) {
     for secret in find(text).into_iter().rev() {
         text.replace_range(secret, MASK);

@@ -7,6 +7,7 @@ mod decode;
 mod exports;
 mod people;
 mod prose;
+mod secrets;
 mod structured;
 mod written;
 mod yaml;
