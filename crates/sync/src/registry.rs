@@ -154,8 +154,7 @@ pub fn rename_source(workspace: &dyn Workspace, now: Time, name: &str, new_name:
 
 /// For a move that a sync can't recognise by itself, such as a plain folder under a new name.
 pub fn move_source(workspace: &dyn Workspace, now: Time, name: &str, place: &Path) -> Result<SourceInfo> {
-    let location =
-        place.canonicalize().map_err(|error| Error::Invalid(format!("{}: {}", place.display(), error.kind())))?;
+    let location = place.canonicalize().map_err(|error| Error::Invalid(format!("{}: {error}", place.display())))?;
     edit(workspace, now, name, |registry, source| {
         source.location = location_of(&location);
         match registry.at_location(&source.location).filter(|other| other.key != source.key) {

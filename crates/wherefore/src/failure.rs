@@ -43,7 +43,7 @@ pub fn fail<T>(message: impl Into<String>) -> Result<T> {
 
 /// Names the file that an error is about.
 pub fn about(path: &std::path::Path) -> impl Fn(io::Error) -> Failure {
-    move |error| Failure::Said(format!("{}: {}", path.display(), error.kind()))
+    move |error| Failure::Said(format!("{}: {error}", path.display()))
 }
 
 impl Failure {

@@ -118,8 +118,7 @@ impl RuleFile {
 
 /// Compares the working files of the checkout that holds `folder` with where it parted from `base`.
 pub fn pending(folder: &Path, base: Option<&str>, settings: &Settings) -> Result<ChangeSet> {
-    let folder =
-        folder.canonicalize().map_err(|error| Error::Invalid(format!("{}: {}", folder.display(), error.kind())))?;
+    let folder = folder.canonicalize().map_err(|error| Error::Invalid(format!("{}: {error}", folder.display())))?;
     compare(&folder, base, settings).map_err(Error::Invalid)
 }
 

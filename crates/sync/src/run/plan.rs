@@ -51,7 +51,7 @@ pub fn roots(request: &Request, registry: &Registry, tell: &dyn Fn(&str)) -> Res
             (_, Some(source)) => registered.push(source),
             (Err(error), None) => {
                 let hint = "give a folder, a file, a git URL, github:OWNER/REPO or a source's name";
-                return Err(Error::Invalid(format!("{spec} can't be read ({}); {hint}", error.kind())));
+                return Err(Error::Invalid(format!("{spec} can't be read: {error}; {hint}")));
             }
         }
     }

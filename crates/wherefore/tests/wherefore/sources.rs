@@ -61,3 +61,13 @@ fn an_export_fills_another_workspace_which_then_syncs_without_change() {
     sealed.run(&["workspaces", "delete", "copy", "--yes"]).exits(0);
     sealed.run(&["status", "--workspace", "copy"]).fails_with("no workspace");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_missing_file_is_called_one_by_every_command() {
+    let sealed = Sealed::synced(LEDGER);
+    for command in ["sync", "import", "verify", "eval", "check", "ask --batch", "sources move platform"] {
+        let args: Vec<&str> = command.split(' ').chain(["absent.json"]).collect();
+        sealed.run(&args).fails_with("absent.json").fails_with("No such file");
+    }
+}
