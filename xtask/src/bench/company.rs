@@ -124,9 +124,9 @@ impl Company {
         format!("who owns {}?", self.service(service))
     }
 
-    /// One more commit to a service's code.
-    pub fn commit(&self) -> Result {
-        let (repository, file) = (self.folder.join("platform-0"), format!("services/{}/src/main.py", self.service(1)));
+    /// One more commit to a file in a service's folder.
+    pub fn commit(&self, file: &str) -> Result {
+        let (repository, file) = (self.folder.join("platform-0"), format!("services/{}/{file}", self.service(1)));
         writeln!(fs::File::options().append(true).open(repository.join(&file))?, "# More")?;
         let who = [format!("user.name={}", name(1)), format!("user.email={}", address(1))];
         let mut git = Command::new("git");

@@ -25,26 +25,40 @@ pub fn timed(command: &mut Command) -> Result<f64> {
     finish(start(command)?, command).map(|()| started.elapsed().as_secs_f64())
 }
 
-/// With its peak of resident memory in MiB, which is 0 where there is no `/proc`.
+/// With the most memory in MiB that it and its children held together, which is 0 where there is no `/proc`.
 pub fn with_memory(command: &mut Command) -> Result<(f64, f64)> {
     let (started, is_done) = (Instant::now(), AtomicBool::new(false));
     let child = start(command)?;
-    let status = format!("/proc/{}/status", child.id());
-    let peak =
-        || fs::read_to_string(&status).ok()?.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse::<f64>().ok();
+    let process = child.id().to_string();
     thread::scope(|scope| {
         let watcher = scope.spawn(|| {
-            let mut kibibytes = 0.0;
+            let mut most: f64 = 0.0;
             while !is_done.load(Ordering::Relaxed) {
-                kibibytes = peak().unwrap_or(kibibytes);
-                thread::sleep(Duration::from_millis(20));
+                // Its own high-water mark, so that a peak between two looks still counts.
+                let of_children: f64 = children(&process).iter().filter_map(|child| kibibytes(child, "VmRSS:")).sum();
+                most = most.max(kibibytes(&process, "VmHWM:").unwrap_or_default() + of_children);
+                thread::sleep(Duration::from_millis(100));
             }
-            kibibytes / 1024.0
+            most / 1024.0
         });
         let seconds = finish(child, command).map(|()| started.elapsed().as_secs_f64());
         is_done.store(true, Ordering::Relaxed);
         Ok((seconds?, watcher.join().unwrap_or_default()))
     })
+}
+
+fn kibibytes(process: &str, field: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    status.split(field).nth(1)?.split_whitespace().next()?.parse().ok()
+}
+
+fn children(parent: &str) -> Vec<String> {
+    let is_child = |process: &String| {
+        let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
+        stat.rsplit(") ").next().and_then(|after_name| after_name.split(' ').nth(1)) == Some(parent)
+    };
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_child).collect()
 }
 
 pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {

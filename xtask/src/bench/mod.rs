@@ -14,7 +14,7 @@ use std::{
 
 use self::{
     company::Company,
-    measure::{Table, best_of, median_of, timed},
+    measure::{Table, best_of, median_of, percentile, timed},
 };
 use crate::{Result, dist};
 
@@ -90,29 +90,26 @@ impl Bench {
         let (first_of_tenth, first) = (first_sync("tenth", &tenth)?, first_sync("large", &large)?);
         if only.contains(&"sync") {
             table.at_most("First sync, large, to git log", first, best_of(3, || git_log(&large.folder))?, 2.0);
-            table.memory("Its peak memory, without git's", peak, 1024.0);
+            table.memory("Its peak memory, with git's", peak, 1024.0);
             let again = || timed(&mut self.command("large", &["sync"]));
             table.at_most("Sync with nothing changed, to the first", median_of(5, again)?, first, 0.05);
-            table.at_most(
-                "Sync after one commit, to the first",
-                median_of(5, || large.commit().and_then(|()| again()))?,
-                first,
-                0.1,
-            );
+            for (what, file) in [("code", "src/main.py"), ("a catalogue entry", "catalog-info.yaml")] {
+                let after = median_of(5, || large.commit(file).and_then(|()| again()))?;
+                table.at_most(&format!("Sync after one commit to {what}, to the first"), after, first, 0.1);
+            }
             table.at_most("First sync, large, to a tenth of the data", first, first_of_tenth, 12.0);
         }
         if only.contains(&"ask") {
-            let ask = |store: &str, company: &Company| {
-                median_of(41, || timed(&mut self.command(store, &["ask", &company.question(1)])))
-            };
-            let search = || timed(Command::new("rg").arg(large.service(1)).arg(&large.folder));
-            table.at_most(
-                "One question, large, to a tenth of the data",
-                ask("large", &large)?,
-                ask("tenth", &tenth)?,
-                1.5,
-            );
-            table.at_most("One question, whole process, to rg", ask("large", &large)?, median_of(11, search)?, 0.2);
+            // Both companies are asked about the same services in turn, so that a drift in the machine's speed is shared.
+            let (mut of_large, mut of_tenth, mut searches) = (Vec::new(), Vec::new(), Vec::new());
+            for service in (0..tenth.services()).step_by(5) {
+                of_large.push(timed(&mut self.command("large", &["ask", &large.question(service)]))?);
+                of_tenth.push(timed(&mut self.command("tenth", &["ask", &tenth.question(service)]))?);
+                searches.push(timed(Command::new("rg").arg(large.service(service)).arg(&large.folder))?);
+            }
+            let [of_large, of_tenth, search] = [of_large, of_tenth, searches].map(|times| percentile(times, 50));
+            table.at_most("One question, large, to a tenth of the data", of_large, of_tenth, 1.5);
+            table.at_most("One question, whole process, to rg", of_large, search, 0.2);
         }
         if only.contains(&"serve") {
             serving::measure(self, &large, table)?;

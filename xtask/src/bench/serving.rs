@@ -37,9 +37,11 @@ pub fn measure(bench: &Bench, company: &Company, table: &mut Table) -> Result {
     let address =
         said.split("http://").nth(1).and_then(|rest| rest.split('"').next()).ok_or("the server gave no address")?;
 
-    let (mut client, question) = (Client::connect(address)?, company.question(1));
-    let (asking, health) =
-        (median_of(2_001, || Ok(client.ask(&question)?))?, median_of(2_001, || Ok(client.health()?))?);
+    // No question is asked twice, so that no cache could stand in for answering.
+    let mut client = Client::connect(address)?;
+    let asking = (0..company.services()).map(|service| client.ask(&company.question(service)));
+    let asking = percentile(asking.collect::<io::Result<_>>()?, 50);
+    let health = median_of(company.services(), || Ok(client.health()?))?;
     table.at_most("One question over HTTP, to /healthz", asking, health, 10.0);
 
     let quiet = load(address, company, |_| Ok(()))?;
@@ -48,7 +50,7 @@ pub fn measure(bench: &Bench, company: &Company, table: &mut Table) -> Result {
         let settings = bench.scratch.join("wherefore.toml");
         for order in ["day-first", "month-first"].iter().cycle().take_while(|_| Instant::now() < until) {
             std::fs::write(&settings, format!("date_order = \"{order}\""))?;
-            company.commit()?;
+            company.commit("src/main.py")?;
             timed(bench.command("large", &["sync"]).arg("--config").arg(&settings))?;
         }
         Ok(())

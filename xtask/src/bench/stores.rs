@@ -2,14 +2,17 @@
 
 use std::time::Instant;
 
+use serde_json::Value;
 use wherefore_test_server::Server;
 
 use super::{
     Bench,
     company::Company,
-    measure::{Table, best_of, timed},
+    measure::{Table, median_of, timed},
 };
 use crate::Result;
+
+const DEPTH: u64 = 5;
 
 pub fn measure(bench: &Bench, company: &Company, embedded: f64, table: &mut Table) -> Result {
     let server = Server::start();
@@ -17,23 +20,33 @@ pub fn measure(bench: &Bench, company: &Company, embedded: f64, table: &mut Tabl
     table.at_most("First sync, large, FalkorDB to embedded", sync, embedded, 3.0);
 
     let hub = format!("service:{}", company.service(0));
-    let impact = || {
-        timed(
-            &mut bench.command(&server.url(), &["tool", "impact", &format!("subject={hub}"), "--json", "--limit", "0"]),
-        )
-    };
-    let query = format!("MATCH (:Entity {{id: '{hub}'}})<-[:DEPENDS_ON*1..5]-(s) RETURN count(DISTINCT s)");
+    let impact =
+        || bench.command(&server.url(), &["tool", "impact", &format!("subject={hub}"), "--json", "--limit", "0"]);
+    let dependents = dependents_in(&serde_json::from_slice(&impact().output()?.stdout)?).to_string();
+    // Unless the path is used, FalkorDB 4.16.3 takes a shortcut that loses some of the dependents.
+    let query = format!(
+        "MATCH path = (hub:Service {{id: '{hub}'}})<-[:DEPENDS_ON*1..{DEPTH}]-(s) \
+         WITH hub, s, min(length(path)) AS depth WHERE s <> hub RETURN count(s)"
+    );
     let in_cypher = || {
         let started = Instant::now();
         let reply = server.command(&["GRAPH.RO_QUERY", "wherefore:default", &query, "TIMEOUT", "0"]);
-        let count = reply.list().get(1).and_then(|rows| rows.text().parse::<usize>().ok()).filter(|count| *count > 0);
-        count.map(|_| started.elapsed().as_secs_f64()).ok_or_else(|| format!("{query} gave {}", reply.text()).into())
+        match reply.list().get(1).is_some_and(|rows| rows.text() == dependents) {
+            true => Ok(started.elapsed().as_secs_f64()),
+            false => Err(format!("{query} gave {}, and the tool {dependents}", reply.text()).into()),
+        }
     };
     table.at_most(
         "Full impact of the biggest hub, to [:DEPENDS_ON*1..5]",
-        best_of(3, impact)?,
-        best_of(3, in_cypher)?,
+        median_of(5, || timed(&mut impact()))?,
+        median_of(5, in_cypher)?,
         0.2,
     );
     Ok(())
+}
+
+/// How many an answer has within [`DEPTH`].
+fn dependents_in(answer: &Value) -> usize {
+    let is_near = |result: &&Value| result["details"]["depth"].as_u64().is_some_and(|depth| depth <= DEPTH);
+    answer["findings"][0]["results"].as_array().into_iter().flatten().filter(is_near).count()
 }
