@@ -251,19 +251,18 @@ impl Claim {
         keys
     }
 
-    /// The distinct tokens under which a store finds this claim in a search.
-    pub fn tokens(&self) -> Vec<String> {
-        let mut tokens = match self.relation {
-            Relation::Defined if !matches!(self.from.kind(), Kind::Person | Kind::Area) => text::tokens(self.text()),
+    /// Passes on the tokens under which a store finds this claim in a search, as often as they are written.
+    pub fn each_token(&self, each: &mut dyn FnMut(&str)) {
+        match self.relation {
+            Relation::Defined if !matches!(self.from.kind(), Kind::Person | Kind::Area) => {
+                text::each_token(self.text(), each);
+            }
             Relation::Says => {
                 let around = [detail::TITLE, detail::SECTION].into_iter().filter_map(|name| self.detail(name));
-                around.chain([self.text()]).flat_map(text::tokens).collect()
+                around.chain([self.text()]).for_each(|text| text::each_token(text, each));
             }
-            _ => return Vec::new(),
-        };
-        tokens.sort_unstable();
-        tokens.dedup();
-        tokens
+            _ => {}
+        }
     }
 }
 

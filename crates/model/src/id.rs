@@ -71,8 +71,8 @@ pub struct Id {
 impl Id {
     /// Takes the slug as it is, but for control characters.
     pub fn new(kind: Kind, slug: &str) -> Id {
-        let text = format!("{kind}:{slug}");
-        let text = if text.contains(char::is_control) { text.replace(char::is_control, "_") } else { text };
+        let text = [kind.as_str(), ":", slug].concat();
+        let text = if has_control(slug) { text.replace(char::is_control, "_") } else { text };
         Id { text: text.into(), kind }
     }
 
@@ -158,14 +158,17 @@ impl Id {
     }
 }
 
+/// Looks at bytes first, since every fact that is read or written has ids, and nearly all are printable ASCII.
+fn has_control(text: &str) -> bool {
+    !text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) && text.contains(char::is_control)
+}
+
 impl FromStr for Id {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Id, String> {
         match text.split_once(':').and_then(|(kind, slug)| Some((Kind::parse(kind)?, slug))) {
-            Some((kind, slug)) if !slug.is_empty() && !slug.contains(char::is_control) => {
-                Ok(Id { text: text.into(), kind })
-            }
+            Some((kind, slug)) if !slug.is_empty() && !has_control(slug) => Ok(Id { text: text.into(), kind }),
             _ => Err(format!("{text:?} is not an id; ids look like service:ledger-api")),
         }
     }

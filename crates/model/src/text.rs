@@ -2,7 +2,7 @@
 //!
 //! Stores index what these functions return: a change to them needs a migration that rebuilds the indexes.
 
-use std::{borrow::Cow, cell::RefCell, collections::HashMap};
+use std::{borrow::Cow, cell::RefCell, collections::HashMap, rc::Rc};
 
 use rust_stemmers::{Algorithm, Stemmer};
 
@@ -29,10 +29,17 @@ fn ascii(text: &str) -> Cow<'_, str> {
     Cow::Owned(plain)
 }
 
+fn each_word(text: &str, each: impl FnMut(&str)) {
+    let mut plain = ascii(text).into_owned();
+    plain.make_ascii_lowercase();
+    plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).for_each(each);
+}
+
 /// Runs of letters and digits, in lower-case ASCII.
 pub fn words(text: &str) -> Vec<String> {
-    let plain = ascii(text);
-    plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).map(str::to_ascii_lowercase).collect()
+    let mut words = Vec::new();
+    each_word(text, |word| words.push(word.into()));
+    words
 }
 
 /// A name as it stands in an id: `Café Crew` is `cafe-crew`. Dots inside it stay.
@@ -44,7 +51,9 @@ pub fn slug(name: &str) -> String {
 
 /// A name without case, accents, spacing, punctuation or leading zeros: `ADR-0012` and `adr 12` are `adr12`.
 pub fn key(name: &str) -> String {
-    words(name).iter().map(|word| without_leading_zeros(word)).collect()
+    let mut key = String::with_capacity(name.len());
+    each_word(name, |word| key.push_str(without_leading_zeros(word)));
+    key
 }
 
 fn without_leading_zeros(word: &str) -> &str {
@@ -97,28 +106,42 @@ pub fn is_stop_word(word: &str) -> bool {
 
 /// The stem of a lower-case word.
 pub fn stem(word: &str) -> String {
+    with_stem(word, str::to_owned)
+}
+
+fn with_stem<T>(word: &str, then: impl FnOnce(&str) -> T) -> T {
     thread_local! {
-        static STEMS: RefCell<HashMap<String, String>> = RefCell::default();
+        static STEMS: RefCell<HashMap<Box<str>, Rc<str>>> = RefCell::default();
     }
     if word.len() < 4 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return word.into();
+        return then(word);
     }
-    STEMS.with_borrow_mut(|stems| {
+    then(&STEMS.with_borrow_mut(|stems| {
         if let Some(stem) = stems.get(word) {
             return stem.clone();
         }
         if stems.len() >= 100_000 {
             stems.clear();
         }
-        let stem = Stemmer::create(Algorithm::English).stem(word).into_owned();
+        let stem: Rc<str> = Stemmer::create(Algorithm::English).stem(word).into();
         stems.insert(word.into(), stem.clone());
         stem
-    })
+    }))
 }
 
 /// What a search matches: stems, in order, without stop words. Each is ASCII letters and digits.
 pub fn tokens(text: &str) -> Vec<String> {
-    words(text).iter().filter(|word| word.len() <= LONGEST_WORD && !is_stop_word(word)).map(|word| stem(word)).collect()
+    let mut tokens = Vec::new();
+    each_token(text, &mut |token| tokens.push(token.into()));
+    tokens
+}
+
+pub(crate) fn each_token(text: &str, each: &mut dyn FnMut(&str)) {
+    each_word(text, |word| {
+        if word.len() <= LONGEST_WORD && !is_stop_word(word) {
+            with_stem(word, &mut *each);
+        }
+    });
 }
 
 /// The longest start of `text` within `bytes`.

@@ -26,7 +26,7 @@ pub enum Select<'a> {
     Scan { relations: &'a [Relation], kinds: &'a [Kind] },
     /// Facts with any of these among their `keys()`.
     Keys(&'a [String]),
-    /// Facts with all of these among their `tokens()`, whose `from` is of some kinds.
+    /// Facts with all of these among their tokens, whose `from` is of some kinds.
     Tokens { all: &'a [String], kinds: &'a [Kind] },
     /// The facts of some units of one source.
     Units { source: &'a str, units: &'a [String] },

@@ -4,6 +4,7 @@
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
     ops::Range,
+    sync::LazyLock,
 };
 
 use wherefore_model::{Fact, Kind, Relation, detail, text};
@@ -53,7 +54,10 @@ impl<'a> Vocabulary<'a> {
     /// Each thing that a text names, with the place where it first does.
     pub fn found_in(&self, text: &str) -> Vec<(usize, &'a Fact)> {
         let words = spans(text);
-        let lower = |span: &Range<usize>| text::words(&text[span.clone()]).concat();
+        let lower = |span: &Range<usize>| match &text[span.clone()] {
+            word if word.is_ascii() => word.to_ascii_lowercase(),
+            word => text::words(word).concat(),
+        };
         let (mut found, mut next): (Vec<(usize, &Fact)>, usize) = (Vec::new(), 0);
         for first in 0..words.len() {
             let mut name = if first < next { continue } else { lower(&words[first]) };
@@ -123,6 +127,7 @@ fn is_common(word: &str) -> bool {
         resource review role router rule run runner sandbox scheduler schema script sdk search secret security server service \
         session setting shared site source stack staging state static status storage store stream support sync system task \
         team template test token tool tracing ui upload user util utility version view web website worker workflow workspace";
+    static COMMON: LazyLock<HashSet<&str>> = LazyLock::new(|| WORDS.split(' ').collect());
     let singular = word.strip_suffix('s').unwrap_or(word);
-    text::is_stop_word(word) || WORDS.split(' ').any(|common| common == word || common == singular)
+    text::is_stop_word(word) || COMMON.contains(word) || COMMON.contains(singular)
 }
