@@ -29,6 +29,24 @@ impl Postings {
         rows.windows(2).for_each(|pair| put_number(&mut steps, (pair[1] - pair[0]) as u64));
         Postings { first: rows[0], steps, last: rows[rows.len() - 1] }
     }
+
+    /// The same rows as several packed lists, each a first row and about `bytes` of steps at most.
+    pub fn pieces(&self, bytes: usize) -> impl Iterator<Item = (RowNumber, &[u8])> {
+        let mut next = Some((self.first, &self.steps[..]));
+        std::iter::from_fn(move || {
+            let (first, steps) = next.take()?;
+            if steps.len() <= bytes {
+                return Some((first, steps));
+            }
+            let (mut rest, mut row) = (Bytes(steps), first);
+            while steps.len() - rest.0.len() < bytes {
+                row += rest.number()? as RowNumber;
+            }
+            let piece = &steps[..steps.len() - rest.0.len()];
+            next = rest.number().map(|step| (row + step as RowNumber, rest.0));
+            Some((first, piece))
+        })
+    }
 }
 
 /// Adds a packed list's rows to `rows`; `None` if it is damaged.
@@ -110,6 +128,18 @@ mod tests {
     use std::{collections::HashSet, hash::BuildHasher};
 
     use super::*;
+
+    #[test]
+    fn a_long_list_is_cut_into_short_ones_with_the_same_rows() {
+        for count in 1..200 {
+            let (rows, mut found): (Vec<RowNumber>, _) = ((1..=count).map(|n| n * n * n).collect(), Vec::new());
+            for (first, steps) in Postings::pack(&rows).pieces(16) {
+                assert!(steps.len() < 16 + 3);
+                unpack(first, steps, &mut found).unwrap();
+            }
+            assert_eq!(found, rows);
+        }
+    }
 
     #[test]
     fn terms_that_share_a_slot_or_a_shelf_do_not_share_a_bucket() {

@@ -58,7 +58,7 @@ fn source(source: &str) -> Term {
     shelf(b'a', "", source)
 }
 
-/// Every term that a fact is filed under.
+/// Every term that a fact is filed under, some perhaps more than once.
 pub fn of(fact: &Fact, mut each: impl FnMut(Term)) {
     let (kind, relation) = (fact.from.kind(), fact.relation);
     each(entity(&fact.from) | outward(relation));
@@ -67,7 +67,7 @@ pub fn of(fact: &Fact, mut each: impl FnMut(Term)) {
     each(unit(&fact.source, &fact.unit));
     each(source(&fact.source));
     fact.keys().iter().for_each(|text| each(key(text)));
-    fact.tokens().iter().for_each(|text| each(token(kind, text)));
+    fact.each_token(&mut |text| each(token(kind, text)));
 }
 
 /// The rows that are under every term of any group.
@@ -133,16 +133,25 @@ impl Lookup {
 
     /// The rows, in order. `filed` adds the rows under a term to a list, and is called once a term.
     pub fn rows(&self, mut filed: impl FnMut(Term, &mut Vec<RowNumber>) -> Result<()>) -> Result<Vec<RowNumber>> {
-        let mut rows = Vec::new();
-        let terms = self.terms();
-        if self.group == 1 {
-            terms.into_iter().try_for_each(|term| filed(term, &mut rows))?;
-        } else {
-            let mut lists = vec![Vec::new(); terms.len()];
-            for (term, list) in terms.iter().zip(&mut lists) {
-                filed(*term, list)?;
-                list.sort_unstable();
+        self.rows_by_shelf(|terms, lists| terms.iter().zip(lists).try_for_each(|(term, list)| filed(*term, list)))
+    }
+
+    /// The same, where `filed` is called once a shelf, with its ascending terms and a list for each.
+    pub fn rows_by_shelf(
+        &self,
+        mut filed: impl FnMut(&[Term], &mut [Vec<RowNumber>]) -> Result<()>,
+    ) -> Result<Vec<RowNumber>> {
+        let (terms, mut rows, mut lists) = (self.terms(), Vec::new(), Vec::new());
+        for shelf in terms.chunk_by(|one, other| one >> SLOT_BITS == other >> SLOT_BITS) {
+            let start = if self.group == 1 { 0 } else { lists.len() };
+            lists.resize(lists.len().max(start + shelf.len()), Vec::new());
+            filed(shelf, &mut lists[start..start + shelf.len()])?;
+            if self.group == 1 {
+                lists.iter_mut().for_each(|list| rows.append(list));
             }
+        }
+        if self.group > 1 {
+            lists.iter_mut().for_each(|list| list.sort_unstable());
             for group in self.terms.chunks(self.group) {
                 rows.extend(intersect(group.iter().map(|term| &*lists[terms.partition_point(|t| t < term)]).collect()));
             }

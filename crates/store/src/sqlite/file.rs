@@ -12,6 +12,9 @@ use crate::{
 /// "Whfr".
 const APPLICATION: i64 = 0x5768_6672;
 
+/// 32 MiB for each connection, which holds the index of a million facts.
+const CACHE: &str = "PRAGMA cache_size = -32768";
+
 const TABLES: &str = "
     CREATE TABLE revisions (number INTEGER PRIMARY KEY, at INTEGER NOT NULL, action TEXT NOT NULL, author TEXT);
     CREATE TABLE facts (
@@ -24,6 +27,7 @@ const TABLES: &str = "
         row INTEGER PRIMARY KEY, tab TEXT NOT NULL, key TEXT NOT NULL, recorded INTEGER NOT NULL, retracted INTEGER,
         value TEXT NOT NULL);
     CREATE INDEX records_by_key ON records (tab, key, recorded, retracted);
+    CREATE INDEX records_by_end ON records (tab, ifnull(retracted, 1e19));
     CREATE TABLE notes (key TEXT PRIMARY KEY, value BLOB NOT NULL);";
 
 #[derive(Clone)]
@@ -52,7 +56,11 @@ impl File {
     /// A connection that can't write; `None` if the file has no tables yet.
     pub fn reader(&self) -> Result<Option<Connection>> {
         let connection = self.open_read_only().map_err(|error| self.explain(error))?;
-        Ok(self.has_tables(&connection)?.then_some(connection))
+        if !self.has_tables(&connection)? {
+            return Ok(None);
+        }
+        connection.execute_batch(CACHE).map_err(|error| self.explain(error))?;
+        Ok(Some(connection))
     }
 
     fn open_read_only(&self) -> rusqlite::Result<Connection> {
@@ -97,8 +105,8 @@ impl File {
         if !self.has_tables(&connection)? {
             connection.execute_batch("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL").map_err(explain)?;
         }
-        let settings = "PRAGMA synchronous = FULL; PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 0";
-        connection.execute_batch(&format!("{settings}; BEGIN IMMEDIATE")).map_err(explain)?;
+        let settings = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0";
+        connection.execute_batch(&format!("{settings}; {CACHE}; BEGIN IMMEDIATE")).map_err(explain)?;
         if !self.has_tables(&connection)? {
             let stamp = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};");
             connection.execute_batch(&format!("{TABLES} {stamp}")).map_err(explain)?;

@@ -15,12 +15,15 @@ use crate::{
     },
 };
 
-const POSTINGS: &str = "SELECT first, steps FROM postings WHERE term = ?1";
+const POSTINGS: &str = "SELECT term, first, steps FROM postings WHERE term BETWEEN ?1 AND ?2";
 const FACT: &str =
     "SELECT id, recorded, body FROM facts WHERE row = ?1 AND recorded <= ?2 AND ifnull(retracted > ?2, 1)";
 const REVISIONS: &str = "SELECT number, at, action, author FROM revisions";
 const RECORDS: &str = "SELECT tab, key, value, recorded FROM records \
-                       WHERE tab = ?1 AND recorded <= ?2 AND ifnull(retracted > ?2, 1)";
+                       WHERE tab = ?1 AND key = ?3 AND recorded <= ?2 AND ifnull(retracted > ?2, 1) ORDER BY row";
+/// Spelled as `records_by_end` is, so that it passes over the records that every sync leaves behind.
+const WHOLE_TABLE: &str = "SELECT tab, key, value, recorded FROM records \
+                           WHERE tab = ?1 AND ifnull(retracted, 1e19) > ?2 AND recorded <= ?2";
 const PAGE: i64 = 256;
 
 /// A revision as SQLite holds it.
@@ -66,11 +69,15 @@ impl Tables<'_> {
     pub fn find(self, lookup: &Lookup, pending: &Pending) -> Result<Vec<RowNumber>> {
         let explain = |error| self.file.explain(error);
         let mut statement = self.connection.prepare_cached(POSTINGS).map_err(explain)?;
-        lookup.rows(|term, rows| {
-            pending.rows_under(term, rows);
-            let lists = statement.query_map([term], |row| Ok(unpack(row.get(0)?, row.get_ref(1)?.as_blob()?, rows)));
-            for list in lists.map_err(explain)? {
-                list.map_err(explain)?.ok_or_else(|| self.file.damaged("an entry of its index can't be read"))?;
+        lookup.rows_by_shelf(|terms, lists| {
+            terms.iter().zip(&mut *lists).for_each(|(term, list)| pending.rows_under(*term, list));
+            let mut entries = statement.query([terms[0], terms[terms.len() - 1]]).map_err(explain)?;
+            while let Some(entry) = entries.next().map_err(explain)? {
+                let mut read = || match terms.binary_search(&entry.get(0)?) {
+                    Ok(place) => Ok(unpack(entry.get(1)?, entry.get_ref(2)?.as_blob()?, &mut lists[place])),
+                    Err(_) => Ok(Some(())),
+                };
+                read().map_err(explain)?.ok_or_else(|| self.file.damaged("an entry of its index can't be read"))?;
             }
             Ok(())
         })
@@ -108,12 +115,13 @@ impl Tables<'_> {
 
     pub fn records(self, at: Revision, table: &str, keys: Option<&[String]>) -> Result<Vec<Record>> {
         let Some(keys) = keys else {
-            return self.query(&format!("{RECORDS} ORDER BY key, row"), params![table, integer(at)], record);
+            let mut records = self.query(WHOLE_TABLE, params![table, integer(at)], record)?;
+            records.sort_by(|one, other| one.key.cmp(&other.key));
+            return Ok(records);
         };
-        let sql = format!("{RECORDS} AND key = ?3 ORDER BY row");
         let mut records = Vec::new();
         for key in keys.iter().collect::<std::collections::BTreeSet<_>>() {
-            records.extend(self.query(&sql, params![table, integer(at), key], record)?);
+            records.extend(self.query(RECORDS, params![table, integer(at), key], record)?);
         }
         Ok(records)
     }
@@ -163,4 +171,27 @@ fn retracted(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<Option<
 fn record(row: &rusqlite::Row<'_>) -> rusqlite::Result<Record> {
     let recorded = row.get::<_, i64>(3)? as Revision;
     Ok(Record { table: row.get(0)?, key: row.get(1)?, value: row.get(2)?, recorded, retracted: None })
+}
+
+#[cfg(test)]
+mod tests {
+    use rusqlite::StatementStatus;
+
+    use super::*;
+
+    #[test]
+    fn reading_a_table_costs_the_same_however_often_its_records_were_replaced() {
+        let steps_after = |revisions: i64| {
+            let folder = tempfile::tempdir().unwrap();
+            let file = File { path: folder.path().join("file"), name: "default".into() };
+            let tables = Tables { file: &file, connection: &file.lock().unwrap() };
+            for revision in 1..=revisions {
+                let life = params![revision, (revision < revisions).then_some(revision + 1)];
+                tables.execute("INSERT INTO records VALUES (NULL, 'sources', 'a', ?1, ?2, '{}')", life).unwrap();
+            }
+            assert_eq!(tables.records(revisions as Revision, "sources", None).unwrap().len(), 1);
+            tables.connection.prepare_cached(WHOLE_TABLE).unwrap().get_status(StatementStatus::VmStep)
+        };
+        assert_eq!(steps_after(500), steps_after(2));
+    }
 }

@@ -22,6 +22,9 @@ use crate::{
 /// A row that its own revision takes back never stands. It stays, empty, so that a missing row always means damage.
 const RETRACT: &str = "UPDATE facts SET retracted = ?2, body = iif(recorded = ?2, x'', body) WHERE row = ?1";
 
+/// A search for any term reads the whole of each entry that it passes, so none may spill over its page.
+const POSTING_BYTES: usize = 500;
+
 /// Holds the write lock. Dropped, it changes nothing.
 pub struct Transaction {
     pub file: File,
@@ -100,7 +103,9 @@ pub fn store_postings(tables: Tables<'_>, pending: &mut Pending) -> Result<()> {
     let explain = |error| tables.file.explain(error);
     let mut insert = tables.connection.prepare_cached("INSERT INTO postings VALUES (?1, ?2, ?3)").map_err(explain)?;
     for (term, list) in pending.take() {
-        insert.execute(params![term, list.first, list.steps]).map_err(explain)?;
+        for (first, steps) in list.pieces(POSTING_BYTES) {
+            insert.execute(params![term, first, steps]).map_err(explain)?;
+        }
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! canonical ids. Each method makes a few store calls however many ids it is given: pass whole frontiers.
 
 mod activity;
+mod around;
 mod edge;
 mod entity;
 mod identity;
@@ -57,6 +58,7 @@ struct Shared<'a> {
     workspace: Option<&'a dyn Workspace>,
     scope: Scope,
     clusters: RefCell<HashMap<Id, Rc<Cluster>>>,
+    around: RefCell<around::Fetched>,
     sources: RefCell<Option<Rc<[SourceInfo]>>>,
     queries: RefCell<Option<Vec<Query>>>,
 }
@@ -82,8 +84,8 @@ impl<'a> View<'a> {
 
     fn build(rows: &'a dyn Rows, workspace: Option<&'a dyn Workspace>, scope: Scope) -> View<'a> {
         let when = scope.when;
-        let (clusters, sources, queries) = Default::default();
-        View { shared: Rc::new(Shared { rows, workspace, scope, clusters, sources, queries }), when }
+        let (clusters, around, sources, queries) = Default::default();
+        View { shared: Rc::new(Shared { rows, workspace, scope, clusters, around, sources, queries }), when }
     }
 
     /// The same revision and sources, at another time.
@@ -254,8 +256,7 @@ impl<'a> View<'a> {
         }
         self.resolve(ids)?;
         let members: BTreeSet<Id> = ids.iter().flat_map(|id| self.cluster(id).members.clone()).collect();
-        let ids: Vec<Id> = members.into_iter().collect();
-        self.joined(self.select(Select::Around { ids: &ids, direction, relations })?)
+        self.joined(self.facts_around(&members, direction, relations)?)
     }
 
     fn joined(&self, mut facts: Vec<Rc<Fact>>) -> Result<Vec<Edge>> {

@@ -1,6 +1,6 @@
 //! The registered sources, which sync writes and answers cite.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use serde::{Deserialize, Serialize};
 use wherefore_model::{Kind, Problem, Time};
@@ -114,16 +114,29 @@ impl SourceInfo {
     }
 }
 
+/// Every answer lists its sources, and a server's thread nearly always finds the same records as last time.
+fn parsed(records: Vec<Record>) -> Result<Rc<[SourceInfo]>> {
+    thread_local! {
+        static LAST: RefCell<(Vec<Record>, Rc<[SourceInfo]>)> = RefCell::default();
+    }
+    LAST.with_borrow_mut(|(known, sources)| {
+        if *known != records {
+            *sources = records.iter().map(SourceInfo::from_record).collect::<Result<_>>()?;
+            *known = records;
+        }
+        Ok(sources.clone())
+    })
+}
+
 impl View<'_> {
     /// The sources that the caller may see, in order of key.
     pub fn sources(&self) -> Result<Rc<[SourceInfo]>> {
         if let Some(sources) = self.shared.sources.borrow().as_ref() {
             return Ok(sources.clone());
         }
-        let records = self.records(SOURCES, None)?;
-        let visible = records.iter().filter(|record| self.may_see(&record.key));
-        let sources: Rc<[SourceInfo]> = visible.map(SourceInfo::from_record).collect::<Result<_>>()?;
-        Ok(self.shared.sources.borrow_mut().insert(sources).clone())
+        let mut records = self.records(SOURCES, None)?;
+        records.retain(|record| self.may_see(&record.key));
+        Ok(self.shared.sources.borrow_mut().insert(parsed(records)?).clone())
     }
 
     /// What the last sync of a source could not read.
