@@ -210,7 +210,7 @@ impl Graph {
 
 /// Passes on `items` a page at a time, and makes the pages smaller whenever the server finds one too slow.
 pub fn in_pages(items: &[Param], mut most: usize, mut each: impl FnMut(Param) -> Result<(), Fault>) -> Result<()> {
-    const MOST_BYTES: usize = 4 << 20;
+    const MOST_BYTES: usize = 8 << 20;
     let mut rest = items;
     while !rest.is_empty() {
         let mut bytes = 0;

@@ -29,8 +29,8 @@ const PULSE: Duration = Duration::from_millis(500);
 /// A writer that is silent for this long is taken for dead. If it isn't, its next write fails.
 const SILENCE: Duration = Duration::from_secs(5);
 const WATCH: Duration = Duration::from_millis(50);
-/// Readers wait while a write is applied, so each is short.
-const PAGE: usize = 2_000;
+/// Readers wait while a write is applied, but each write also costs the server time in proportion to the whole graph.
+const PAGE: usize = 10_000;
 
 /// Not a `MERGE`: one that was planned before its label existed makes a second node.
 const FOUND: &str = "OPTIONAL MATCH (n) WITH n LIMIT 1 WITH n WHERE n IS NULL CREATE (:Wherefore {format: $format, \
