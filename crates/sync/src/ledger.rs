@@ -8,7 +8,7 @@ use std::{
 use wherefore_model::{Claim, Fact, FactId, Kind, Relation, detail};
 use wherefore_store::{Result, Select, Writer};
 
-/// How many facts or units wait before they are sent to the store together.
+/// How many facts or units wait before they are compared with the store together.
 const BATCH_FACTS: usize = 10_000;
 const BATCH_UNITS: usize = 500;
 
@@ -104,11 +104,13 @@ impl Ledger {
             self.flush()?;
             self.source = source;
         }
-        self.waiting += facts.len();
-        match is_stored {
-            true => self.to_compare.push((unit, facts)),
-            false => facts.into_iter().for_each(|fact| self.add(fact, None)),
+        if !is_stored {
+            // At once, so that the store works while readers still do.
+            facts.into_iter().for_each(|fact| self.add(fact, None));
+            return self.insert();
         }
+        self.waiting += facts.len();
+        self.to_compare.push((unit, facts));
         if self.waiting >= BATCH_FACTS || self.to_compare.len() >= BATCH_UNITS {
             self.flush()?;
         }
@@ -162,6 +164,10 @@ impl Ledger {
     fn flush(&mut self) -> Result<()> {
         self.compare()?;
         self.waiting = 0;
+        self.insert()
+    }
+
+    fn insert(&mut self) -> Result<()> {
         if self.to_insert.is_empty() { Ok(()) } else { self.writer.insert(std::mem::take(&mut self.to_insert)) }
     }
 }

@@ -1,12 +1,12 @@
 //! A source that is read with its history.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap, thread};
 
 use wherefore_model::{Problem, Time};
 use wherefore_sources::{decode, wants};
 
 use super::{
-    Job, Outcome,
+    Job, Outcome, Summary,
     replay::Replay,
     state::{self, Unit},
     tree::{Entry, Tree},
@@ -18,11 +18,18 @@ use crate::{
 };
 
 pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> {
-    let remarks = remarks(job, repository, head);
+    thread::scope(|scope| {
+        let remarks = scope.spawn(|| remarks(job, repository, head));
+        let read = read_if_changed(job, repository, head)?;
+        Ok(Outcome { read, remarks: remarks.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) })
+    })
+}
+
+fn read_if_changed(job: &Job, repository: &Repository, head: &Head) -> Result<Option<Summary>> {
     let origin = repository.origin();
     let whole = stamp(&(&head.commit, &repository.prefix, repository.is_shallow, &origin, job.settings_stamp));
     if job.note("head")?.and_then(|note| state::unpack(&note)) == Some(whole) {
-        return Ok(Outcome { remarks, ..Outcome::default() });
+        return Ok(None);
     }
     job.tell("reading history");
     let mut log = Log::read(repository, &head.commit, job.note("log")?.and_then(|note| state::unpack(&note)))?;
@@ -41,7 +48,10 @@ pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> 
     let is_wanted = |lineage: &&Lineage| {
         lineage.versions.chunk_by(|a, b| a.path == b.path).any(|stay| wants(stay[0].path, job.settings))
     };
-    let files = lineages.iter().filter(is_wanted).map(|lineage| {
+    let mut wanted: Vec<&Lineage> = lineages.iter().filter(is_wanted).collect();
+    // The longest pasts first, so that no thread is left with one when the others are done.
+    wanted.sort_by_key(|lineage| Reverse((lineage.versions.len() / 8).checked_ilog2()));
+    let files = wanted.into_iter().map(|lineage| {
         let versions: Vec<_> = lineage.versions.iter().map(|version| (version.at, version.commit)).collect();
         let creation = lineage.creation.map(|commit| (commit.id, accounts.authors(commit)));
         (lineage.name.clone(), stamp(&(versions, creation)), lineage)
@@ -77,7 +87,7 @@ pub fn read(job: &Job, repository: &Repository, head: &Head) -> Result<Outcome> 
     job.put_note("log", if holds_erased { Vec::new() } else { state::pack(&log) })?;
     // A damaged repository may be mended without its head moving.
     job.put_note("head", state::pack(&if log.damage.is_none() { whole } else { 0 }))?;
-    Ok(Outcome { read: Some(read), remarks })
+    Ok(Some(read))
 }
 
 fn code_of(units: &BTreeMap<String, Unit>) -> Code {
