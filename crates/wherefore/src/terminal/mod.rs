@@ -22,7 +22,8 @@ pub fn print(text: impl Display) -> Result<()> {
 }
 
 pub fn note(text: impl Display) {
-    _ = writeln!(anstream::stderr(), "{text}");
+    // Whole, since stderr has no buffer and each piece would be a system call.
+    _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
 /// On one line, unless a person is reading it.
