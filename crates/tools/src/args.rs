@@ -61,6 +61,12 @@ arguments! {
         /// A name or id, or several. Leave it out to ask about the whole organisation.
         subject: Option<Names>,
     }
+    Health {
+        /// A name or id, or several. Leave it out to ask about the whole organisation.
+        subject: Option<Names>,
+        /// Only this check: `unowned`, `owner_left`, `owner_differs`, `stale_unremedied`, `incident_without_cause`, `dangling_reference`, `deciders_left`, `service_without_decision`, `decision_without_basis` or `document_without_author`.
+        check: Option<String>,
+    }
     OwnedBy {
         /// A team or person, or several.
         subject: Names,

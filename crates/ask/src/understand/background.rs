@@ -150,6 +150,12 @@ pub fn cost(terms: &[Term], rest: &[Term], is_leading: bool) -> Option<i32> {
         || (is_leading && first.is(&["to"]) && !is_named && !asks)
         || is_verb
         || STORY_OPENINGS.contains(&first.first());
+    if !is_leading
+        && terms.iter().any(Term::is_unknown)
+        && lexicon::clarifies(&terms.iter().flat_map(|term| &term.plain).map(String::as_str).collect::<Vec<_>>())
+    {
+        return None;
+    }
     if !is_leading {
         let is_remark = (is_story || is_statement)
             && !terms[0].has(And)

@@ -35,7 +35,11 @@ pub struct Reading {
     period: Option<(Period, bool)>,
     /// Whether telling words were set aside.
     has_story: bool,
+    /// The places of those words, and of any names among them.
+    pub aside: Vec<usize>,
     skips_unknown: bool,
+    /// One of the unknown words is written as a name is.
+    skips_a_name: bool,
     /// A question took its subject from a story with unknown words, which may be a misspelt name.
     pub is_shaky: bool,
     cost: i32,
@@ -97,6 +101,21 @@ fn only_asks_which(terms: &[Term]) -> bool {
 }
 
 impl Reading {
+    /// Whether no word of its questions was passed over or guessed to be a topic. `describe` and a bare list fit too much.
+    pub fn is_literal(&self) -> bool {
+        let is_vague =
+            |parse: &Parse| (parse.call.tool == "describe" || parse.is_bare_list()) && !self.aside.is_empty();
+        self.questions.iter().all(|(parse, _)| !parse.is_loose && !parse.is_guess && !is_vague(parse))
+    }
+
+    pub fn steps(&self) -> usize {
+        self.questions.iter().map(|(parse, _)| parse.steps).sum()
+    }
+
+    pub fn is_guess(&self) -> bool {
+        self.questions.iter().any(|(parse, _)| parse.is_guess)
+    }
+
     fn drops_a_name(&self) -> bool {
         self.unused.iter().any(|name| self.binding.iter().any(|binding| binding.is_same(name)))
     }
@@ -134,7 +153,9 @@ impl Reading {
             next.antecedents.push(Subject::new(&only.typed, Vec::new(), Form::Topic));
         }
         next.antecedents.splice(0..0, names);
+        next.skips_a_name |= terms.iter().any(|term| term.is_unknown() && term.first().contains('-'));
         next.skips_unknown |= terms.iter().any(Term::is_unknown);
+        next.aside.extend(terms.iter().filter(|term| !term.is_idle()).map(|term| term.words.start));
         next.has_story |= terms.iter().any(|term| !term.is_idle() && term.subject.is_none());
         Some(next)
     }
@@ -215,6 +236,7 @@ impl Reading {
             && parse.call.input.is_some();
         let swallows_a_question = is_torn || (asked > 1 && parse.call.tool != "replace");
         let is_a_scrap = (only_asks_which(terms) && !self.questions.is_empty())
+            || (parse.is_bare_list() && self.skips_a_name)
             || (parse.is_bare_list() && self.skips_unknown && terms[0].is(&["per", "as", "by", "in", "from", "under"]));
         if swallows_a_question
             || is_a_scrap

@@ -27,6 +27,10 @@ pub enum Bound {
 }
 
 impl Period {
+    pub fn is_ahead_of(self, now: Time) -> bool {
+        self.span.from > now
+    }
+
     /// Of one day, a state is taken at its end, and `events` are those of the whole day.
     pub fn when(self, events: bool, now: Time) -> When {
         let Interval { from, to } = self.span;

@@ -1,17 +1,17 @@
 //! From a question to a plan over the catalogue, and running it.
 //!
 //! `question` finds names and dates, `lexicon` turns the other words into cues, `clauses` parts the questions from
-//! their background, `grammar` builds the steps of each, and `run` runs them. `planner` orders the attempts.
+//! their background, `grammar` builds the steps of each, and `run` runs them. `paraphrase` gives a second opinion, and
+//! `planner` orders the attempts.
 
 mod background;
 mod clauses;
 mod context;
-mod cue;
 mod dates;
 mod examples;
 mod grammar;
-mod lexicon;
 mod names;
+mod paraphrase;
 pub mod plan;
 mod planner;
 mod pronouns;
@@ -20,11 +20,12 @@ mod refusals;
 mod run;
 mod subject;
 mod terms;
-mod words;
+mod timing;
 
 pub use context::context_of;
 pub use examples::examples;
 pub use run::run;
+use wherefore_english::{cue, lexicon, words};
 use wherefore_model::limits::{self, Limits};
 use wherefore_store::View;
 use wherefore_tools::Outcome;

@@ -73,13 +73,7 @@ pub fn marked(view: &View, question: &str, words: &[Word]) -> Result<Vec<Mention
             entities = subject::exact(view, &format!("{series} {}", words[at + length - 1].plain))?;
         }
         let form = match () {
-            _ if text == "#1"
-                && words.get(at + 1).is_some_and(|next| {
-                    lexicon::cues(&next.plain).iter().any(|cue| matches!(cue, Cue::Commit | Cue::Work | Cue::Know))
-                }) =>
-            {
-                continue;
-            }
+            _ if text == "#1" && words.iter().any(is_about_work) => continue,
             _ if !entities.is_empty() => Form::Name,
             _ if length == 1 && words[at].is_path() => Form::Path,
             // Any other unknown word may be a typo or a topic, which is settled later.
@@ -96,6 +90,11 @@ pub fn marked(view: &View, question: &str, words: &[Word]) -> Result<Vec<Mention
         found.push(Mention { words: at..at + length, subject: Subject::new(text, entities, form) });
     }
     Ok(found)
+}
+
+/// Beside such a word, "#1" is a rank.
+fn is_about_work(word: &Word) -> bool {
+    lexicon::cues(&word.plain).iter().any(|cue| matches!(cue, Cue::Commit | Cue::Work | Cue::Know))
 }
 
 fn is_numeral(word: &Word) -> bool {
@@ -132,7 +131,7 @@ fn is_address(word: &Word) -> bool {
                 .all(|cue| *cue != Cue::Light && *cue != Cue::Service && *cue != Cue::Document)
         });
     let is_abbreviation = matches!(word.plain.as_str(), "e.g" | "i.e" | "w/" | "w/o" | "a.k.a");
-    let is_level = word.plain.starts_with("sev") || word.plain.starts_with("tier");
+    let is_level = ["sev", "tier", "depth"].iter().any(|level| word.plain.starts_with(level));
     !word.plain.starts_with(char::is_numeric)
         && !is_abbreviation
         && (is_keyed && !is_level || !is_phrase && (word.is_path() || word.plain.contains(['@', ':'])))

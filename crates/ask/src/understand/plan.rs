@@ -53,10 +53,10 @@ pub struct Call {
 pub enum Filter {
     Among(Call),
     NotAmong(Call),
-    /// Results whose detail of this name is `true`, or else those whose isn't.
-    Flag {
-        detail: String,
-        wanted: bool,
+    /// Results with this detail.
+    Detail {
+        name: String,
+        value: Value,
         says: String,
     },
     /// The one with the latest `date`.
@@ -106,7 +106,7 @@ impl Call {
             Filter::Among(call) => format!(", among {}", call.describe()),
             Filter::NotAmong(call) => format!(", other than {}", call.describe()),
             Filter::Latest => ", the latest only".into(),
-            Filter::Flag { says, .. } => format!(", {says}"),
+            Filter::Detail { says, .. } => format!(", {says}"),
             Filter::First(1) => ", the first only".into(),
             Filter::First(n) => format!(", the first {n}"),
         });

@@ -1,4 +1,5 @@
 //! The order of attempts: the question as it is written, then with slips put right, then with names that are unknown.
+//! In each, the grammar's reading is weighed against the classifier's.
 //!
 //! Only the later attempts scan the graph's names, so a question that is spelled right costs the same at any size.
 
@@ -10,14 +11,15 @@ use super::{
     context::Earlier,
     cue::Cue,
     grammar::{Guess, Parse},
-    plan::{Part, Plan},
+    paraphrase::{self, Paraphrase, Ruling, SecondOpinion},
+    plan::Plan,
     question::Question,
     run::run,
+    timing,
 };
 use crate::{Draft, Result, Step};
 
-/// Tools for which "on 3 May" means that day's events, not the state at its end.
-const OF_EVENTS: &[&str] = &["incidents", "changes", "search", "pull_requests"];
+const GUESSES: &[Guess] = &[Guess::None, Guess::Loose, Guess::Whole, Guess::Core];
 
 /// `on_step` hears of every step as it ends, also those of a reading that is then given up.
 pub fn answer(
@@ -26,16 +28,16 @@ pub fn answer(
     earlier: &Earlier,
     on_step: &mut dyn FnMut(&Step),
 ) -> Result<Option<Draft>> {
-    if question.bad_date.is_some() {
+    if question.bad_date.is_some() || question.is_an_order() {
         return Ok(None);
     }
     let mut planner = Planner { view, earlier, on_step, tried: Vec::new(), absent: None, is_shaky: false };
-    let as_written = planner.with_any_spelling(question)?;
+    let as_written = planner.read(question, GUESSES)?;
     if as_written.is_some() && !planner.is_shaky {
         return Ok(as_written);
     }
     let near = question.with_near_names(view)?;
-    if let Some(draft) = near.as_ref().map(|near| planner.with_any_spelling(near)).transpose()?.flatten() {
+    if let Some(draft) = near.as_ref().map(|near| planner.read(near, GUESSES)).transpose()?.flatten() {
         return Ok(Some(draft));
     }
     if as_written.is_some() {
@@ -60,7 +62,11 @@ pub fn answer(
                     && !(is_asked && terms.len() <= 6)
                     && !has_identifier
             };
-            if let Some(mut draft) = planner.attempt(&question, &[Guess::None])?.filter(|draft| !is_bare(draft)) {
+            let draft = match has_identifier {
+                true => planner.read(&question, &[Guess::None])?,
+                false => planner.attempt(&question, &[Guess::None], &SecondOpinion::None, &mut Ruling::Stands)?,
+            };
+            if let Some(mut draft) = draft.filter(|draft| !is_bare(draft)) {
                 // That the words are a name is a guess, and no part of an answer should rest on it.
                 if draft.findings.iter().any(|finding| finding.status == Outcome::UnknownEntity) {
                     draft.findings.retain(|finding| finding.status == Outcome::UnknownEntity);
@@ -85,63 +91,97 @@ struct Planner<'p> {
 }
 
 impl Planner<'_> {
-    fn with_any_spelling(&mut self, question: &Question) -> Result<Option<Draft>> {
-        const GUESSES: &[Guess] = &[Guess::None, Guess::Loose, Guess::Whole, Guess::Core];
-        match (self.attempt(question, GUESSES)?, question.respelled()) {
-            (None, Some(respelled)) => self.attempt(&respelled, GUESSES),
+    fn read(&mut self, question: &Question, guesses: &[Guess]) -> Result<Option<Draft>> {
+        let opinion = paraphrase::second_opinion(question, self.earlier, self.view.now());
+        let mut ruling = Ruling::Stands;
+        let mut draft = self.attempt(question, guesses, &opinion, &mut ruling)?;
+        if draft.is_none()
+            && ruling == Ruling::Stands
+            && let Some(respelled) = question.respelled()
+        {
+            draft = self.attempt(&respelled, guesses, &opinion, &mut ruling)?;
+        }
+        if ruling != Ruling::Stands || opinion.doubts_an_absence() {
+            self.absent = None;
+        }
+        match (draft, opinion.answer().filter(|_| ruling != Ruling::Doubted)) {
+            (None, Some(paraphrase)) => self.paraphrased(question, paraphrase),
             (draft, _) => Ok(draft),
         }
     }
 
-    fn attempt(&mut self, question: &Question, guesses: &[Guess]) -> Result<Option<Draft>> {
-        let readings = question.readings();
-        for (guess, terms) in guesses.iter().flat_map(|guess| readings.iter().map(move |terms| (*guess, terms))) {
-            let Some(reading) = clauses::read(terms, self.earlier, guess) else { continue };
-            let plan = self.plan(&reading);
-            if self.tried.contains(&plan) {
-                continue;
-            }
-            let mut draft = match run(self.view, self.tried.push_mut(plan), self.on_step) {
-                // Words that make no argument, or a context that was tampered with.
-                Err(Error::BadArguments(_) | Error::UnknownTool(_)) => continue,
-                draft => draft?,
-            };
-            for (typed, meant) in &question.corrections {
-                let note = format!("\"{typed}\" was read as {meant}");
-                draft.findings.iter_mut().take(1).for_each(|finding| finding.caveats.insert(0, note.clone()));
-            }
-            self.is_shaky = reading.is_shaky;
-            let parses = || reading.questions.iter().map(|(parse, _)| parse);
-            let is_unanswered = |tool: &str| {
-                draft.findings.iter().all(|finding| finding.tool != tool || finding.status != Outcome::Answered)
-            };
-            // A chain that starts from no name and leads nowhere is likelier a misreading than an absence.
-            let is_unanchored = |parse: &Parse| parse.steps > 1 && parse.subject.is_none() && !parse.is_guess;
-            let is_a_dead_end = |parse: &Parse| {
-                draft.findings.iter().any(|finding| finding.tool == parse.call.tool)
-                    && parse.call.input.is_some()
-                    && is_unanswered(&parse.call.tool)
-            };
-            if parses().any(|parse| is_unanchored(parse) && is_a_dead_end(parse)) {
-                continue;
-            }
-            if !parses().any(|parse| parse.is_guess && is_unanswered(&parse.call.tool)) {
+    fn paraphrased(&mut self, question: &Question, paraphrase: &Paraphrase) -> Result<Option<Draft>> {
+        let corrections = [&question.corrections[..], &paraphrase.corrections].concat();
+        self.tried.clear();
+        for reading in &paraphrase.readings {
+            if let Some(draft) = self.run(reading, question, &corrections)? {
                 return Ok(Some(draft));
-            }
-            if !parses().any(|parse| parse.is_doubtful) && question.corrections.is_empty() {
-                self.absent.get_or_insert(draft);
             }
         }
         Ok(None)
     }
 
-    fn plan(&self, reading: &Reading) -> Plan {
-        let parts = reading.questions.iter().map(|(parse, period)| {
-            let lists_events = parse.call.tool == "list" && parse.output.iter().all(|kind| kind.is_event());
-            let events = lists_events || OF_EVENTS.contains(&parse.call.tool.as_str());
-            let when = period.map(|period| period.when(events, self.view.now())).or(parse.when);
-            Part { call: parse.call.clone(), ending: parse.ending.clone(), when }
-        });
-        Plan { parts: parts.collect() }
+    /// It stops at the first reading that doesn't stand, since the later ones are more laboured.
+    fn attempt(
+        &mut self,
+        question: &Question,
+        guesses: &[Guess],
+        opinion: &SecondOpinion,
+        ruling: &mut Ruling,
+    ) -> Result<Option<Draft>> {
+        let readings = question.readings();
+        for (guess, terms) in guesses.iter().flat_map(|guess| readings.iter().map(move |terms| (*guess, terms))) {
+            let Some(reading) = clauses::read(terms, self.earlier, guess) else { continue };
+            *ruling = opinion.on(&reading, terms, self.earlier);
+            if *ruling != Ruling::Stands {
+                return Ok(None);
+            }
+            if let Some(draft) = self.run(&reading, question, &question.corrections)? {
+                return Ok(Some(draft));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if what was found suggests that the question was misread.
+    fn run(
+        &mut self,
+        reading: &Reading,
+        question: &Question,
+        corrections: &[(String, String)],
+    ) -> Result<Option<Draft>> {
+        let plan = timing::plan(reading, question, self.view.now());
+        let Some(plan) = plan.filter(|plan| !self.tried.contains(plan)) else { return Ok(None) };
+        let mut draft = match run(self.view, self.tried.push_mut(plan), self.on_step) {
+            // Words that make no argument, or a context that was tampered with.
+            Err(Error::BadArguments(_) | Error::UnknownTool(_)) => return Ok(None),
+            draft => draft?,
+        };
+        for (typed, meant) in corrections {
+            let note = format!("\"{typed}\" was read as {meant}");
+            draft.findings.iter_mut().take(1).for_each(|finding| finding.caveats.insert(0, note.clone()));
+        }
+        self.is_shaky = reading.is_shaky;
+        let parses = || reading.questions.iter().map(|(parse, _)| parse);
+        let is_unanswered = |tool: &str| {
+            draft.findings.iter().all(|finding| finding.tool != tool || finding.status != Outcome::Answered)
+        };
+        // A chain that starts from no name and leads nowhere is likelier a misreading than an absence.
+        let is_unanchored = |parse: &Parse| parse.steps > 1 && parse.subject.is_none() && !parse.is_guess;
+        let is_a_dead_end = |parse: &Parse| {
+            draft.findings.iter().any(|finding| finding.tool == parse.call.tool)
+                && parse.call.input.is_some()
+                && is_unanswered(&parse.call.tool)
+        };
+        if parses().any(|parse| is_unanchored(parse) && is_a_dead_end(parse)) {
+            return Ok(None);
+        }
+        if !parses().any(|parse| parse.is_guess && is_unanswered(&parse.call.tool)) {
+            return Ok(Some(draft));
+        }
+        if !parses().any(|parse| parse.is_doubtful) && corrections.is_empty() {
+            self.absent.get_or_insert(draft);
+        }
+        Ok(None)
     }
 }

@@ -71,6 +71,34 @@ impl<'q> Question<'q> {
         Ok(Question { text, words, mentions, periods, corrections: Vec::new(), bad_date })
     }
 
+    /// "Close INC-7", "page the on-call": an answer could be taken to mean that it was done.
+    pub fn is_an_order(&self) -> bool {
+        const ACTS: &[&str] = &[
+            "add",
+            "approve",
+            "assign",
+            "close",
+            "delete",
+            "deprecate",
+            "make",
+            "mark",
+            "page",
+            "reassign",
+            "remove",
+            "rename",
+            "restart",
+        ];
+        let start = usize::from(self.words.first().is_some_and(|word| word.plain == "please"));
+        let [verb, next, ..] = &self.words[start..] else { return false };
+        let has_object = self.mentions.iter().any(|(_, mention)| mention.words.start == start + 1)
+            || (matches!(&*next.plain, "the" | "all") && verb.plain != "make");
+        let goes_on = |word: &Word| word.is_punctuation() || matches!(&*word.plain, "and" | "what" | "which" | "who");
+        ACTS.contains(&&*verb.plain)
+            && has_object
+            && !self.text.contains('?')
+            && !self.words[..self.words.len() - 1].iter().any(goes_on)
+    }
+
     fn terms_with(&self, is_taken: impl Fn(usize, Sureness, &Mention) -> bool) -> Vec<Term> {
         let mut taken: Vec<Mention> = Vec::new();
         for (at, (sureness, mention)) in self.mentions.iter().enumerate() {
@@ -86,8 +114,16 @@ impl<'q> Question<'q> {
         self.terms_with(|_, sureness, _| sureness <= Sureness::Likely)
     }
 
-    /// The ways to tell names from vocabulary, likeliest first.
+    /// The [`Question::namings`], each also with any event that it is dated by.
     pub fn readings(&self) -> Vec<Vec<Term>> {
+        self.namings()
+            .into_iter()
+            .flat_map(|terms| terms::with_event_dates(&terms).into_iter().chain([terms]))
+            .collect()
+    }
+
+    /// The ways to tell names from vocabulary, likeliest first.
+    pub fn namings(&self) -> Vec<Vec<Term>> {
         let is_title = |mention: &Mention| matches!(mention.subject.form, Form::Title);
         let mut all = vec![
             self.terms(),
@@ -101,7 +137,6 @@ impl<'q> Question<'q> {
         let mut distinct: Vec<Vec<Term>> = Vec::new();
         for terms in all {
             if !distinct.iter().any(|other| shape(other) == shape(&terms)) {
-                distinct.extend(terms::with_event_dates(&terms));
                 distinct.push(terms);
             }
         }

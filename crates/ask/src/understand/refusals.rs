@@ -4,7 +4,7 @@ use wherefore_model::{Kind, text};
 use wherefore_store::View;
 use wherefore_tools::{Outcome, Suggestion};
 
-use super::{context::Earlier, cue::Cue, examples, question::Question, terms::Term};
+use super::{context::Earlier, cue::Cue, examples, paraphrase, question::Question, terms::Term};
 use crate::{Draft, Result, wording::phrases};
 
 const MOST_WORDS_NAMED: usize = 4;
@@ -15,9 +15,18 @@ pub fn not_understood(view: &View, question: &Question, earlier: &Earlier) -> Re
     let named = terms.iter().find_map(|term| term.subject.as_ref()?.entity(Kind::ALL));
     let words = terms.iter().filter(|term| !term.is_punctuation()).count();
     let has_pronoun = terms.iter().any(|term| term.has_any(&[Cue::It, Cue::They, Cue::He]));
+    let nearest = paraphrase::second_opinion(question, earlier, view.now()).suggestion();
     let reason = match &question.bad_date {
         Some(date) => {
             format!("{} can't be read as one date. Write it as 2026-03-31 or 31 March 2026.", phrases::quoted(date, 60))
+        }
+        None if terms.iter().any(|term| term.period.is_some_and(|period| period.is_ahead_of(view.now())))
+            && unknown.is_empty() =>
+        {
+            "That date is still to come, and only who will be on call is recorded ahead.".into()
+        }
+        None if question.is_an_order() => {
+            "This reads as an order. Wherefore only answers, and nothing was done.".into()
         }
         None if words == 0 => "There is no question here.".into(),
         None if unknown.len() * 3 > words * 2 => {
@@ -33,6 +42,9 @@ pub fn not_understood(view: &View, question: &Question, earlier: &Earlier) -> Re
         None if named.is_none() && has_pronoun && earlier.subjects.is_empty() => {
             "The question points back at something, and there is no earlier answer. Name what it is about.".into()
         }
+        None if nearest.is_some() => {
+            "It isn't clear enough what is asked, so any answer could be to another question.".into()
+        }
         None => {
             "The words are known, but they don't make a question that can be answered. Try it in fewer words.".into()
         }
@@ -41,7 +53,11 @@ pub fn not_understood(view: &View, question: &Question, earlier: &Earlier) -> Re
         Some(entity) => examples::about(view, entity, 4)?,
         None => Vec::new(),
     };
-    let questions = if questions.is_empty() { examples::general() } else { questions };
+    let mut questions = if questions.is_empty() { examples::general() } else { questions };
+    if let Some(nearest) = nearest {
+        questions.retain(|other| *other != nearest);
+        questions.insert(0, nearest);
+    }
     let suggestion = |question: String| Suggestion { text: question.clone(), entity: None, question: Some(question) };
     Ok(Draft {
         suggestions: questions.into_iter().map(suggestion).collect(),

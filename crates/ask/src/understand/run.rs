@@ -61,6 +61,13 @@ fn ids(findings: &[Finding], role: &str) -> Vec<Id> {
     results(findings, role).map(|item| item.entity.id.clone()).filter(|id| seen.insert(id.clone())).collect()
 }
 
+fn has_details(call: &Call, item: &Item) -> bool {
+    call.filters.iter().all(|filter| match filter {
+        Filter::Detail { name, value, .. } => item.details.get(name) == Some(value),
+        _ => true,
+    })
+}
+
 fn is_refused(findings: &[Finding]) -> bool {
     findings.iter().any(|finding| matches!(finding.status, Outcome::UnknownEntity | Outcome::Ambiguous))
 }
@@ -132,9 +139,7 @@ impl Runner<'_> {
                     }
                     self.on_the_way.extend(as_step(reasons, &other.role));
                 }
-                Filter::Flag { detail, wanted, .. } => {
-                    kept.retain(|item| (item.details.get(detail) == Some(&true.into())) == *wanted)
-                }
+                Filter::Detail { .. } => kept.retain(|item| has_details(call, item)),
                 Filter::Latest => {
                     let latest = kept
                         .iter()
@@ -156,7 +161,9 @@ impl Runner<'_> {
             return Ok(as_step(findings, &call.role).collect());
         }
         for finding in &mut findings {
-            finding.results.retain(|item| item.role == call.role && kept.contains(&item.entity.id));
+            finding
+                .results
+                .retain(|item| item.role == call.role && kept.contains(&item.entity.id) && has_details(call, item));
             if finding.has("count") {
                 finding.set("count", finding.results.len());
             }

@@ -7,6 +7,7 @@ use wherefore_model::{Interval, Kind, Time};
 use super::{
     cue::Cue::{self, *},
     dates::{self, Bound, Period},
+    grammar::has_fronted_object,
     lexicon,
     subject::{Form, Mention, Subject},
     words::Word,
@@ -76,7 +77,7 @@ impl Term {
     }
 
     pub fn kind(&self) -> Option<Kind> {
-        self.cues.iter().find_map(|cue| cue.kind())
+        self.cues.iter().find_map(kind_of)
     }
 
     fn of(words: &[Word], range: Range<usize>) -> Term {
@@ -89,6 +90,25 @@ impl Term {
         self.typed = format!("{} {}", self.typed, next.typed);
         self.words.end = next.words.end;
     }
+}
+
+/// The kind of entity that a cue is the noun for.
+pub fn kind_of(cue: &Cue) -> Option<Kind> {
+    Some(match cue {
+        Service => Kind::Service,
+        Repository => Kind::Repository,
+        Project => Kind::Project,
+        File => Kind::Area,
+        Team => Kind::Team,
+        Person => Kind::Person,
+        Decision => Kind::Decision,
+        Document => Kind::Document,
+        Ticket => Kind::Ticket,
+        PullRequest => Kind::PullRequest,
+        Message => Kind::Message,
+        Incident => Kind::Incident,
+        _ => return None,
+    })
 }
 
 pub fn any(terms: &[Term], cues: &[Cue]) -> bool {
@@ -207,11 +227,28 @@ fn with_openings(mut terms: Vec<Term>) -> Vec<Term> {
         {
             // "Didn't A have another owner?" denies nothing.
             terms[at].cues = vec![Glue];
+        } else if terms[at].plain.len() == 1
+            && lexicon::only_looks_back(terms[at].first())
+            && terms.iter().any(is_a_day)
+        {
+            terms[at].cues = vec![Light];
+        } else if terms[at].is(&["dependent", "dependant", "subordinate"])
+            && has_fronted_object(&terms[..at])
+            && !terms[at - 1].is(&["a", "an", "the"])
+        {
+            // An adjective, whose "on" or "to" came first.
+            terms[at].cues = vec![if terms[at].has(Dependent) { Depend } else { ReportTo }];
         } else if is_opening && terms[at].is(&["say"]) {
             terms[at].cues = vec![If, Glue];
         }
     }
     terms
+}
+
+fn is_a_day(term: &Term) -> bool {
+    term.period.is_some_and(|Period { span, bound }| {
+        bound == Bound::AtEnd || (bound == Bound::Within && span.to.0 - span.from.0 <= Time::DAY)
+    })
 }
 
 /// "Had A failed, ..." and "Should Ada leave, ..." are conditions, not questions.
@@ -252,7 +289,7 @@ fn with_kinds_absorbed(mut terms: Vec<Term>) -> Vec<Term> {
         let fitting = |noun: usize| {
             let (term, subject) = (terms.get(noun)?, terms[at].subject.as_ref()?);
             let is_bare = !term.is_plural() && !is_asked_for(noun) && !term.has_any(&[Own, OtherTeam, OwnTeam, Member]);
-            let kinds = term.cues.iter().filter_map(|cue| cue.kind());
+            let kinds = term.cues.iter().filter_map(kind_of);
             let known = !matches!(subject.form, Form::Unknown)
                 || term.plain.len() == 1
                     && term.has_any(&[Team, Service, Repository, Project])

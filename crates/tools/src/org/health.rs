@@ -13,8 +13,8 @@ use super::{
     walk::{CODE, Reached, ids_of, listed, with_parts},
 };
 use crate::{
-    Finding, Outcome, Result,
-    args::MaybeAbout,
+    Error, Finding, Outcome, Result,
+    args::Health,
     knowledge::{
         decisions_about,
         graph::{at_end, distinct},
@@ -50,13 +50,20 @@ fn ids(entities: &[Entity]) -> Vec<Id> {
     distinct(entities.iter().map(|entity| &entity.id))
 }
 
-pub(super) fn health(view: &View, args: &MaybeAbout) -> Result<Vec<Finding>> {
+pub(super) fn health(view: &View, args: &Health) -> Result<Vec<Finding>> {
+    let checks = match args.check.as_deref() {
+        None => CHECKS,
+        Some(check) => CHECKS.iter().find(|known| **known == check).map(std::slice::from_ref).ok_or_else(|| {
+            Error::BadArguments(format!("there is no check \"{check}\"; they are {}", CHECKS.join(", ")))
+        })?,
+    };
     let view = &at_end(view);
     let Some(names) = &args.subject else {
         let [services, decisions, documents, incidents] =
             [Kind::Service, Kind::Decision, Kind::Document, Kind::Incident].map(|kind| view.all(kind));
         return Ok(vec![audit(
             view,
+            checks,
             Stock { services: services?, decisions: decisions?, documents: documents?, incidents: incidents? },
         )?]);
     };
@@ -68,6 +75,7 @@ pub(super) fn health(view: &View, args: &MaybeAbout) -> Result<Vec<Finding>> {
         let documents = view.incoming(&all, &[Relation::Documents])?;
         audit(
             view,
+            checks,
             Stock {
                 services: parts
                     .into_iter()
@@ -84,11 +92,12 @@ pub(super) fn health(view: &View, args: &MaybeAbout) -> Result<Vec<Finding>> {
 
 struct Audit<'a> {
     view: &'a View<'a>,
+    checks: &'static [&'static str],
     finding: Finding,
 }
 
-fn audit(view: &View, mut stock: Stock) -> Result<Finding> {
-    let mut audit = Audit { view, finding: Finding::default() };
+fn audit(view: &View, checks: &'static [&'static str], mut stock: Stock) -> Result<Finding> {
+    let mut audit = Audit { view, checks, finding: Finding::default() };
     let is_empty =
         [&stock.services, &stock.decisions, &stock.documents, &stock.incidents].iter().all(|all| all.is_empty());
     if is_empty {
@@ -100,7 +109,9 @@ fn audit(view: &View, mut stock: Stock) -> Result<Finding> {
     }
     audit.check_owners(&stock.services)?;
     audit.check_decisions(&stock.decisions)?;
-    audit.check_references(&stock)?;
+    if checks.contains(&"dangling_reference") {
+        audit.check_references(&stock)?;
+    }
     audit.lacking("incident_without_cause", &stock.incidents, "cause")?;
     audit.lacking("service_without_decision", &stock.services, "decision")?;
     audit.lacking("decision_without_basis", &stock.decisions, "basis")?;
@@ -109,7 +120,7 @@ fn audit(view: &View, mut stock: Stock) -> Result<Finding> {
     let mut finding = audit.finding;
     let check_of = |item: &crate::Item| CHECKS.iter().position(|check| item.details["check"] == *check);
     finding.results.sort_by_cached_key(check_of);
-    for check in CHECKS {
+    for check in checks {
         finding.set(check, finding.results.iter().filter(|item| item.details["check"] == *check).count());
     }
     finding.status = Outcome::Answered;
@@ -126,7 +137,7 @@ impl Audit<'_> {
     ) {
         let facts: Vec<&Edge> = facts.into_iter().collect();
         let definition = entity.definition();
-        if let Some(way) = definition.as_ref().or(facts.first().copied()) {
+        if let Some(way) = definition.as_ref().or(facts.first().copied()).filter(|_| self.checks.contains(&check)) {
             self.finding.add(self.view, "finding", entity, [way]).with("check", check).with("note", note);
             self.finding.back(self.view, facts);
         }

@@ -64,6 +64,6 @@ pub(crate) const TOOLS: &[Tool] = &[
         "Lists, counts and ranks entities of a kind: services with no owner, superseded decisions, a period's incidents, a person's records."),
     declare!("path", args::Path, path::path, ["connected", "hops"],
         "How two entities are connected, by a shortest path along links in either direction."),
-    declare!("health", args::MaybeAbout, health::health, ["finding"],
+    declare!("health", args::Health, health::health, ["finding"],
         "Where the organisation's knowledge is weak: services without owners, decisions without a basis, incidents without causes, dangling references and the like."),
 ];

@@ -5,16 +5,26 @@ use wherefore_model::Kind;
 use super::rule::{Rule, WRITTEN};
 use crate::understand::{
     cue::Cue::*,
+    dates,
     plan::{Call, Filter},
     terms::{Term, any},
 };
 
 pub fn call(rule: &Rule, terms: &[Term]) -> Call {
-    let call = Call::new(rule.tool, rule.role, rule.finds);
+    let mut call = Call::new(rule.tool, rule.role, rule.finds);
+    call.args.extend(rule.fixed.map(|(name, value)| (name.into(), value.into())));
+    let hops = terms
+        .iter()
+        .filter(|term| term.has(Hops))
+        .find_map(|term| term.plain.iter().find_map(|word| dates::amount(word)));
     let (is_direct, is_deep) = (any(terms, &[Direct]) && !any(terms, &[Transitive]), any(terms, &[Transitive]));
     let is_all =
         terms.iter().any(|term| term.is(&["all", "everything", "full", "complete", "entire", "whole"])) && !is_direct;
     match rule.tool {
+        "dependencies" | "impact" if let Some(hops) = hops => {
+            qualified(call.with("depth", hops), &format!("within {hops} hops"))
+        }
+        "changes" if rule.input.is_empty() => changes(call, terms),
         "dependencies" if is_deep || is_all => qualified(call.with("depth", 0), "at any depth"),
         "dependencies" => Call { finds: "the direct dependencies of {}".into(), ..call },
         "impact" if is_direct || (rule.needs == [[Dependent]] && !is_deep && !is_all) => {
@@ -63,6 +73,22 @@ pub fn call(rule: &Rule, terms: &[Term]) -> Call {
         }
         _ => call,
     }
+}
+
+/// "Which decisions changed?", "which services changed owner?"
+fn changes(mut call: Call, terms: &[Term]) -> Call {
+    let is_asked_for = terms.windows(2).any(|pair| pair[0].has(What) && pair[1].kind().is_some());
+    if let Some(kind) =
+        one_kind(terms, &[Kind::Service, Kind::Decision, Kind::Document, Kind::Person]).filter(|_| is_asked_for)
+    {
+        call.filters.push(Filter::Among(
+            Call::new("list", "match", format!("the {}", plural(kind))).with("kind", kind.as_str()),
+        ));
+    }
+    if terms.iter().any(|term| term.has_any(&[Own, Handover]) && !term.is_idle()) {
+        call.filters.push(Filter::Detail { name: "what".into(), value: "owner".into(), says: "of owners only".into() });
+    }
+    call
 }
 
 pub fn attribute(name: &str) -> Call {

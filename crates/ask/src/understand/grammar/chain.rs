@@ -6,10 +6,13 @@ use wherefore_model::Kind;
 
 use super::{arguments, direction, knowledge, organisation, rule::*};
 use crate::understand::{
-    cue::Cue::{self, *},
+    cue::{
+        Cue::{self, *},
+        Cues,
+    },
     plan::Call,
     subject::{Form, Subject},
-    terms::Term,
+    terms::{Term, kind_of},
 };
 
 const MOST_STEPS: usize = 4;
@@ -76,10 +79,16 @@ impl<'a> Chain<'a> {
             if let Some(done) = Chain::best(&frontier) {
                 return Some(done);
             }
-            frontier =
-                frontier.iter().flat_map(|chain| rules().filter_map(|rule| chain.step(rule))).take(200).collect();
+            frontier = frontier.iter().flat_map(Chain::continuations).take(200).collect();
         }
         Chain::best(&frontier)
+    }
+
+    fn continuations(&self) -> impl Iterator<Item = Chain<'a>> {
+        let senses: Vec<Vec<Cue>> = (0..self.terms.len()).map(|at| self.senses(at)).collect();
+        let present: Cues = senses.iter().flatten().copied().collect();
+        let is_invoked = move |rule: &&Rule| rule.needs.iter().all(|choice| present.has_any(choice));
+        rules().filter(is_invoked).filter_map(move |rule| self.step(rule, &senses))
     }
 
     /// Of those that are complete, the first that leans on fewest general words.
@@ -129,14 +138,13 @@ impl<'a> Chain<'a> {
         }
     }
 
-    fn step(&self, rule: &'static Rule) -> Option<Chain<'a>> {
+    fn step(&self, rule: &'static Rule, senses: &[Vec<Cue>]) -> Option<Chain<'a>> {
         if !self.takes(rule) {
             return None;
         }
         let terms = self.terms;
-        let senses: Vec<Vec<Cue>> = (0..terms.len()).map(|at| self.senses(at)).collect();
         let mut needed = Vec::new();
-        if !self.claim(rule.needs, &senses, &mut needed) || !(rule.guard)(terms, &self.span) {
+        if !self.claim(rule.needs, senses, &mut needed) || !(rule.guard)(terms, &self.span) {
             return None;
         }
         if self.steps > 0 && !self.may_go_on(rule, &needed) {
@@ -174,8 +182,10 @@ impl<'a> Chain<'a> {
         let terms = self.terms;
         // A further step is for words that the steps so far leave over, or for an answer of another kind.
         let is_left_over = |at: &usize| !self.accounted[*at];
-        let is_exhausted =
-            terms.iter().zip(&self.accounted).all(|(term, accounted)| *accounted || term.is_idle() || term.has(Count));
+        let is_exhausted = terms
+            .iter()
+            .zip(&self.accounted)
+            .all(|(term, accounted)| *accounted || term.is_idle() || term.has_any(&[Count, Who]));
         // After its subject, a step is a verb ("what does the cause need"), a possession ("its owner's manager"), or terse.
         let is_in_place = |at: &usize| {
             let is_terse =
@@ -264,7 +274,10 @@ impl<'a> Chain<'a> {
             self.terms[*at].has_any(&[Light, Glue]) || (self.terms[*at].has_any(&[Who, Whose]) && *at > self.span.start)
         };
         free.retain(|at| self.steps == 0 || !(is_weak(at) || is_inside(at)));
-        let is_own = |at: usize| at > self.span.start && self.terms[at - 1].is(&["'s"]);
+        let is_own = |at: usize| match at > self.span.start {
+            true => self.terms[at - 1].is(&["'s"]),
+            false => at + 2 == self.span.start && self.terms[at + 1].is(&["of"]),
+        };
         free.sort_by_key(|at| (self.terms[*at].is_idle(), rank(*at), !is_own(*at), at.abs_diff(self.span.start)));
         free.into_iter().any(|at| {
             taken.push(at);
@@ -275,7 +288,7 @@ impl<'a> Chain<'a> {
     fn allows(&self, rule: &Rule, at: usize, senses: &[Cue], needed: &[usize]) -> bool {
         let term = &self.terms[at];
         let is_plural = self.steps > 0 || self.subject.is_some_and(Subject::is_plural);
-        senses.iter().any(|cue| match cue.kind() {
+        senses.iter().any(|cue| match kind_of(cue) {
             _ if direction::opposite(*cue).is_some() && !rule.allows.contains(cue) => {
                 rule.knows(*cue) && self.restates(at, needed)
             }

@@ -59,12 +59,19 @@ pub fn is_agent(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
             .iter()
             .any(|term| term.is(&["with", "when", "by", "to", "for"]) || term.holds(&["order"]));
     // In "to whom is reporting A", the object came first.
-    let is_inverted = anchor.start == at + 1
-        && at > 1
-        && matches!(terms[0].first(), "to" | "on" | "upon")
-        && terms[..2].iter().any(|term| term.has_any(&[Who, What]))
-        && (terms[at - 1].is_auxiliary() || terms[at].is_auxiliary());
+    let is_inverted = anchor.start > at
+        && terms[at + 1..anchor.start].iter().all(|term| term.has_any(&[Both, Direct]))
+        && !matches!(terms[at].last(), "to" | "on" | "upon" | "of" | "by")
+        && has_fronted_object(&terms[..at]);
     (anchor.start < at || has_its_object || is_ours || is_inverted) != is_passive(terms, at, anchor)
+}
+
+/// "On which services ...", "to whom ...".
+pub fn has_fronted_object(terms: &[Term]) -> bool {
+    let opens = |at: usize| at == 0 || terms[at - 1].is_punctuation();
+    let is_fronted =
+        |at: usize| terms[at].is(&["to", "on", "upon", "of", "from"]) && terms[at + 1].has_any(&[Who, What]);
+    (0..terms.len().saturating_sub(1)).any(|at| opens(at) && is_fronted(at))
 }
 
 fn is_aside(term: &Term) -> bool {

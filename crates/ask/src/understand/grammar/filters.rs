@@ -26,7 +26,7 @@ pub fn team(terms: &[Term]) -> Option<(bool, Vec<bool>)> {
 pub fn by_team(mut call: Call, is_other: bool) -> Option<Call> {
     if call.tool == "impact" && is_other {
         let says = "of other teams only".into();
-        call.filters.push(Filter::Flag { detail: "cross_team".into(), wanted: true, says });
+        call.filters.push(Filter::Detail { name: "cross_team".into(), value: true.into(), says });
         return Some(call);
     }
     if !matches!(call.tool.as_str(), "impact" | "dependencies") {

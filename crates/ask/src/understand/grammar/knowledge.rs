@@ -131,7 +131,8 @@ pub const RULES: &[Rule] = &[
     rule("changes", "changed", "what changed in {}").of(ANY, &[]).needs(&[&[Change]]).allows(&[Recent, Latest, Happen, When, Commit, Describe, Dependency, Former, Ever]),
     rule("changes", "changed", "what changed in {}").of(CODE_OR_TEAM, &[]).needs(&[&[Happen, Commit]]).allows(&[Recent, Latest]).only_if(is_about_a_time),
     rule("recall", "investigation", "earlier investigations of {}").of(ANY, &[]).topic("topic").needs(&[&[Recall]]).allows(&[Former, Before, Ever, Who, Person]),
-    rule("search", "match", "{kind} by {}").of(PERSON, WRITTEN).argument("author").needs(&[&[Say, Author, Message, Document]]).allows(&[Search, Recent, Ticket]).only_if(|terms, anchor| !any(&terms[..anchor.start], &[About]) && (does(terms, anchor, Say) || !any(terms, &[Say]))),
+    rule("search", "match", "{kind} by {}").of(PERSON, WRITTEN).argument("author").topic("text").needs(&[&[Say, Author, Message, Document]]).allows(&[Search, Recent, Ticket])
+        .only_if(|terms, anchor| terms[anchor.start].subject.as_ref().is_some_and(|subject| !matches!(subject.form, Form::Topic)) && !any(&terms[..anchor.start], &[About]) && (does(terms, anchor, Say) || !any(terms, &[Say]))),
     rule("search", "match", "{kind} that mention {}").of(ANY, WRITTEN).argument("mentions").topic("text")
         .needs(&[&[Search, Say, Message, Ticket, Document]]).allows(&[Connect, Recent, Who, Ever, Typed, Author, Open]).only_if(is_not_a_lookup),
     rule("describe", "related", "what is recorded about {}").of(PERSON, &[]).needs(&[&[Leave, Departed, Here, Join, Status, Who]]).allows(&[When, Describe]).strict()
@@ -148,6 +149,8 @@ pub const RULES: &[Rule] = &[
     rule("stale", "outdated", "the documents that are outdated").of(NOTHING, DOCUMENT).needs(&[&[Document, Message], &[Stale]]).allows(&[Typed]),
     rule("stale", "stale", "the decisions that rest on something replaced").of(NOTHING, DECISION).needs(&[&[Stale]]).allows(&[Know]),
     rule("changes", "changed", "what changed").needs(&[&[Change]]).allows(&[Recent, Latest, Happen, Describe, During, After, Then, Former, Leave, Service, Ever, Affect, Author, InForce]),
+    rule("changes", "changed", "what changed").needs(&[&[Change, Handover], &[Service, Decision, Document]]).allows(&[Own, Handover, Recent])
+        .only_if(|terms, _| terms.windows(2).any(|pair| pair[0].has(What) && pair[1].kind().is_some()) && !any(terms, &[No, Not, Most])),
     rule("changes", "changed", "what changed").needs(&[&[Happen, Describe]]).allows(&[Recent, During, Then]).only_if(is_about_a_time),
     rule("recall", "investigation", "earlier investigations").needs(&[&[Recall]]).allows(&[Former, Before, Ever]),
 ];

@@ -12,6 +12,8 @@ mod rule;
 mod topics;
 
 use chain::Chain;
+pub use direction::has_fronted_object;
+pub use topics::EMPHASIS;
 use wherefore_model::{Kind, When};
 
 use super::{

@@ -20,7 +20,7 @@ const NEEDED: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind::
 #[rustfmt::skip]
 const OUTAGE: &[Cue] = &[
     Fail, Affect, Blast, If, Happen, Risk, Leave, Direct, Transitive, Dependent, Depend, No, Not, Work, Cause, Swap, Change, Ever, Both,
-    Deprecated, Who, After, During, Then,
+    Deprecated, Who, After, During, Then, Hops,
 ];
 #[rustfmt::skip]
 const LEAVING: &[Cue] = &[
@@ -80,8 +80,9 @@ pub const RULES: &[Rule] = &[
     rule("experts", "expert", "who has worked on {}").of(CODE_OR_FILE, PERSON).needs(&[&[Who], &[Change]]).allows(&[Ever, Recent, Latest]),
 
     rule("impact", "project", "the projects that use {}").of(CODE, &[Kind::Project]).needs(&[&[Project], &[Dependent, Affect, Fail]]).allows(OUTAGE),
-    rule("dependencies", "dependency", "the dependencies of {}").of(NEEDING, NEEDED).needs(&[&[Dependency]]).allows(&[Direct, Transitive, Work, Ever]),
-    rule("impact", "dependent", "what depends on {}").of(NEEDED, NEEDED).needs(&[&[Dependent]]).allows(&[Direct, Transitive, Who, Work, Ever]).only_if(is_not_the_asker),
+    rule("dependencies", "dependency", "the dependencies of {}").of(NEEDING, NEEDED).needs(&[&[Dependency]]).allows(&[Direct, Transitive, Hops, Work, Ever])
+        .only_if(|terms, _| !any(terms, &[Document])),
+    rule("impact", "dependent", "what depends on {}").of(NEEDED, NEEDED).needs(&[&[Dependent]]).allows(&[Direct, Transitive, Hops, Who, Work, Ever]).only_if(is_not_the_asker),
     rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE).needs(&[&[Blast]]).allows(OUTAGE),
     rule("impact", "dependent", "what breaks if {} goes down").of(CODE, CODE)
         .needs(&[&[Fail, Affect, Risk, Happen, Dependent], &[Fail, If, No, Leave, Swap, Change, Deprecated]]).allows(OUTAGE).only_if(is_what_fails),
@@ -99,6 +100,7 @@ pub const RULES: &[Rule] = &[
     rule("reporting", "above", "the managers above {}").of(PERSON, PERSON).needs(&[&[Manager], &[Transitive]]).allows(&[Direct]),
     rule("reporting", "above", "the managers above {}").of(PERSON, PERSON).needs(&[&[Lead]]).allows(&[Transitive]).only_if(|terms, _| terms.iter().any(|term| term.holds(&["chain"]))),
     rule("reporting", "below", "everyone under {}").of(PERSON, PERSON).needs(&[&[Report], &[Transitive]]).allows(&[Direct]),
+    rule("reporting", "below", "everyone under {}").of(PERSON, PERSON).needs(&[&[Below]]).allows(&[Direct, Transitive]).only_if(|terms, _| any(terms, &[Transitive]) || !any(terms, &[Direct])),
     rule("members", "former_team", "the former teams of {}").of(PERSON, TEAM).needs(&[&[Team], &[Former, Before, Ever]]).allows(&[Member, Work, Own, Assign, Part]),
     rule("members", "team", "the team of {}").of(PERSON, TEAM)
         .needs(&[&[Team, Member, OwnTeam]]).allows(&[Work, Own, Assign, Part, Join, When, Whose, Best, ReportTo, Serve, Commit]),
@@ -127,6 +129,16 @@ pub const RULES: &[Rule] = &[
     rule("departure", "at_risk", "the services that hang on one person").of(NOTHING, CODE).needs(&[&[Silo, BusFactor]]).allows(ONE_PERSON),
     rule("departure", "at_risk", "the services that hang on one person").of(NOTHING, CODE).needs(&[&[Single], &[Know, Person, Work, Commit]]).allows(ONE_PERSON),
     rule("departure", "at_risk", "the services that hang on one person").of(NOTHING, CODE).needs(&[&[Service], &[Risk]]).allows(&[Most, Leave, If, Person]),
+    rule("health", "finding", "the services whose owners have left").of(NOTHING, CODE).with("check", "owner_left")
+        .needs(&[&[Own], &[Departed, Leave]]).allows(&[Person, Who, Whose, Team, After]).only_if(|terms, _| !any(terms, &[If, Single, Decision, Document])),
+    rule("health", "finding", "the services whose owners don't work on them").of(NOTHING, CODE).with("check", "owner_differs")
+        .needs(&[&[Own], &[Work, Commit], &[Change, Contradict, Not]]).allows(&[Person, Who, Whose, Team, Direct, Search]).only_if(|terms, _| terms.iter().any(|term| term.first().starts_with("owner"))),
+    rule("health", "finding", "the decisions whose deciders have left").of(NOTHING, DECISION).with("check", "deciders_left")
+        .needs(&[&[Decision], &[Departed, Leave]]).allows(&[Decide, Person, Who, Whose, After]).only_if(|terms, _| !any(terms, &[If, Deprecated])),
+    rule("health", "finding", "the stale decisions with no remedy").of(NOTHING, DECISION).with("check", "stale_unremedied")
+        .needs(&[&[Stale], &[No, Not], &[Remedy, Fix, Ticket]]),
+    rule("health", "finding", "the references that lead nowhere").with("check", "dangling_reference").needs(&[&[Dangling]]),
+    rule("review_queue", "candidate", "what waits for review about {}").of(ANY, &[]).needs(&[&[Queue]]).allows(&[Review, Person, Count, Open]),
     rule("health", "finding", "where the records are weak").needs(&[&[Health]]).allows(&[Know, Document, Most, Risk, No, Not, Best]),
     rule("review_queue", "candidate", "what waits for review").needs(&[&[Queue]]).allows(&[Review, Person, Count, Open]),
 ];

@@ -39,6 +39,8 @@ pub struct Rule {
     pub argument: &'static str,
     /// The argument that takes a topic in the subject's place.
     pub topic: Option<&'static str>,
+    /// An argument that it always gives.
+    pub fixed: Option<(&'static str, &'static str)>,
     /// It needs so little that even general words would be a sign of another question.
     pub is_strict: bool,
     /// No further step may start from it.
@@ -57,6 +59,7 @@ pub const fn rule(tool: &'static str, role: &'static str, finds: &'static str) -
         allows: &[],
         argument: "subject",
         topic: None,
+        fixed: None,
         is_strict: false,
         is_last: false,
         guard: |_, _| true,
@@ -82,6 +85,10 @@ impl Rule {
 
     pub const fn topic(self, argument: &'static str) -> Rule {
         Rule { topic: Some(argument), ..self }
+    }
+
+    pub const fn with(self, argument: &'static str, value: &'static str) -> Rule {
+        Rule { fixed: Some((argument, value)), ..self }
     }
 
     pub const fn strict(self) -> Rule {

@@ -13,7 +13,7 @@ use crate::understand::{
     cue::Cue::{self, *},
     plan::Call,
     subject::{Form, Subject},
-    terms::{Term, any},
+    terms::{Term, any, kind_of},
 };
 
 /// What may stand around the topic of a lookup.
@@ -24,9 +24,9 @@ const LOOKUP: &[Cue] = &[
 
 /// General words that may be left out from before a topic, because they don't narrow it.
 #[rustfmt::skip]
-const EMPHASIS: &[&str] = &[
+pub const EMPHASIS: &[&str] = &[
     "exact", "precise", "specific", "actual", "real", "true", "official", "formal", "relevant", "applicable", "documented", "recorded",
-    "configured", "defined", "stated", "written", "established", "usual", "normal", "general", "company", "whole", "full", "definitive",
+    "configured", "defined", "stated", "written", "established", "usual", "normal", "general", "company", "whole", "full", "definitive", "going",
 ];
 
 pub fn parse(terms: &[Term], anchors: &[usize], guess: Guess) -> Option<Parse> {
@@ -88,7 +88,7 @@ fn is_frame_of(rule: &Rule, term: &Term) -> bool {
         rule.output.contains(&kind)
             || (kind != Kind::Service && kind != Kind::Team && rule.input.contains(&kind) && rule.input != ANY)
     };
-    term.cues.iter().any(|cue| rule.knows(*cue) || cue.kind().is_some_and(is_its_kind))
+    term.cues.iter().any(|cue| rule.knows(*cue) || kind_of(cue).is_some_and(is_its_kind))
 }
 
 fn by_rule(terms: &[Term], guess: Guess) -> Option<Parse> {

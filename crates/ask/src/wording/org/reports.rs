@@ -145,19 +145,23 @@ pub(super) fn health(w: &Writer, finding: &Finding) {
         _ if finding.status == Outcome::NotRecorded => {
             w.say(format!("No services, decisions, documents or incidents{of} are recorded{}.", w.then()))
         }
+        0 if finding.args.contains_key("check") => {
+            w.say(format!("The check found no such weak spot in the record{of}{}.", w.then()))
+        }
         0 => w.say(format!("None of the {} checks found a weak spot in the record{of}{}.", CHECKS.len(), w.then())),
         n => w.say(format!(
-            "The record{of} {} {}{}, the most pressing first:",
+            "The record{of} {} {}{}{}:",
             w.have(1),
             phrases::count(n, "weak spot"),
-            w.then()
+            w.then(),
+            if finding.args.contains_key("check") { " of this kind" } else { ", the most pressing first" }
         )),
     }
     for (check, noun, one, many) in CHECKS {
         let Some(n) = finding.values.number(check).filter(|n| *n > 0) else { continue };
         let found = finding.role("finding").filter(|item| item.text("check").as_deref() == Some(check));
         let examples: Vec<String> = found
-            .take(EXAMPLES)
+            .take(if finding.args.contains_key("check") { usize::MAX } else { EXAMPLES })
             .map(|item| {
                 format!(
                     "{}{}{}",

@@ -65,6 +65,8 @@ fn health_counts_each_kind_of_weakness() {
             .value("stale_unremedied", 0)
             .value("deciders_left", 0)
             .value("owner_differs", 1);
+        ask(w, "health check=dangling_reference").gives("finding", &["queue"]).says("1 weak spot of this kind");
+        ask(w, "health check=owner_differs").gives("finding", &[]).says("no such weak spot");
         ask(w, "health Borealis").value("unowned", 0).value("service_without_decision", 2);
         ask(w, "health as_of=2024-01-05").is(Outcome::NotRecorded);
     });

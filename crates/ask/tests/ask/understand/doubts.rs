@@ -11,6 +11,7 @@ fn no_word_that_matters_is_passed_over() {
 the former owners of parcel-router
   Former owners only. Who owns parcel-router?
   Historically: who owns parcel-router?
+  Before the reorg: who owned parcel-router?
 the owner of tracker
   I'm working on label-printer. Who owns tracker?
   I've a bug to file against tracker and no idea which team owns it
@@ -34,7 +35,6 @@ fn a_doubtful_reading_is_not_answered() {
         for question in [
             "What is Ada Obi's favourite colour?",
             "Where is Ada Obi going on holiday?",
-            "Before the reorg: who owned parcel-router?",
             "tracker out, label-printer in: doable?",
             "Which ADR was sunset when ADR 2 came in?",
             "What is our log maximum parcel weight?",

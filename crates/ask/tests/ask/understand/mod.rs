@@ -2,6 +2,7 @@
 
 mod compound;
 mod doubts;
+mod paraphrases;
 mod phrasings;
 mod refusals;
 mod relations;

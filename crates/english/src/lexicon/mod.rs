@@ -8,9 +8,9 @@ mod forms;
 
 use std::{collections::HashMap, sync::LazyLock};
 
-pub use forms::is_participle;
+pub use forms::{is_participle, is_slip};
 
-use super::cue::Cue;
+use crate::cue::Cue;
 
 const FILES: [&str; 4] = [
     include_str!("grammar.txt"),
@@ -122,8 +122,7 @@ fn beginnings(words: &[&str]) -> Vec<(usize, Vec<Cue>)> {
             Some(_) if !is_verb_form || matches!(cue, Cue::Glue | Cue::Light | Cue::Request) => false,
             // "Filed" is no file.
             _ => {
-                !is_verb_form
-                    || (cue.kind().is_none() && !matches!(cue, Cue::When | Cue::Why | Cue::Attribute | Cue::Tier))
+                !is_verb_form || (!cue.is_a_kind() && !matches!(cue, Cue::When | Cue::Why | Cue::Attribute | Cue::Tier))
             }
         });
         if !cues.is_empty() {
@@ -145,6 +144,16 @@ fn is_adverb(word: &str) -> bool {
 
 pub fn cues(word: &str) -> Vec<Cue> {
     longest(&[word]).map(|(_, cues)| cues).unwrap_or_default()
+}
+
+/// Beside a date, such a word says only that the date is past: "owner history, 3 March".
+pub fn only_looks_back(word: &str) -> bool {
+    matches!(word, "history" | "historic" | "historical" | "past")
+}
+
+/// Whether a remark after a question says what the question was about: "I mean the budget".
+pub fn clarifies(words: &[&str]) -> bool {
+    words.windows(2).any(|pair| matches!(pair, ["i", "mean"] | ["asking" | "talking", "about"] | ["go", "by"]))
 }
 
 /// Whether the words are all vocabulary.

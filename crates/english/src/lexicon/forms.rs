@@ -71,10 +71,13 @@ pub fn is_slip(typed: &str, meant: &str) -> bool {
         letters.dedup();
         letters
     };
+    let consonants = |word: &str| word.replace(['a', 'e', 'i', 'o', 'u'], "");
     match strsim::osa_distance(typed, meant) {
-        1 if letters(typed) == letters(meant) || (typed.len() > 3 && undoubled(typed) == undoubled(meant)) => true,
+        1 if letters(typed) == letters(meant) || (meant.len() > 3 && undoubled(typed) == undoubled(meant)) => true,
         _ if (meant.len() > 6 || is_drawn_out) && undoubled(typed) == undoubled(meant) => true,
-        1 if typed.len() < meant.len() => typed.len() >= 5,
+        1 if typed.len() < meant.len() => {
+            typed.len() >= 5 || (typed.len() == 4 && consonants(typed) == consonants(meant))
+        }
         1 => meant.len() >= 7,
         2 if letters(typed) == letters(meant) => meant.len() >= 8,
         2 => meant.len() >= 10 && typed.get(..3) == meant.get(..3),

@@ -1,15 +1,17 @@
 //! The concepts that words stand for. A word may stand for several; the grammar picks among them.
 
-use wherefore_model::Kind;
-
 macro_rules! cues {
     ($($(#[$doc:meta])* $cue:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Cue { $($(#[$doc])* $cue,)* }
 
         impl Cue {
             pub fn named(name: &str) -> Option<Cue> {
                 match name { $(stringify!($cue) => Some(Cue::$cue),)* _ => None }
+            }
+
+            pub fn name(self) -> &'static str {
+                match self { $(Cue::$cue => stringify!($cue),)* }
             }
         }
     };
@@ -45,27 +47,31 @@ cues! {
 
     Unused, Fail, Affect, Blast, Happen, Swap, Feasible, Cause, Fix, Decide, Choose, Govern, Author, Basis, Origin, Idea,
     Status, InForce, Proposed, Rejected, Deprecated, Superseded, Open, Closed, Stale, Version, Change, Policy, Value,
-    Search, Say, Describe, Connect, Close, Revert, Amend, Assign, Health, Recall, Queue, Part, Contradict, Remedy, Reply,
+    Search, Say, Describe, Connect, Close, Revert, Amend, Assign, Health, Recall, Queue, Part, Contradict, Remedy, Reply, Dangling, Below, Hops,
     Sla, Tier, Attribute,
 }
 
 impl Cue {
-    pub const KINDS: [(Cue, Kind); 12] = [
-        (Cue::Service, Kind::Service),
-        (Cue::Repository, Kind::Repository),
-        (Cue::Project, Kind::Project),
-        (Cue::File, Kind::Area),
-        (Cue::Team, Kind::Team),
-        (Cue::Person, Kind::Person),
-        (Cue::Decision, Kind::Decision),
-        (Cue::Document, Kind::Document),
-        (Cue::Ticket, Kind::Ticket),
-        (Cue::PullRequest, Kind::PullRequest),
-        (Cue::Message, Kind::Message),
-        (Cue::Incident, Kind::Incident),
-    ];
+    /// Whether it is the noun for a kind of entity.
+    pub fn is_a_kind(self) -> bool {
+        (Cue::Service..=Cue::Incident).contains(&self)
+    }
+}
 
-    pub fn kind(self) -> Option<Kind> {
-        Cue::KINDS.iter().find(|(cue, _)| *cue == self).map(|(_, kind)| *kind)
+/// A set of cues.
+#[derive(Clone, Copy, Default)]
+pub struct Cues([u64; 3]);
+
+impl Cues {
+    pub fn has_any(self, cues: &[Cue]) -> bool {
+        cues.iter().any(|cue| self.0[*cue as usize / 64] >> (*cue as usize % 64) & 1 == 1)
+    }
+}
+
+impl FromIterator<Cue> for Cues {
+    fn from_iter<I: IntoIterator<Item = Cue>>(cues: I) -> Cues {
+        let mut set = Cues::default();
+        cues.into_iter().for_each(|cue| set.0[cue as usize / 64] |= 1 << (cue as usize % 64));
+        set
     }
 }

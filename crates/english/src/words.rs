@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use wherefore_model::text;
-
 #[derive(Clone, Debug)]
 pub struct Word {
     /// Lower case, without accents; a contraction's second half is spelled out.
@@ -42,11 +40,20 @@ impl Word {
         self.typed.split(['-', '/', '_']).map(part).filter(|word| !word.plain.is_empty()).collect()
     }
 
+    /// Its plain text, parted at hyphens, quoted spaces and the like.
+    pub fn pieces(&self) -> Vec<String> {
+        let pieces = self.plain.split(['-', '/', '_', ':', ' ']).filter(|piece| !piece.is_empty());
+        if self.is_punctuation() { vec![self.plain.clone()] } else { pieces.map(Into::into).collect() }
+    }
+
     fn new(typed: &str, start: usize) -> Word {
         let fold = |c: char| match c {
             '’' => "'".into(),
             _ if c.is_ascii() || !c.is_alphanumeric() => c.to_ascii_lowercase().to_string(),
-            _ => text::words(&c.to_string()).concat(),
+            _ => {
+                let spelled = deunicode::deunicode_char(c).unwrap_or_default();
+                spelled.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+            }
         };
         let place = start..start + typed.len();
         Word { plain: typed.chars().map(fold).collect(), typed: typed.into(), place, is_quoted: false }
@@ -85,6 +92,7 @@ pub fn split(question: &str) -> Vec<Word> {
         } else {
             let mark = match c {
                 '.' if rest.starts_with("..") => "-",
+                ']' if words.len() == 1 => ":",
                 '.' if words.last().is_some_and(|last| {
                     matches!(&*last.plain, "incl" | "vs" | "e.g" | "i.e" | "excl" | "prev" | "etc" | "approx")
                 }) =>
@@ -105,13 +113,13 @@ pub fn split(question: &str) -> Vec<Word> {
             if !mark.is_empty() && !repeats {
                 words.push(Word::spelled(mark, &rest[..c.len_utf8()], at));
             }
-            at += c.len_utf8();
+            at += if c == '.' { rest.len() - rest.trim_start_matches('.').len() } else { c.len_utf8() };
         }
     }
     words
 }
 
-/// The length of chat's ornaments: `:pray:`, `@here`, `tl;dr`.
+/// The length of chat's ornaments: `:pray:`, `@here`, `tl;dr`, `[deploy-bot]`.
 fn decoration(text: &str) -> Option<usize> {
     let word = text.split(char::is_whitespace).next()?;
     let is_emoji = word.len() > 2 && word.starts_with(':') && word.ends_with(':');
@@ -121,7 +129,8 @@ fn decoration(text: &str) -> Option<usize> {
         "@here" | "@channel" | "@everyone" | "@bot" | "@wherefore" | "/ask" | "tl;dr" | ":)" | ":d" | ":p"
     );
     let is_item = matches!(word.trim_start_matches('(').as_bytes(), [b'1'..=b'9' | b'a'..=b'e', b')']);
-    (is_emoji || is_call || is_item).then_some(word.len())
+    let is_sender = bare.starts_with('[') && (bare.ends_with("bot]") || bare.ends_with("agent]"));
+    (is_emoji || is_call || is_item || is_sender).then_some(word.len())
 }
 
 fn starts_word(text: &str) -> bool {
