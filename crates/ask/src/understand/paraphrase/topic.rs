@@ -52,6 +52,7 @@ pub fn spans(shown: &Shown, heading: &str, left_over: &[usize]) -> Vec<Range<usi
     let is_frame = |at: &usize| {
         message.has_any(*at, &[Policy, Value, Say, Govern, InForce, Former, Latest, Request, Decide, Depend, Status])
             || EMPHASIS.contains(&text(*at))
+            || (*at > run.start && (is_participle(text(*at)) || text(*at) == "under"))
     };
     let (Some(first), Some(last)) = (run.clone().find(|at| !is_frame(at)), run.clone().rfind(|at| !is_frame(at)))
     else {
