@@ -6,10 +6,6 @@ macro_rules! cues {
         pub enum Cue { $($(#[$doc])* $cue,)* }
 
         impl Cue {
-            pub fn named(name: &str) -> Option<Cue> {
-                match name { $(stringify!($cue) => Some(Cue::$cue),)* _ => None }
-            }
-
             pub fn name(self) -> &'static str {
                 match self { $(Cue::$cue => stringify!($cue),)* }
             }

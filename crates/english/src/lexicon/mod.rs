@@ -1,74 +1,19 @@
-//! From words and phrases to cues. The vocabulary is in the text files beside this one.
+//! From words and phrases to cues. The vocabulary is in `vocabulary/`, in a format that the build script describes.
 //!
-//! `[Own Who]` gives the cues of the phrases below it, which commas part. `(a|b c|)` is a choice, `$name` a choice
-//! defined by `$name = a|b`, and `_` a name or pronoun inside a phrase. A word also matches its inflections, but
-//! a plural that is listed alone has only its own cues.
+//! A word also matches its inflections, but a plural that is listed alone has only its own cues.
 
 mod forms;
+mod table;
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::sync::LazyLock;
 
 pub use forms::{is_participle, is_slip};
+use table::Beginning;
 
 use crate::cue::Cue;
 
-const FILES: [&str; 4] = [
-    include_str!("grammar.txt"),
-    include_str!("general.txt"),
-    include_str!("organisation.txt"),
-    include_str!("knowledge.txt"),
-];
-
 /// Stands for a name among the words given to [`longest`].
 pub const NAME: &str = "_";
-
-#[derive(Default)]
-struct Node {
-    cues: Vec<Cue>,
-    next: HashMap<&'static str, Node>,
-}
-
-static ROOT: LazyLock<Node> = LazyLock::new(|| {
-    let (mut root, mut choices, mut cues) = (Node::default(), HashMap::new(), Vec::new());
-    for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#')) {
-        if let Some(names) = line.strip_prefix('[') {
-            let cue = |name| Cue::named(name).unwrap_or_else(|| panic!("the lexicon names no cue in {line}"));
-            cues = names.trim_end_matches(']').split(' ').map(cue).collect();
-        } else if let Some((name, options)) = line.split_once(" = ") {
-            choices.insert(name, options);
-        } else {
-            for phrase in line.split(',').map(str::trim).filter(|phrase| !phrase.is_empty()) {
-                root.insert(&slots(phrase, &choices), &cues);
-            }
-        }
-    }
-    root
-});
-
-/// For each place in a phrase, what may stand there.
-fn slots(phrase: &'static str, choices: &HashMap<&str, &'static str>) -> Vec<Vec<&'static str>> {
-    let options = |slot: &'static str| {
-        let spelled_out = |option| if str::starts_with(option, '$') { choices[option] } else { option };
-        slot.split('|').flat_map(|option| spelled_out(option).split('|')).collect()
-    };
-    let pieces = phrase.split(['(', ')']).enumerate();
-    pieces
-        .flat_map(|(n, piece)| if n % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() })
-        .map(options)
-        .collect()
-}
-
-impl Node {
-    fn insert(&mut self, slots: &[Vec<&'static str>], cues: &[Cue]) {
-        let Some((options, rest)) = slots.split_first() else { return self.cues.extend(cues) };
-        for option in options {
-            option
-                .split_whitespace()
-                .fold(&mut *self, |node, word| node.next.entry(word).or_default())
-                .insert(rest, cues);
-        }
-    }
-}
 
 /// The longest phrase that `words` begin with: how many words it takes, and its cues.
 pub fn longest(words: &[&str]) -> Option<(usize, Vec<Cue>)> {
@@ -102,23 +47,22 @@ pub fn phrases(words: &[&str]) -> Vec<(usize, Vec<Cue>)> {
 
 /// The phrases that `words` begin with, shortest first.
 fn beginnings(words: &[&str]) -> Vec<(usize, Vec<Cue>)> {
-    let (mut nodes, mut found) = (vec![&*ROOT], Vec::new());
+    let (mut nodes, mut found) = (vec![Beginning::empty()], Vec::new());
     for (at, word) in words.iter().enumerate() {
         let mut forms = forms::bases(word);
         if at > 0 && matches!(*word, "it" | "them" | "this" | "that") {
             forms.push(NAME.into());
         }
-        let step =
-            |node: &&'static Node| forms.iter().filter_map(|form| node.next.get(form.as_str())).collect::<Vec<_>>();
-        nodes = nodes.iter().flat_map(step).collect();
+        nodes = nodes.iter().flat_map(|node| forms.iter().filter_map(|form| node.then(form))).collect();
         if nodes.is_empty() {
             break;
         }
-        let as_written = ROOT.next.get(*word).filter(|node| at == 0 && !node.cues.is_empty());
-        let mut cues: Vec<Cue> = nodes.iter().flat_map(|node| node.cues.iter().copied()).collect();
+        let as_written =
+            (at == 0).then(|| Beginning::empty().then(word)).flatten().filter(|node| !node.cues().is_empty());
+        let mut cues: Vec<Cue> = nodes.iter().flat_map(|node| node.cues().iter().copied()).collect();
         let is_verb_form = at == 0 && !word.ends_with('s');
         cues.retain(|cue| match as_written {
-            Some(node) if node.cues.contains(cue) => true,
+            Some(node) if node.cues().contains(cue) => true,
             Some(_) if !is_verb_form || matches!(cue, Cue::Glue | Cue::Light | Cue::Request) => false,
             // "Filed" is no file.
             _ => {
@@ -167,8 +111,7 @@ pub fn covers(mut words: &[&str]) -> bool {
 /// The word that an unknown one is a slip of the fingers for.
 pub fn corrected(word: &str) -> Option<String> {
     static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let mut words: Vec<&str> = ROOT.next.keys().copied().collect();
-        words.extend(ROOT.next.values().flat_map(|node| node.next.keys()));
+        let mut words: Vec<&str> = table::phrases().flat_map(|phrase| phrase.split(' ').take(2)).collect();
         words.sort_unstable();
         words.dedup();
         words

@@ -21,6 +21,8 @@ what depends on parcel-router, directly, other than what Otter owns
   I don't want Otter's services. What depends on parcel-router?
 what it takes to replace tracker with label-printer
   tracker out, label-printer in: doable?
+what ADR 2 replaced
+  Which ADR was sunset when ADR 2 came in?
 the manager of Ada Obi
   To who is reporting Ada Obi?
 the reasons for ADR 1
@@ -37,7 +39,6 @@ fn a_doubtful_reading_is_not_answered() {
         for question in [
             "What is Ada Obi's favourite colour?",
             "Where is Ada Obi going on holiday?",
-            "Which ADR was sunset when ADR 2 came in?",
             "What is our log maximum parcel weight?",
         ] {
             let answer = ask(workspace, question);
