@@ -120,7 +120,7 @@ impl Evidence {
     }
 
     fn quoting(quote: &str, rule: &str) -> Evidence {
-        let quote = text::clip(quote.trim(), Evidence::LONGEST_QUOTE).into();
+        let quote = text::clip_words(quote.trim(), Evidence::LONGEST_QUOTE).into();
         Evidence { quote, rule: rule.into(), ..Evidence::default() }
     }
 

@@ -149,14 +149,26 @@ pub fn clip(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 
+/// Like [`clip`], but it leaves out a word that it would split: half a secret no longer looks like one.
+pub fn clip_words(text: &str, bytes: usize) -> &str {
+    let cut = clip(text, bytes);
+    let whole = |is_part: fn(char) -> bool| {
+        let kept = if text[cut.len()..].starts_with(is_part) { cut.trim_end_matches(is_part).trim_end() } else { cut };
+        (!kept.is_empty()).then_some(kept)
+    };
+    whole(|c| c.is_ascii_graphic() && c != '"')
+        .or_else(|| whole(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')))
+        .unwrap_or(cut)
+}
+
 /// Text on one line, shortened with an ellipsis to about `bytes`.
 pub fn excerpt(text: &str, bytes: usize) -> String {
-    let line = clip(text, bytes.saturating_mul(8)).split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = clip_words(text, bytes.saturating_mul(8)).split_whitespace().collect::<Vec<_>>().join(" ");
     if line.len() <= bytes {
         return line;
     }
     let cut = clip(&line, bytes);
-    format!("{}…", cut.rsplit_once(' ').map_or(cut, |(whole_words, _)| whole_words))
+    format!("{}…", cut.rsplit_once(' ').map_or_else(|| clip_words(&line, bytes), |(whole_words, _)| whole_words))
 }
 
 /// Whether a field's value stands for nothing: `N/A`, `TBD`, `team-TEAM-NAME`.

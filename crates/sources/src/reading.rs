@@ -108,7 +108,8 @@ impl<'a> Reading<'a> {
 
     /// Sync adds the path.
     pub fn problem(&mut self, line: Option<u32>, cause: impl Into<String>) {
-        self.problems.push(Problem { path: String::new(), line, cause: cause.into() });
+        let cause = crate::secrets::masked_lines(cause.into());
+        self.problems.push(Problem { path: String::new(), line, cause });
     }
 
     /// The file as a whole can't be read.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use wherefore_model::{Claim, Evidence, Grade, Id, Relation, Time, detail, text};
 
-use crate::{File, Reading, prose};
+use crate::{File, Reading, prose, secrets};
 
 /// A passage ends at the first blank line past this size.
 const PASSAGE_BYTES: usize = 700;
@@ -45,7 +45,7 @@ impl Event {
     /// A comment: a message that replies to `thread`.
     pub fn define_reply(&self, out: &mut Reading<'_>, text: &str, thread: &Id, updated: Option<Time>) {
         let evidence = self.evidence(&text::excerpt(text, QUOTE_BYTES), "comment");
-        let text = text::clip(text, PASSAGE_BYTES * MOST_PASSAGES);
+        let text = text::clip_words(text, PASSAGE_BYTES * MOST_PASSAGES);
         let defined = out.value(&self.id, Relation::Defined, text, evidence.clone()).during(self.at, None);
         if let Some(updated) = updated.or(self.at) {
             defined.with(detail::UPDATED, updated.to_string());
@@ -96,7 +96,7 @@ impl Event {
         for paragraph in body.replace("\r\n", "\n").split("\n\n").map(str::trim).filter(|text| !text.is_empty()) {
             match passages.last_mut() {
                 Some(open) if open.len() + paragraph.len() < PASSAGE_BYTES => open.extend(["\n\n", paragraph]),
-                _ => passages.push(text::clip(paragraph, PASSAGE_BYTES * 4).into()),
+                _ => passages.push(text::clip_words(paragraph, PASSAGE_BYTES * 4).into()),
             }
         }
         for passage in passages.into_iter().take(MOST_PASSAGES) {
@@ -129,7 +129,10 @@ pub fn around(text: &str, start: usize, end: usize) -> &str {
         None if end + after.len() < text.len() => after.rsplit_once(' ').map_or("", |cut| cut.0),
         None => after,
     };
-    &text[start - before.len()..end + after.len()]
+    // Without the `password:` before it, a secret would not be known for one.
+    let (first, context) = (start - before.len(), text.floor_char_boundary(start.saturating_sub(2 * QUOTE_BYTES)));
+    let secret = secrets::find(&text[context..start]).pop().map(|secret| context + secret.end);
+    &text[secret.map_or(first, |secret_end| secret_end.max(first))..end + after.len()]
 }
 
 /// Reports the first few things that are wrong in a file, and counts the rest.

@@ -64,7 +64,7 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
 
 /// The line, or just the owner where a quote would be cut before it.
 fn up_to<'a>(line: &'a str, owner: &'a str) -> &'a str {
-    if text::clip(line, 400).contains(owner) { line } else { owner }
+    if text::clip_words(line, 400).contains(owner) { line } else { owner }
 }
 
 fn dialect(source: &TextFile<'_>) -> Dialect {

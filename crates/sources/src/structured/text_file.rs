@@ -71,7 +71,7 @@ impl<'a> TextFile<'a> {
     pub fn quote(&self, number: u32, part: &str) -> &'a str {
         let line = self.line(number);
         let start = (line.len() > LONG_LINE && !part.is_empty()).then(|| line.find(part)).flatten();
-        start.map_or(text::clip(line, LONG_LINE), |start| &line[start..start + part.len()])
+        start.map_or(text::clip_words(line, LONG_LINE), |start| &line[start..start + part.len()])
     }
 
     pub fn cite(&self, number: u32, part: &str, rule: &str) -> Evidence {

@@ -81,7 +81,7 @@ impl<'a> Page<'a> {
             }
             None => {
                 let place =
-                    |block: &Block| Some((block.span.start, format!("§ {}", text::clip(block.heading()?.1, 80))));
+                    |block: &Block| Some((block.span.start, format!("§ {}", text::clip_words(block.heading()?.1, 80))));
                 page.blocks.iter().filter_map(place).collect()
             }
         });

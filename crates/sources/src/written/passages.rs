@@ -79,7 +79,7 @@ pub fn say(subject: &Subject<'_>, id: &Id, title: &str, roles: &dyn Roles, out: 
         let claim = out.value(id, Relation::Says, said, page.cite_span(&page.span_of(first_line), "written.passage"));
         claim.with(detail::TITLE, title);
         if !section.is_empty() {
-            claim.with(detail::SECTION, text::clip(section, 200));
+            claim.with(detail::SECTION, text::clip_words(section, 200));
         }
         if let Some(role) = role {
             claim.with(detail::ROLE, role);

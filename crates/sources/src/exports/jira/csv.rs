@@ -147,7 +147,8 @@ impl<'a> Row<'a> {
         if !prose::is_key(&key) {
             let is_header = matches!(Column::of(written), Column::Key | Column::BareKey);
             if !is_header && self.cells.iter().filter(|cell| !cell.trim().is_empty()).count() > 2 {
-                troubles.push(format!("{:?} is not an issue key, so the row was left out", text::clip(written, 60)));
+                troubles
+                    .push(format!("{:?} is not an issue key, so the row was left out", text::clip_words(written, 60)));
             }
             return None;
         }

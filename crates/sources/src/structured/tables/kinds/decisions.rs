@@ -4,7 +4,7 @@ use wherefore_model::{Evidence, Grade, Id, Kind, Relation, Status, detail, refer
 
 use super::things::{link_from, link_to, listed};
 use crate::{
-    File, Reading, prose,
+    File, Reading, prose, secrets,
     structured::tables::{
         parties,
         record::{Record, Said},
@@ -46,7 +46,7 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let file = record.table.file;
     let heading = record.get("title").or(record.get("decision")).or_else(|| record.need("title"))?;
     let (title, label) = (text::excerpt(heading.text, 160), record.get("id"));
-    let own = text::slug(label.as_ref().map_or(text::clip(&title, 80), |label| label.text));
+    let own = text::slug(label.as_ref().map_or(text::clip(secrets::cut_short(&title), 80), |label| label.text));
     let id = Id::file(Kind::Decision, file.source, &format!("{}#{own}", file.first_path));
     let date = record.date("date").ok().flatten();
     let since = (date, None);

@@ -4,7 +4,7 @@ use wherefore_model::{Evidence, Id, Kind, Relation, detail, text};
 
 use super::things::{link_from, link_to, listed};
 use crate::{
-    Reading, prose,
+    Reading, prose, secrets,
     structured::tables::{
         parties,
         record::{Record, Said},
@@ -25,7 +25,11 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let id = match &key {
         Some(key) if key.text.contains(char::is_alphabetic) => Id::keyed(Kind::Incident, key.text),
         Some(number) => in_file(number.text),
-        None => in_file(&format!("{} {}", date.map_or(String::new(), |date| date.date()), text::clip(&title, 80))),
+        None => in_file(&format!(
+            "{} {}",
+            date.map_or(String::new(), |date| date.date()),
+            text::clip(secrets::cut_short(&title), 80)
+        )),
     };
     out.define(&id, &title, heading.evidence).during(date, None);
     if let Some(Said { text, evidence }) = key {
