@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use wherefore_model::{Claim, Id, Relation, text};
 
+use crate::yaml::{Node, Value};
+
 /// The words of the documents that could not be read, with a space either side of each.
 #[derive(Clone, Debug, Default)]
 pub struct Broken(String);
@@ -15,6 +17,16 @@ fn spaced(words: &str) -> String {
 impl Broken {
     pub fn add(&mut self, document: &str) {
         self.0 += &spaced(document);
+    }
+
+    /// A document that parses, but lacks what it needs.
+    pub fn add_tree(&mut self, node: &Node<'_>) {
+        match &node.value {
+            Value::Null => {}
+            Value::Text(text) => self.add(text),
+            Value::List(items) => items.iter().for_each(|item| self.add_tree(item)),
+            Value::Map(entries) => entries.iter().for_each(|entry| self.add_tree(&entry.value)),
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -180,3 +180,22 @@ fn a_broken_document_keeps_its_facts_while_the_rest_of_its_file_moves_on() {
         assert_eq!(step(7, &[("mailer", "owner: Birch")]), ["Birch mailer"]);
     }
 }
+
+#[test]
+fn an_entity_that_loses_its_kind_or_name_keeps_its_facts() {
+    let sound = component("ledger", "owner: Atlas");
+    for (is_repository, others) in [(false, 0), (false, 1), (true, 0), (true, 1), (true, 20)] {
+        let (company, place) = synced("=== app\n--- notes.md\n# Notes");
+        let mut slips = vec![("", ""), ("kind: Component\n", ""), ("Component", "Compnent"), ("name:", "nmae:")];
+        slips.extend((others == 0).then_some(("name: ledger", "tags: []")));
+        for ((right, wrong), month) in slips.into_iter().zip(1..) {
+            let mut all: Vec<String> = (0..others).map(|n| component(&format!("other-{n}"), "")).collect();
+            all.push(sound.replace(right, wrong));
+            let commit = if is_repository { format!(" 2025-0{month}-01") } else { String::new() };
+            company.apply(&format!("=== catalogue{commit}\n--- all.yaml\n{}", all.join("\n---\n")));
+            assert_eq!(company.sync(&*place).has_problems(), month > 1);
+            let since = if is_repository { "2025-01-01" } else { "" };
+            assert_eq!(links(&*place, Relation::Owns), [format!("team:atlas service:ledger {since}..")], "{wrong}");
+        }
+    }
+}

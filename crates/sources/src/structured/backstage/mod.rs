@@ -37,8 +37,22 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
     out.problems.append(&mut trouble.problems);
     (out.unreadable, out.broken) = (trouble.unreadable, trouble.broken);
 
-    let found: Vec<(Reference<'_>, &Node<'_>)> =
-        nodes.into_iter().filter_map(|node| Some((identify(node, out)?, node))).collect();
+    let mut found: Vec<(Reference<'_>, &Node<'_>)> = Vec::new();
+    let (mut is_any_sound, mut is_any_faulty) = (false, false);
+    for node in nodes {
+        match identify(node) {
+            Ok(own) => {
+                is_any_sound = true;
+                found.extend(own.map(|own| (own, node)));
+            }
+            Err(cause) => {
+                is_any_faulty = true;
+                out.problem(Some(node.line), cause);
+                out.broken.add_tree(node);
+            }
+        }
+    }
+    out.unreadable |= !is_any_sound && is_any_faulty;
     let names = Names::new(found.iter().map(|(own, _)| own));
     let components = found.iter().filter(|(own, _)| own.sort == Sort::Component).count();
     let entities: Vec<Entity<'_>> =
@@ -59,24 +73,17 @@ fn is_entity(node: &Node<'_>) -> bool {
 }
 
 /// `None` for locations, templates and a company's own kinds.
-fn identify<'a>(node: &'a Node<'a>, out: &mut Reading<'_>) -> Option<Reference<'a>> {
-    let Some(kind) = node.get("kind").and_then(Node::text) else {
-        out.problem(Some(node.line), "this entity has no `kind`, and was left out");
-        return None;
-    };
+fn identify<'a>(node: &'a Node<'a>) -> Result<Option<Reference<'a>>, String> {
+    let kind = node.get("kind").and_then(Node::text).ok_or("this entity has no `kind`, and was left out")?;
     let Some(sort) = Sort::of(kind) else {
         let is_near = |known: &&str| strsim::osa_distance(&text::key(kind), &known.to_lowercase()) <= 1;
-        if let Some(meant) = ["Component", "Resource", "System", "Domain", "Group", "User"].into_iter().find(is_near) {
-            out.problem(Some(node.line), format!("the kind {kind:?} is not known; is it {meant}?"));
-        }
-        return None;
+        let meant = ["Component", "Resource", "System", "Domain", "Group", "User"].into_iter().find(is_near);
+        return meant.map_or(Ok(None), |meant| Err(format!("the kind {kind:?} is not known; is it {meant}?")));
     };
-    let Some(name) = node.at(&["metadata", "name"]).and_then(Node::text) else {
-        out.problem(Some(node.line), format!("this {kind} has no `metadata.name`, and was left out"));
-        return None;
-    };
+    let name = node.at(&["metadata", "name"]).and_then(Node::text);
+    let name = name.ok_or_else(|| format!("this {kind} has no `metadata.name`, and was left out"))?;
     let namespace = node.at(&["metadata", "namespace"]).and_then(Node::text).unwrap_or(names::DEFAULT_NAMESPACE);
-    (!text::is_placeholder(name)).then_some(Reference { sort, namespace, name })
+    Ok((!text::is_placeholder(name)).then_some(Reference { sort, namespace, name }))
 }
 
 struct Entity<'a> {
