@@ -70,10 +70,7 @@ pub fn list(app: &App, visits: &[Visit]) -> Result<Workspaces> {
 
 pub fn get(call: &Call, _: Nothing) -> Result<Overview> {
     let view = call.visit.present()?;
-    let (sources, mut counts) = (view.sources()?, BTreeMap::new());
-    for (kind, count) in sources.iter().flat_map(|source| &source.counts) {
-        *counts.entry(*kind).or_default() += count;
-    }
+    let (sources, counts) = (view.sources()?, view.counts()?);
     let definitions = view.history().scan(&[Relation::Defined], DATED)?;
     Ok(Overview {
         membership: membership(&call.visit),

@@ -139,6 +139,19 @@ impl View<'_> {
         Ok(self.shared.sources.borrow_mut().insert(parsed(records)?).clone())
     }
 
+    /// How many entities of each kind there are. Those that several sources may define count once.
+    pub fn counts(&self) -> Result<BTreeMap<Kind, usize>> {
+        let mut counts = BTreeMap::new();
+        for (kind, count) in self.sources()?.iter().flat_map(|source| &source.counts) {
+            *counts.entry(*kind).or_default() += count;
+        }
+        for kind in [Kind::Person, Kind::Team, Kind::Service] {
+            counts.insert(kind, self.all(kind)?.len());
+        }
+        counts.retain(|_, count| *count > 0);
+        Ok(counts)
+    }
+
     /// What the last sync of a source could not read.
     pub fn problems(&self, source: &str) -> Result<Vec<Problem>> {
         let records = self.records(SourceInfo::PROBLEMS, Some(&[source.to_owned()]))?;

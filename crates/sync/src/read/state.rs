@@ -87,10 +87,10 @@ impl Unit {
                 Relation::Defined if stands => {
                     match claim.from.kind() {
                         kind @ (Kind::Person | Kind::Team | Kind::Service) => {
-                            self.named.push((
-                                kind,
-                                crate::stamp(&(claim.text(), kind == Kind::Service && claim.from.slug().contains('/'))),
-                            ));
+                            // A deployment file's service is joined to its namesake; a namespace's is not.
+                            let is_apart =
+                                kind == Kind::Service && claim.from.slug().contains('/') && is_catalogued(claim);
+                            self.named.push((kind, crate::stamp(&(claim.text(), is_apart))));
                         }
                         _ => defined.push(&claim.from),
                     }

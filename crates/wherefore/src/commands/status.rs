@@ -1,7 +1,5 @@
 //! `wherefore status`.
 
-use std::collections::BTreeMap;
-
 use serde_json::json;
 use wherefore_ask::Options;
 
@@ -34,13 +32,10 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         return Ok(Exit::No);
     }
     let (head, warnings) = (workspace.head()?, store.warnings()?);
-    let sources = context.session(&*workspace).view(&Options::default())?.sources()?;
-    let mut counts = BTreeMap::new();
-    sources
-        .iter()
-        .flat_map(|source| &source.counts)
-        .for_each(|(kind, count)| *counts.entry(*kind).or_default() += count);
-    let investigations = wherefore_upkeep::investigations::count(&context.session(&*workspace))?;
+    let session = context.session(&*workspace);
+    let view = session.view(&Options::default())?;
+    let (sources, counts) = (view.sources()?, view.counts()?);
+    let investigations = wherefore_upkeep::investigations::count(&session)?;
     let (revision, at) = head.map(|head| (head.number, head.at)).unzip();
     if context.json {
         let sources: Vec<_> = sources.iter().map(sources::as_json).collect();

@@ -75,3 +75,16 @@ fn settings_come_from_flags_then_variables_then_the_file() {
     let ran = sealed.run(&["status"]).fails_with("wherefore.toml:2: unknown field `stor`");
     assert!(!ran.err.contains("s3cret"));
 }
+
+#[test]
+fn what_is_defined_twice_counts_once() {
+    let compose = "--- compose.yaml\nservices:\n  ledger: {image: postgres}\n  web: {build: ., depends_on: [ledger]}\n";
+    let sealed = Sealed::new(&format!("{LEDGER}{compose}"));
+    let listed = || sealed.json(&["tool", "list", "kind=service"])["findings"][0]["totals"]["match"].clone();
+    assert_eq!(sealed.json(&["sync", "platform"])["sources"][0]["counts"]["service"], 2);
+    assert_eq!(listed(), 2);
+    sealed.company.apply("=== sheets\n--- services.csv\nservice,owner,tier\nledger,borealis,1\nmailer,atlas,2");
+    sealed.run(&["sync", "sheets"]).exits(0).prints("2 services");
+    assert_eq!(sealed.json(&["status"])["counts"]["service"], 3);
+    assert_eq!(listed(), 3);
+}
