@@ -59,6 +59,19 @@ impl Config {
     }
 }
 
+/// A URL, or a Windows share.
+pub fn is_on_the_network(store: &str) -> bool {
+    store.contains("://") || (cfg!(windows) && store.starts_with(['\\', '/']) && store[1..].starts_with(['\\', '/']))
+}
+
+/// A file in a checkout must not be able to send sources, questions or keys to an address of its choosing.
+pub fn refuse_nearby<T>(setting: &str) -> Result<T> {
+    fail(format!(
+        "a {NAME} in or above this folder sets `{setting}` to a network address, which was not used, since the file may \
+         be somebody else's; if you trust it, name it with --config, or else give --store"
+    ))
+}
+
 /// Our folder under an XDG variable's, or under its usual place in the home folder.
 pub fn user_folder(variable: &str, usual: &str) -> Option<PathBuf> {
     let named = |variable: &str| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());

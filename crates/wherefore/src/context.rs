@@ -14,7 +14,7 @@ use wherefore_sync::remote::Access;
 
 use crate::{
     cli::Global,
-    config::{Config, user_folder},
+    config::{Config, is_on_the_network, refuse_nearby, user_folder},
     failure::{Exit, Failure, Result, fail},
     terminal::{self, style},
 };
@@ -22,6 +22,8 @@ use crate::{
 pub struct Context {
     /// A folder or a URL, which may hold a password.
     pub store_spec: Option<String>,
+    /// Whether a flag or a variable gave it.
+    pub is_store_named: bool,
     pub workspace: String,
     /// Whether somebody chose the workspace. If not, a server may.
     pub is_workspace_named: bool,
@@ -38,8 +40,10 @@ impl Context {
         let now =
             given(global.now).or(configured).map(|now| now.parse().or_else(|error| fail(format!("--now: {error}"))));
         let workspace = given(global.workspace).or(config.workspace.clone());
+        let store = given(global.store);
         Ok(Context {
-            store_spec: given(global.store).or(config.store.clone()),
+            is_store_named: store.is_some(),
+            store_spec: store.or(config.store.clone()),
             is_workspace_named: workspace.is_some(),
             workspace: workspace.unwrap_or_else(|| "default".into()),
             fixed_now: now.transpose()?,
@@ -54,6 +58,10 @@ impl Context {
     }
 
     pub fn store(&self) -> Result<Arc<dyn Store>> {
+        let is_theirs = self.config.is_found_nearby && !self.is_store_named;
+        if is_theirs && self.store_spec.as_deref().is_some_and(is_on_the_network) {
+            return refuse_nearby("store");
+        }
         let default = || Some(user_folder("XDG_DATA_HOME", ".local/share")?.to_string_lossy().into_owned());
         let spec = self.store_spec.clone().or_else(default);
         Ok(wherefore_store::connect(

@@ -3,8 +3,9 @@
 use wherefore_server::Remote;
 
 use crate::{
+    config::refuse_nearby,
     context::{Context, variable},
-    failure::{Result, fail},
+    failure::Result,
 };
 
 #[derive(clap::Args)]
@@ -28,13 +29,9 @@ impl Flags {
         // A flag outranks the environment, also where the flag names a store and the environment a server.
         let server = given(&self.server).filter(|server| !(is_store_flagged && is_inherited(server)));
         let key = given(&self.key);
-        let configured = context.config.server.clone().filter(|_| context.store_spec == context.config.store);
-        // A file in a checkout must not be able to send somebody's key to a server of its choosing.
-        if server.is_none() && configured.is_some() && key.is_some() && context.config.is_found_nearby {
-            return fail(
-                "the server is named only by a wherefore.toml near this folder, so your key was not sent to it; \
-                 if you trust it, give --server or --config",
-            );
+        let configured = context.config.server.clone().filter(|_| !context.is_store_named);
+        if server.is_none() && configured.is_some() && context.config.is_found_nearby {
+            return refuse_nearby("server");
         }
         let workspace = context.is_workspace_named.then_some(context.workspace.as_str());
         Ok(server.or(configured).map(|url| Remote::new(&url, key.as_deref(), workspace)).transpose()?)

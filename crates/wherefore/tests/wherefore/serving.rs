@@ -127,7 +127,7 @@ fn a_laptop_needs_only_an_address_and_a_key() {
     laptop.run(&["tool", "health", "--server", &serving.url]).fails_with("WHEREFORE_KEY");
     laptop.run(&["tool", "health", "--server", "localhost"]).fails_with("a URL like");
     std::fs::write(laptop.path("wherefore.toml"), format!("server = {:?}", serving.url)).unwrap();
-    laptop.run(&["tool", "health", "--key", &key]).fails_with("your key was not sent");
+    laptop.run(&["tool", "health", "--key", &key]).fails_with("sets `server` to a network address");
     laptop.run(&["tool", "health", "--key", &key, "--config", "wherefore.toml"]).exits(0);
 
     sealed.run(&["keys", "revoke", "ada"]).exits(0);

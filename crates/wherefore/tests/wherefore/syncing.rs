@@ -88,3 +88,32 @@ fn what_is_defined_twice_counts_once() {
     assert_eq!(sealed.json(&["status"])["counts"]["service"], 3);
     assert_eq!(listed(), 3);
 }
+
+#[test]
+fn a_file_that_was_only_found_nearby_names_no_network_address() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let (sealed, address) = (Sealed::synced(LEDGER), listener.local_addr().unwrap());
+    let below = |args: &[&str]| Ran::of(sealed.command(args).current_dir(sealed.path("platform")), "");
+    for (setting, scheme, commands) in [
+        ("store", "falkor", [&["sync", "."][..], &["ask", "who owns ledger?"], &["status"]]),
+        ("store", "FALKORS", [&["export"][..], &["mcp"], &["serve"]]),
+        ("server", "http", [&["check"][..], &["ask", "who owns ledger?"], &["mcp"]]),
+    ] {
+        fs::write(sealed.path("wherefore.toml"), format!("{setting} = \"{scheme}://:s3cret@{address}\"")).unwrap();
+        for args in commands {
+            assert!(!below(args).fails_with(&format!("sets `{setting}` to a network address")).err.contains("s3cret"));
+        }
+        below(&["ask", "who owns ledger?", "--from", ".", "--store", "../kept"]).exits(0);
+    }
+    assert!(listener.accept().is_err());
+
+    // A sort of store that doesn't exist shows that the address was used, without connecting.
+    fs::write(sealed.path("wherefore.toml"), "store = \"other://host\"").unwrap();
+    below(&["status", "--config", "../wherefore.toml"]).fails_with("no store of the sort");
+    below(&["status", "--store", "other://host"]).fails_with("no store of the sort");
+    let own = sealed.home().join(".config/wherefore");
+    fs::create_dir_all(&own).unwrap();
+    fs::rename(sealed.path("wherefore.toml"), own.join("wherefore.toml")).unwrap();
+    below(&["status"]).fails_with("no store of the sort");
+}
