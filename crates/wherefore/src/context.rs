@@ -65,7 +65,7 @@ impl Context {
         let default = || Some(user_folder("XDG_DATA_HOME", ".local/share")?.to_string_lossy().into_owned());
         let spec = self.store_spec.clone().or_else(default);
         Ok(wherefore_store::connect(
-            &spec.ok_or(Failure::Said("there is no home folder to keep a store in; give --store".into()))?,
+            &spec.ok_or(Failure::invalid("there is no home folder to keep a store in; give --store"))?,
         )?)
     }
 
@@ -89,7 +89,7 @@ impl Context {
             ));
         }
         let file = if is_ignored { &[] } else { &self.config.model[..] };
-        Ok(Model::configured(file, &|name| variable(&[name])).map_err(Failure::Said)?.map(Arc::new))
+        Ok(Model::configured(file, &|name| variable(&[name])).map_err(Failure::invalid)?.map(Arc::new))
     }
 
     /// Prints a result in whichever form was asked for.

@@ -50,13 +50,13 @@ pub fn run(ask: Asker, file: &Path, defaults: &Options) -> Result<Exit> {
                 terminal::print_json_line(&answer)?;
                 previous = Some(answer.context);
             }
-            Err(Failure::Said(message)) => {
+            Err(Failure::Said(code, message)) => {
                 terminal::note(format_args!(
                     "{} {}",
                     style::bad("error:"),
                     style::line(&format!("{}:{number}: {message}", file.display()))
                 ));
-                terminal::print_json_line(&json!({"error": {"message": message, "line": number}}))?;
+                terminal::print_json_line(&json!({"error": {"code": code, "message": message, "line": number}}))?;
                 exit = Exit::Error;
             }
             Err(other) => return Err(other),
@@ -67,7 +67,7 @@ pub fn run(ask: Asker, file: &Path, defaults: &Options) -> Result<Exit> {
 
 fn answer(ask: Asker, line: &str, previous: Option<String>, defaults: &Options) -> Result<Answer> {
     let unreadable =
-        |error: serde_json::Error| Failure::Said(format!("a line is a JSON object with a \"question\" ({error})"));
+        |error: serde_json::Error| Failure::invalid(format!("a line is a JSON object with a \"question\" ({error})"));
     let Line { question, context, follow_up, options } = serde_json::from_str(line).map_err(unreadable)?;
     let context = context.or(previous.filter(|_| follow_up == Some(true)));
     ask(&question, context.as_deref(), &options.or(defaults))

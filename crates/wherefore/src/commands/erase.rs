@@ -53,8 +53,10 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         terminal::confirm(&format!("Erase {} from all history? It can't be undone.", plan.name), args.yes)?;
         // The question may have stood for a while.
         let done = erase::carry_out(&context.session(&*workspace), &plan, context.user().as_deref(), &settings);
-        plan.tally =
-            done.map_err(|error| Failure::Said(format!("{error}. Run the same command again to finish erasing")))?;
+        plan.tally = done.map_err(|error| {
+            let message = format!("{error}. Run the same command again to finish erasing");
+            Failure::Said(wherefore_server::Error::from(error).code, message)
+        })?;
     }
     if context.json {
         let mut json = json!(plan);

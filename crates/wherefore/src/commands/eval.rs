@@ -37,7 +37,7 @@ pub struct Args {
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let key = std::fs::read(&args.key).map_err(about(&args.key))?;
     let cases = wherefore_eval::read_key(&decode::text(&key))
-        .map_err(|error| Failure::Said(format!("{}:{error}", args.key.display())))?;
+        .map_err(|error| Failure::invalid(format!("{}:{error}", args.key.display())))?;
     let (workspace, options) = (context.open()?, Options { planner: args.planning.planner, ..Options::default() });
     let ask = ask::asker(context, &*workspace)?;
     let scores = (0..args.runs).map(|_| wherefore_eval::run(&cases, &options, &ask)).collect::<Result<Vec<_>>>()?;

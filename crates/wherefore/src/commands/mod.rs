@@ -66,7 +66,7 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::ReadPdf => {
             let mut bytes = Vec::new();
             io::stdin().read_to_end(&mut bytes)?;
-            write_out(wherefore_sources::written::pdf_text(&bytes).map_err(Failure::Said)?.as_bytes())
+            write_out(wherefore_sources::written::pdf_text(&bytes).map_err(Failure::invalid)?.as_bytes())
         }
     }
 }

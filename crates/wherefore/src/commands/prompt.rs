@@ -47,7 +47,7 @@ pub fn run(context: &Context, ask: Asker, options: &Options) -> Result<Exit> {
                 // A question that went nowhere leaves "it" meaning what it did.
                 follows = Some(answer.context).filter(|context| !context.is_empty()).or(follows);
             }
-            Err(failure @ Failure::Said(_)) if is_person => drop(failure.report(context.json)),
+            Err(failure @ Failure::Said(..)) if is_person => drop(failure.report(context.json)),
             Err(failure) => return Err(failure),
         }
     }

@@ -37,7 +37,7 @@ fn read(path: &Path) -> Result<Answer> {
         false => fs::read(path),
     };
     serde_json::from_str(&wherefore_sources::decode::text(&bytes.map_err(about(path))?)).map_err(|error| {
-        Failure::Said(format!("{} is not an answer as `wherefore ask --json` prints one: {error}", path.display()))
+        Failure::invalid(format!("{} is not an answer as `wherefore ask --json` prints one: {error}", path.display()))
     })
 }
 

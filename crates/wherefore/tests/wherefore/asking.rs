@@ -52,6 +52,7 @@ fn a_batch_gives_a_line_for_each_line_even_a_bad_one() {
         (vec!["atlas".into()], vec!["borealis".into()])
     );
     assert_eq!(answers[1]["error"]["line"], 2);
+    assert_eq!(answers[1]["error"]["code"], "bad_request");
 }
 
 #[test]
@@ -99,6 +100,20 @@ fn a_store_given_as_a_flag_outranks_a_server_in_the_environment() {
 fn an_error_is_json_however_json_was_asked_for() {
     let sealed = Sealed::new("=== notes\n--- json.toml\njson = true");
     for args in [&["status", "--json"][..], &["status", "--config", "notes/json.toml"]] {
-        sealed.run(args).fails_with(r#"{"error":{"message":"#);
+        sealed.run(args).fails_with(r#"{"error":{"code":"not_found","message":"#);
+    }
+}
+
+#[test]
+fn an_error_has_the_code_that_rest_would_give() {
+    let sealed = Sealed::synced(LEDGER);
+    for (args, code) in [
+        (&["ask", "who owns ledger?", "--workspace", "other"][..], "not_found"),
+        (&["ask", "who owns ledger?", "--now", "soon"], "bad_request"),
+        (&["ask", "--batch", "missing.jsonl"], "not_found"),
+        (&["tool", "owners", "colour=red"], "bad_request"),
+        (&["tool", "colours"], "not_found"),
+    ] {
+        sealed.run(&[args, &["--json"]].concat()).fails_with(&format!(r#"{{"error":{{"code":"{code}","#));
     }
 }
