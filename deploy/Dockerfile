@@ -2,7 +2,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked --package wherefore
+RUN cargo build --release --locked --package wherefore && cargo xtask notices
 
 FROM debian:bookworm-slim
 # Mounted repositories belong to another user, which git otherwise refuses.
@@ -12,6 +12,7 @@ RUN apt-get update \
     && git config --system safe.directory '*' \
     && useradd --create-home --uid 10001 wherefore
 COPY --from=build /src/target/release/wherefore /usr/local/bin/
+COPY --from=build /src/LICENSE /src/THIRD-PARTY-NOTICES.txt /usr/share/doc/wherefore/
 USER wherefore
 WORKDIR /home/wherefore
 EXPOSE 7717

@@ -1,4 +1,4 @@
-//! The release archive: the program, its manual pages and completions.
+//! The release archive: the program, its manual, completions and licences.
 
 use std::{
     env, fs,
@@ -6,9 +6,9 @@ use std::{
     process::Command,
 };
 
-use crate::{Result, test::cargo};
+use crate::{Result, notices, test::cargo};
 
-fn root() -> &'static Path {
+pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
 }
 
@@ -16,7 +16,7 @@ pub fn target() -> PathBuf {
     env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
 }
 
-fn output(command: &mut Command) -> Result<Vec<u8>> {
+pub fn output(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.stderr(std::process::Stdio::inherit()).output()?;
     if output.status.success() { Ok(output.stdout) } else { Err(format!("{command:?} failed").into()) }
 }
@@ -27,6 +27,7 @@ pub fn release_build() -> Result<PathBuf> {
 }
 
 pub fn run(_: &[String]) -> Result {
+    let notices = notices::text()?;
     let program = release_build()?;
     let name = format!("wherefore-{}-{}-{}", env!("CARGO_PKG_VERSION"), env::consts::ARCH, env::consts::OS);
     let (dist, archive) = (target().join("dist"), format!("{name}.tar.gz"));
@@ -35,9 +36,10 @@ pub fn run(_: &[String]) -> Result {
     for part in ["man", "completions"] {
         fs::create_dir_all(folder.join(part))?;
     }
-    for file in [program.clone(), root().join("README.md"), root().join("LICENSE")] {
+    for file in [program.clone(), root().join("README.md"), root().join("ARCHITECTURE.md"), root().join("LICENSE")] {
         fs::copy(&file, folder.join(file.file_name().unwrap_or_default()))?;
     }
+    fs::write(folder.join(notices::NAME), notices)?;
     output(Command::new(&program).arg("write-manual").arg(folder.join("man")))?;
     for (shell, file) in [
         ("bash", "wherefore.bash"),
@@ -65,6 +67,7 @@ fn try_out(archive: &Path, name: &str) -> Result {
         &["ask", "who owns billing-api?"],
     ];
     let tried = output(Command::new("tar").current_dir(&scratch).arg("-xzf").arg(archive)).and_then(|_| {
+        check_links(&scratch.join(name))?;
         let run = |args| {
             output(
                 Command::new(scratch.join(name).join("wherefore"))
@@ -77,4 +80,20 @@ fn try_out(archive: &Path, name: &str) -> Result {
     });
     fs::remove_dir_all(&scratch)?;
     tried
+}
+
+/// A link that works in the checkout may lead to something that the archive lacks.
+fn check_links(folder: &Path) -> Result {
+    for entry in fs::read_dir(folder)?.chain(fs::read_dir(folder.join("docs"))?) {
+        let path = entry?.path();
+        let page =
+            if path.extension().is_some_and(|ending| ending == "md") { fs::read_to_string(&path)? } else { continue };
+        let prose: String = page.split("```").step_by(2).flat_map(|part| part.split('`').step_by(2)).collect();
+        let mut targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let is_missing = |target: &&str| !target.contains("://") && !path.with_file_name(target).exists();
+        if let Some(target) = targets.find(is_missing) {
+            return Err(format!("{} links to {target}, which the archive lacks", path.display()).into());
+        }
+    }
+    Ok(())
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod dist;
 mod falkordb;
+mod notices;
 mod test;
 mod test_model;
 
@@ -19,6 +20,7 @@ const TASKS: &[Task] = &[
     ("falkordb [PORT]", "Starts a FalkorDB to try, until Enter is pressed", falkordb::run),
     ("bench [FOLDER...]", "Measures speed and memory, also on your folders; --only=PART runs less", bench::run),
     ("dist", "Builds the release archive, and tries it out", dist::run),
+    ("notices [FILE]", "Writes the licences of the code that is built into the program", notices::run),
 ];
 
 fn main() -> ExitCode {
