@@ -74,6 +74,9 @@ pub fn masked_lines(mut text: String) -> String {
 
 /// Takes the secrets out of a claim.
 pub(crate) fn scrub(claim: &mut Claim) {
+    for evidence in &mut claim.evidence {
+        evidence.quote.truncate(cut_short(&evidence.quote).len());
+    }
     let is_packed = matches!(claim.relation, Relation::Rules | Relation::Contains | Relation::ChangeLog);
     if is_packed || claim.relation == Relation::WorkedOn {
         return;
@@ -82,9 +85,6 @@ pub(crate) fn scrub(claim: &mut Claim) {
         mask(value);
     }
     claim.details.values_mut().for_each(mask);
-    for evidence in &mut claim.evidence {
-        evidence.quote.truncate(cut_short(&evidence.quote).len());
-    }
 }
 
 /// A passage is given its title and heading only after it has been scrubbed.
