@@ -133,7 +133,9 @@ fn holds_api_objects(file: &File<'_>) -> bool {
             Found::Object(..) => {}
             Found::End => return false,
             // An export that is damaged from its first object on is still ours to report.
-            Found::Damaged(..) | Found::Broken(..) => return SIGNATURE.is_match(&head),
+            Found::Damaged(..) | Found::Broken(..) if SIGNATURE.is_match(&head) => return true,
+            Found::Damaged(..) => {}
+            Found::Broken(..) => return false,
         }
     }
     false

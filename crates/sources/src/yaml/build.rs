@@ -43,7 +43,13 @@ pub fn documents<'a>(
             let line = line_of(error.marker().line().min(text.lines().count()));
             match error.info() {
                 cause if cause.contains("recursion limit") => YamlError::too_deep(line, limits),
-                cause => YamlError { line, cause: format!("this is not valid YAML: {cause}"), over_limit: false },
+                cause => {
+                    // It can't be seen, and the parser blames something else.
+                    let hidden = text.find(":\u{a0}").map(|at| line_of(text[..at].matches('\n').count() + 1));
+                    let hint = hidden.map(|line| format!(" (line {line} has a no-break space after its colon)"));
+                    let cause = format!("this is not valid YAML: {cause}{}", hint.unwrap_or_default());
+                    YamlError { line, cause, over_limit: false }
+                }
             }
         })?;
         let line = line_of(span.start.line());

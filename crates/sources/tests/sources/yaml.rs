@@ -56,3 +56,9 @@ fn limits_name_their_settings() {
         assert!(errors[0].over_limit && errors[0].cause.contains(setting), "{errors:?}");
     }
 }
+
+#[test]
+fn an_error_points_out_a_no_break_space() {
+    let errors = parsed("a: 1\n---\nb:\u{a0}2\nc: 3\n").errors;
+    assert!(errors[0].cause.contains("line 3 has a no-break space"), "{errors:?}");
+}

@@ -1,6 +1,9 @@
 //! Markdown, and what MDX, MyST, Quarto and ERB add to it.
 
+use std::sync::LazyLock;
+
 use pulldown_cmark::{Event, Options, Parser, Tag};
+use regex::Regex;
 
 use crate::written::{
     genre, inline,
@@ -8,7 +11,10 @@ use crate::written::{
 };
 
 pub fn scan(page: &mut Page<'_>, body: usize) {
-    let parser = Parser::new_ext(&page.text[body..], Options::ENABLE_TABLES);
+    // Many keyboards type a no-break space after `#`. Two spaces are as long, so offsets stay.
+    static NO_BREAK: LazyLock<Regex> = LazyLock::new(|| crate::pattern("(?m)^(#{1,6})\u{a0}"));
+    let text = NO_BREAK.replace_all(&page.text[body..], "$1  ");
+    let parser = Parser::new_ext(&text, Options::ENABLE_TABLES);
     let definitions = parser.reference_definitions().iter();
     page.definitions.extend(definitions.map(|(label, link)| (label.to_lowercase(), link.dest.to_string())));
     let mut depth = 0usize;

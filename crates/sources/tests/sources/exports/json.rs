@@ -44,6 +44,14 @@ fn one_damaged_object_costs_only_itself() {
 }
 
 #[test]
+fn a_damaged_first_object_does_not_hide_an_export() {
+    let pull = r#"{"number": 7, "title": "Fix", "state": "OPEN", "url": "https://github.com/o/r/pull/7"}"#;
+    let reading = read("pulls.json", format!("[{},\n{pull}]", pull.replacen('7', "NaN", 1)));
+    assert_eq!((reading.lines(), reading.problems.len()), (read("pulls.json", pull).lines(), 1));
+    assert!(!reading.claims.is_empty());
+}
+
+#[test]
 fn an_export_that_stops_short_is_unreadable_wherever_it_stops() {
     let whole = format!("{{\"issues\": [{}, {}]}}", issue(1, "a"), issue(2, "b"));
     for end in whole.find("summary").unwrap()..whole.len() {

@@ -202,3 +202,11 @@ fn the_size_limit_holds_also_for_what_a_file_unpacks_to() {
         assert!(files.read(path).problem_lines()[0].contains("`limits.document_bytes`"));
     }
 }
+
+#[test]
+fn a_heading_may_have_a_no_break_space_after_its_marks() {
+    let record =
+        "# 5. Use Kafka\n\n## Status\n\nAccepted\n\n## Context\n\nEvents are lost.\n\n## Decision\n\nWe use Kafka.";
+    let lines = |text: &str| read("docs/adr/0005-x.md", text).lines();
+    assert_eq!(lines(&record.replace("# ", "#\u{a0}")), lines(record));
+}
