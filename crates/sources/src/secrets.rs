@@ -63,6 +63,13 @@ pub fn cut_short(text: &str) -> &str {
     }
 }
 
+/// Where a quote that would start in mid-line at `start`, and lead up to `at`, may start. Cut off from the
+/// `password:` before it, a secret would not be known for one.
+pub(crate) fn safe_start(text: &str, start: usize, at: usize) -> usize {
+    let context = text.floor_char_boundary(start.saturating_sub(200));
+    find(&text[context..at]).last().map_or(start, |secret| start.max(context + secret.end))
+}
+
 /// A file's text without its secrets. Each line keeps its number.
 pub fn masked_lines(mut text: String) -> String {
     for secret in find(&text).into_iter().rev() {

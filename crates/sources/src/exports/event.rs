@@ -129,10 +129,7 @@ pub fn around(text: &str, start: usize, end: usize) -> &str {
         None if end + after.len() < text.len() => after.rsplit_once(' ').map_or("", |cut| cut.0),
         None => after,
     };
-    // Without the `password:` before it, a secret would not be known for one.
-    let (first, context) = (start - before.len(), text.floor_char_boundary(start.saturating_sub(2 * QUOTE_BYTES)));
-    let secret = secrets::find(&text[context..start]).pop().map(|secret| context + secret.end);
-    &text[secret.map_or(first, |secret_end| secret_end.max(first))..end + after.len()]
+    &text[secrets::safe_start(text, start - before.len(), start)..end + after.len()]
 }
 
 /// Reports the first few things that are wrong in a file, and counts the rest.

@@ -5,6 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use wherefore_model::{Evidence, text};
 
 use super::{inline, markup};
+use crate::secrets;
 
 /// A stretch of a page's text, in bytes.
 pub type Span = Range<usize>;
@@ -120,7 +121,8 @@ impl<'a> Page<'a> {
         let mut line = self.line_around(at);
         if at - line.start > 240 {
             let near = self.text.ceil_char_boundary(at - 160);
-            line.start = self.text[near..at].find(' ').map_or(at, |space| near + space + 1);
+            let word = self.text[near..at].find(' ').map_or(at, |space| near + space + 1);
+            line.start = secrets::safe_start(self.text, word, at);
         }
         self.cite_span(&line, rule)
     }
