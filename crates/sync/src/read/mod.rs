@@ -198,8 +198,13 @@ impl Job<'_> {
             self.send(Message::Facts { source, unit, facts: Vec::new(), is_stored: true })?;
         }
         let mut summary = Summary::default();
-        let named: HashSet<&(Kind, u64)> = units.values().flat_map(|unit| &unit.named).collect();
-        named.into_iter().for_each(|(kind, _)| *summary.counts.entry(*kind).or_default() += 1);
+        let mut named: HashSet<(Kind, u64, Option<u64>)> =
+            units.values().flat_map(|unit| &unit.named).copied().collect();
+        // Linking joins a deployment file's service to the catalogue's of that name.
+        for (kind, name, _) in units.values().flat_map(|unit| &unit.named).filter(|(.., entry)| entry.is_some()) {
+            named.remove(&(*kind, *name, None));
+        }
+        named.into_iter().for_each(|(kind, ..)| *summary.counts.entry(kind).or_default() += 1);
         for unit in units.values() {
             summary.files_read += usize::from(unit.is_fresh);
             unit.defined.iter().for_each(|(kind, count)| *summary.counts.entry(*kind).or_default() += count);

@@ -10,7 +10,7 @@ use super::tree::Look;
 use crate::history::Code;
 
 /// Raise it when a reader, or the shape of a note, changes within a version of the program.
-const EDITION: u32 = 2;
+const EDITION: u32 = 3;
 
 /// Parts the name of a file's unit from that of a piece of it.
 pub const PART: &str = "#part=";
@@ -36,7 +36,8 @@ pub struct Unit {
     pub skipped: Vec<(String, String)>,
     pub defined: BTreeMap<Kind, usize>,
     /// The people, teams and services that it defines, by the stamps of their names, since other files may too.
-    pub named: Vec<(Kind, u64)>,
+    /// A catalogue's service also has that of its id, which tells it from a namesake.
+    pub named: Vec<(Kind, u64, Option<u64>)>,
     pub newest: Option<i64>,
     pub code: Code,
     /// Whether this sync read it.
@@ -87,10 +88,9 @@ impl Unit {
                 Relation::Defined if stands => {
                     match claim.from.kind() {
                         kind @ (Kind::Person | Kind::Team | Kind::Service) => {
-                            // A deployment file's service is joined to its namesake; a namespace's is not.
-                            let is_apart =
-                                kind == Kind::Service && claim.from.slug().contains('/') && is_catalogued(claim);
-                            self.named.push((kind, crate::stamp(&(claim.text(), is_apart))));
+                            let is_entry = kind == Kind::Service && is_catalogued(claim);
+                            let entry = is_entry.then(|| crate::stamp(&claim.from));
+                            self.named.push((kind, crate::stamp(&claim.text()), entry));
                         }
                         _ => defined.push(&claim.from),
                     }

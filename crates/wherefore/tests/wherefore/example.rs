@@ -11,6 +11,15 @@ fn the_demo_answers_from_any_folder_and_leaves_nothing_behind() {
 }
 
 #[test]
+fn sync_status_and_list_count_the_example_s_services_alike() {
+    let sealed = Sealed::new("");
+    sealed.run(&["demo", "--write", "example"]).exits(0);
+    for args in [&["sync", "example"][..], &["status"], &["tool", "list", "kind=service"]] {
+        sealed.run(args).exits(0).prints(" 12 services");
+    }
+}
+
+#[test]
 fn every_question_of_the_example_is_answered_rightly_on_both_stores() {
     let sealed = Sealed::new("");
     sealed.run(&["demo", "--write", "example"]).exits(0);
