@@ -37,6 +37,8 @@ pub fn answer(
         return Ok(as_written);
     }
     let near = question.with_near_names(view)?;
+    // What was taken for a topic may have been a misspelt name, or the words around one.
+    planner.absent = planner.absent.filter(|_| near.is_none());
     if let Some(draft) = near.as_ref().map(|near| planner.read(near, GUESSES)).transpose()?.flatten() {
         return Ok(Some(draft));
     }

@@ -238,11 +238,21 @@ fn with_openings(mut terms: Vec<Term>) -> Vec<Term> {
         {
             // An adjective, whose "on" or "to" came first.
             terms[at].cues = vec![if terms[at].has(Dependent) { Depend } else { ReportTo }];
+        } else if asks_for_a_title(&terms, at) {
+            terms[at] = Term { plain: vec!["title".into()], cues: vec![Attribute], ..terms[at].clone() };
         } else if is_opening && terms[at].is(&["say"]) {
             terms[at].cues = vec![If, Glue];
         }
     }
     terms
+}
+
+/// "What is ADR 3 called?"
+fn asks_for_a_title(terms: &[Term], at: usize) -> bool {
+    let is_written = |subject: &Subject| subject.fits(&[Kind::Decision, Kind::Document, Kind::Incident]);
+    terms[at].is(&["called", "named"])
+        && terms[..at].last().and_then(|name| name.subject.as_ref()).is_some_and(is_written)
+        && terms[at + 1..].iter().all(Term::is_punctuation)
 }
 
 fn is_a_day(term: &Term) -> bool {

@@ -201,12 +201,17 @@ impl Message {
             let word = self.tokens[at].text();
             self.is(at, AUXILIARIES) || word.ends_with("ing") || lexicon::is_participle(word)
         });
+        // "..., writing a newsletter"
+        let is_an_errand = !is_named
+            && self.tokens[piece.start].text().ends_with("ing")
+            && self.is(piece.start + 1, &["a", "an", "some"]);
         let narrows = piece.clone().any(|at| self.is(at, &["only"]) || self.has_any(at, &[Except, Tier, Outside]));
         let words: Vec<&str> = self.tokens[piece.clone()].iter().map(Token::text).collect();
         let narrows = narrows || (!is_leading && lexicon::clarifies(&words));
         !self.asks(piece)
             && !narrows
             && (is_personal
+                || is_an_errand
                 || (is_leading && (!is_named || has_verb || piece.len() > 5 || self.is(piece.end - 1, &["."]))))
     }
 }

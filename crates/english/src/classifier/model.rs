@@ -6,7 +6,7 @@ use super::{
     Message, accounts,
     corpus::{OTHER, SEVERAL, UNANSWERABLE},
     features,
-    network::{self, Row, WIDTH},
+    network::{self, MEMBERS, Row, WIDTH},
 };
 use crate::lexicon;
 
@@ -132,14 +132,18 @@ impl<'a> Classifier<'a> {
     fn odds(&self, message: &Message) -> Vec<f32> {
         let hashed = features::of(message, &|word| self.is_familiar(word));
         let known: Vec<usize> = hashed.into_iter().filter_map(|key| find(self.keys, key)).collect();
-        let mut sum = [0.0; WIDTH];
-        for feature in &known {
-            let row = self.features[*feature].map(|weight| f32::from(weight as i8));
-            network::add(&mut sum, &row, network::share(known.len()) / SCALE);
+        let mut mean = vec![0.0; 2 * self.classes.len()];
+        for (member, outputs) in self.outputs.chunks(mean.len()).enumerate() {
+            let mut sum = [0.0; WIDTH];
+            for feature in &known {
+                let row = self.features[feature * MEMBERS + member].map(|weight| f32::from(weight as i8));
+                network::add(&mut sum, &row, network::share(known.len()) / SCALE);
+            }
+            let hidden = network::activate(sum);
+            let mut scores: Vec<f32> = outputs.iter().map(|output| network::dot(output, &hidden)).collect();
+            network::probabilities(&mut scores, self.classes.len());
+            mean.iter_mut().zip(scores).for_each(|(mean, odds)| *mean += odds / MEMBERS as f32);
         }
-        let hidden = network::activate(sum);
-        let mut scores: Vec<f32> = self.outputs.iter().map(|output| network::dot(output, &hidden)).collect();
-        network::probabilities(&mut scores, self.classes.len());
-        scores
+        mean
     }
 }

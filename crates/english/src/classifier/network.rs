@@ -2,7 +2,9 @@
 //!
 //! Only `+ - * /` and `sqrt` are used, which round alike everywhere, so every build trains the same weights.
 
-pub const WIDTH: usize = 64;
+/// Networks that start apart err apart, so their mean is sure only where they all are.
+pub const MEMBERS: usize = 3;
+pub const WIDTH: usize = 32;
 pub type Row = [f32; WIDTH];
 
 /// How much each of `count` features weighs in the sum.

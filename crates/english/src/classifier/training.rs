@@ -7,7 +7,7 @@ use super::{
     corpus::{self, Phrasing, STRANGE},
     features,
     model::{self, SCALE},
-    network::{self, Row, WIDTH},
+    network::{self, MEMBERS, Row, WIDTH},
 };
 
 use crate::lexicon;
@@ -47,16 +47,18 @@ pub fn train(text: &str) -> Result<Vec<u8>, String> {
             .chain([class(&phrasing.class)])
             .collect(),
     };
-    let mut learner = Learner::new(keys.len(), classes.len());
-    learner.fit(phrasings.iter().zip(&hashed).map(example).collect());
+    let examples: Vec<Example> = phrasings.iter().zip(&hashed).map(example).collect();
+    let members: [Learner; MEMBERS] =
+        std::array::from_fn(|n| Learner::new(keys.len(), classes.len(), n).fit(&examples));
+    let rows = (0..keys.len()).flat_map(|feature| members.iter().flat_map(move |member| member.features[feature]));
 
     let lines = |lines: Vec<&str>| lines.join("\n").into_bytes();
     Ok(model::pack([
         lines(classes.iter().map(|class| class.as_str()).collect()),
         lines(vocabulary.into_iter().collect()),
         keys.iter().flat_map(|key| key.to_le_bytes()).collect(),
-        learner.features.iter().flatten().map(|weight| (weight * SCALE).round() as i8 as u8).collect(),
-        learner.outputs.iter().flatten().flat_map(|weight| weight.to_le_bytes()).collect(),
+        rows.map(|weight| (weight * SCALE).round() as i8 as u8).collect(),
+        members.iter().flat_map(|member| &member.outputs).flatten().flat_map(|weight| weight.to_le_bytes()).collect(),
         accounts::learn(&phrasings).iter().flat_map(|key| key.to_le_bytes()).collect(),
     ]))
 }
@@ -90,8 +92,9 @@ struct Learner {
 }
 
 impl Learner {
-    fn new(features: usize, classes: usize) -> Learner {
-        let mut learner = Learner { features: Vec::new(), outputs: Vec::new(), seed: 0x9e37_79b9_7f4a_7c15 };
+    fn new(features: usize, classes: usize, member: usize) -> Learner {
+        let seed = 0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(member as u64 + 1);
+        let mut learner = Learner { features: Vec::new(), outputs: Vec::new(), seed };
         learner.features = (0..features).map(|_| learner.noise(0.05)).collect();
         learner.outputs = (0..2 * classes).map(|_| learner.noise(0.3)).collect();
         learner
@@ -109,7 +112,8 @@ impl Learner {
         std::array::from_fn(|_| (2.0 * self.random() - 1.0) * size)
     }
 
-    fn fit(&mut self, mut examples: Vec<Example>) {
+    fn fit(mut self, examples: &[Example]) -> Learner {
+        let mut examples: Vec<&Example> = examples.iter().collect();
         for epoch in 0..EPOCHS {
             for at in 1..examples.len() {
                 examples.swap(at, (self.random() * (at + 1) as f32) as usize);
@@ -117,6 +121,7 @@ impl Learner {
             let pace = 1.0 - epoch as f32 / EPOCHS as f32;
             examples.iter().for_each(|example| self.step(example, pace));
         }
+        self
     }
 
     fn step(&mut self, example: &Example, pace: f32) {

@@ -99,7 +99,7 @@ pub const RULES: &[Rule] = &[
     rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why]]).allows(REASONS),
     rule("why", "rationale", "the reasons for {}").of(DECISION, &[]).needs(&[&[Why], &[InForce, Rejected, Proposed]]).allows(REASONS),
     rule("decisions", "decision", "why {} is used").of(DOCUMENT, DECISION).needs(&[&[Why]]).allows(REASONS),
-    rule("why", "quote", "what {} says").of(DECISION, &[]).needs(&[&[What], &[Decide, Say]]).strict().only_if(|terms, _| !any(terms, &[About, Message, Ticket, Document])),
+    rule("why", "quote", "what {} says").of(DECISION, &[]).needs(&[&[What], &[Decide, Say]]).strict().only_if(|terms, anchor| !any(terms, &[About, Message, Ticket, Document]) && !is_a_topic(terms, anchor)),
     rule("why", "affected", "what {} affects").of(DECISION, CODE).needs(&[&[Service, Affect]]).allows(&[Govern, Connect]),
     rule("documents", "document", "the state of {}").of(DOCUMENT, &[]).needs(&[&[Stale, Change]]).allows(&[When, Latest, Status, InForce, Recent])
         .only_if(|terms, anchor| !terms[anchor.clone()].iter().any(|term| term.subject.as_ref().is_some_and(|subject| subject.fits(CODE)))),
@@ -122,6 +122,9 @@ pub const RULES: &[Rule] = &[
     rule("decisions", "decision", "why {} is used").of(CODE, DECISION).topic("topic").needs(&[&[Choose], &[Cause, Basis, Decide, Lead]]).allows(REASONS),
     rule("list", "match", "the {kind} that {} wrote").of(PARTY, WRITTEN).argument("author")
         .needs(&[&[Author, Proposed], &[Decision, Document, Ticket, Incident]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated]),
+    rule("list", "match", "the {kind} that {} wrote").of(PERSON, DECISION).argument("author")
+        .needs(&[&[Decision]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated])
+        .only_if(|terms, _| !terms.iter().any(|term| term.first().starts_with("decision") || term.holds(&["made", "make", "took", "take", "taken"]))),
     rule("list", "match", "the decisions that {} made").of(PERSON, DECISION).argument("decider")
         .needs(&[&[Decide, Decision]]).allows(&[Typed, Ever, InForce, Superseded, Rejected, Deprecated])
         .only_if(|terms, _| any(terms, &[Decision]) || terms.iter().any(|term| term.is(&["did", "has"]))),
@@ -181,7 +184,10 @@ fn asks_for_a_decider(terms: &[Term], _: &Range<usize>) -> bool {
                 .iter()
                 .any(|end| term.last().ends_with(end)))
     };
-    any(terms, &[Who, Whose, Person, Team]) || terms.iter().any(|term| is_a_role(term) || term.last() == "by")
+    let is_which_team = terms.windows(2).any(|pair| pair[0].has_any(&[What, Decide, Author]) && pair[1].has(Team));
+    any(terms, &[Who, Whose, Person])
+        || is_which_team
+        || terms.iter().any(|term| is_a_role(term) || term.last() == "by")
 }
 
 /// "An outage" whose "impact" is asked for hasn't happened.
@@ -225,6 +231,9 @@ fn is_not_a_lookup(terms: &[Term], anchor: &Range<usize>) -> bool {
 
 /// After "about", words that happen to be a title still name a topic.
 fn is_a_topic(terms: &[Term], anchor: &Range<usize>) -> bool {
+    let is_about = |term: &Term| {
+        term.has(About) || term.last() == "about" || (term.last() == "on" && !term.has(Basis) && !term.has(Depend))
+    };
     let is_title = |term: &Term| term.subject.as_ref().is_some_and(|subject| matches!(subject.form, Form::Title));
-    terms[anchor.clone()].iter().any(is_title) && terms[..anchor.start].iter().rev().take(2).any(|term| term.has(About))
+    terms[anchor.clone()].iter().any(is_title) && terms[..anchor.start].iter().rev().take(2).any(is_about)
 }

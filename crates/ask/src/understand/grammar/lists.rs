@@ -171,6 +171,10 @@ fn property(
     let rank =
         |words: &[usize]| words.iter().map(|at| (terms[*at].is_idle(), *at < trigger, at.abs_diff(trigger))).min();
     let (name, mut found) = fitting.filter(|(_, words)| !words.is_empty()).min_by_key(|(_, words)| rank(words))?;
+    // "What could fail without taking anything along?" is about no incident.
+    if name == "incidents" && terms[trigger].is(&["without"]) && !any(terms, &[Incident]) {
+        return None;
+    }
     found.retain(|at| *at > head.min(trigger) || trigger == head || *at + 1 == head);
     (!found.is_empty()).then_some((name, found))
 }

@@ -66,7 +66,9 @@ impl SecondOpinion {
     pub fn on(&self, reading: &Reading, terms: &[Term], earlier: &Earlier) -> Ruling {
         let paraphrase = match self {
             // The classifier takes "since ADR 12" for a second subject,
-            _ if terms.iter().any(|term| term.period.is_some() && term.plain.is_empty()) => return Ruling::Stands,
+            _ if terms.iter().any(is_an_event) && self.answer().is_none_or(|paraphrase| paraphrase.odds < CERTAIN) => {
+                return Ruling::Stands;
+            }
             // and a service called "search" for a verb.
             SecondOpinion::Reads(paraphrase) if reading.is_literal() && lacks_a_name(paraphrase, terms) => {
                 return Ruling::Stands;
@@ -97,6 +99,10 @@ impl SecondOpinion {
             _ => Ruling::Stands,
         }
     }
+}
+
+fn is_an_event(term: &Term) -> bool {
+    term.period.is_some() && term.plain.is_empty()
 }
 
 fn lacks_a_name(paraphrase: &Paraphrase, terms: &[Term]) -> bool {
