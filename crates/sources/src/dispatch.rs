@@ -76,8 +76,17 @@ fn is_generated(folder: &str) -> bool {
         "_site" | "_build" | "build" | "dist" | "target" | "coverage" | "htmlcov" | "javadoc" | "apidocs" | "doxygen")
 }
 
+/// In git, a file is empty on purpose.
+fn is_a_failed_export(file: &File<'_>) -> bool {
+    let ending = file.name().rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_ascii_lowercase());
+    file.size() == 0 && file.first_committed.is_none() && matches!(&*ending, "csv" | "tsv" | "xlsx" | "json")
+}
+
 /// Reads a file with the first reader that recognises it. A file that none does gives nothing.
 pub fn read(file: &File<'_>, out: &mut Reading<'_>) {
+    if is_a_failed_export(file) {
+        return out.fail(None, "it is empty, as a failed export leaves it; delete it to end what it said");
+    }
     let _ = exports::read(file, out) || structured::read(file, out) || written::read(file, out);
     secrets::scrub_headings(&mut out.claims);
 }

@@ -70,6 +70,14 @@ pub(crate) fn safe_start(text: &str, start: usize, at: usize) -> usize {
     find(&text[context..at]).last().map_or(start, |secret| start.max(context + secret.end))
 }
 
+/// The text between blank lines. A secret that runs over one is kept whole: its rest alone would not be known for one.
+pub(crate) fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
+    let (secrets, mut start) = (find(text), 0);
+    let ends = text.match_indices("\n\n").map(|(at, _)| at).chain([text.len()]);
+    let ends = ends.filter(move |end| !secrets.iter().any(|secret| secret.contains(end)));
+    ends.map(move |end| &text[std::mem::replace(&mut start, end)..end])
+}
+
 /// A file's text without its secrets. Each line keeps its number.
 pub fn masked_lines(mut text: String) -> String {
     for secret in find(&text).into_iter().rev() {

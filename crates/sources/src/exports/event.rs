@@ -93,7 +93,8 @@ impl Event {
     /// Its description, as passages.
     pub fn says(&self, out: &mut Reading<'_>, title: &str, body: &str) {
         let mut passages: Vec<String> = Vec::new();
-        for paragraph in body.replace("\r\n", "\n").split("\n\n").map(str::trim).filter(|text| !text.is_empty()) {
+        let body = body.replace("\r\n", "\n");
+        for paragraph in secrets::paragraphs(&body).map(str::trim).filter(|text| !text.is_empty()) {
             match passages.last_mut() {
                 Some(open) if open.len() + paragraph.len() < PASSAGE_BYTES => open.extend(["\n\n", paragraph]),
                 _ => passages.push(text::clip_words(paragraph, PASSAGE_BYTES * 4).into()),

@@ -45,3 +45,12 @@ fn a_legacy_byte_far_into_a_stream_is_read() {
     let start = "plain\n".repeat(30_000);
     assert_decodes(&[start.as_bytes(), b"J\xe4ger"].concat(), &format!("{start}Jäger"));
 }
+
+#[test]
+fn an_empty_export_is_reported_and_ends_nothing() {
+    for path in ["people.csv", "rota.tsv", "services.xlsx", "slack/users.json"] {
+        let reading = crate::support::read(path, "");
+        assert!(reading.unreadable && reading.problems[0].cause.contains("empty"), "{path}");
+    }
+    assert!(crate::support::read("notes.md", "").problems.is_empty());
+}

@@ -42,3 +42,19 @@ fn no_part_of_a_secret_is_kept_wherever_a_text_is_cut() {
         }
     }
 }
+
+#[test]
+fn a_key_with_a_blank_line_is_not_split_into_passages() {
+    let lines = format!("{}\n", "Zq7".repeat(21)).repeat(12);
+    let key = format!(
+        "-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n{lines}\n{lines}-----END RSA PRIVATE KEY-----"
+    );
+    let said = format!("Rotate this.\n\n{key}\n\nIt leaked.");
+    for (path, text) in [
+        ("notes.md", format!("# Notes\n\n{said}")),
+        ("jira.csv", format!("Issue key,Summary,Description\nENG-1,Key,\"{said}\"")),
+    ] {
+        let claims = format!("{:?}", read(path, text).claims);
+        assert!(claims.contains("It leaked") && !claims.contains("Zq7"), "{path}: {claims}");
+    }
+}
