@@ -153,7 +153,7 @@ impl Reading {
             next.antecedents.push(Subject::new(&only.typed, Vec::new(), Form::Topic));
         }
         next.antecedents.splice(0..0, names);
-        next.skips_a_name |= terms.iter().any(|term| term.is_unknown() && term.first().contains('-'));
+        next.skips_a_name |= terms.iter().any(Term::is_a_strange_name);
         next.skips_unknown |= terms.iter().any(Term::is_unknown);
         next.aside.extend(terms.iter().filter(|term| !term.is_idle()).map(|term| term.words.start));
         next.has_story |= terms.iter().any(|term| !term.is_idle() && term.subject.is_none());
@@ -168,6 +168,9 @@ impl Reading {
         guess: Guess,
     ) -> Option<Reading> {
         let terms = &all[segments[0].start..segments[segments.len() - 1].end];
+        // After a story about something that the graph lacks, "it" is that, and not the last answer's subject.
+        let none = Earlier::default();
+        let earlier = if self.skips_a_name { &none } else { earlier };
         let mut periods = terms.iter().filter_map(|term| term.period);
         let own = periods.next();
         if periods.any(|other| Some(other) != own) {
@@ -184,6 +187,7 @@ impl Reading {
                     && segments.len() > 1
                     && !all[story.clone()].iter().any(|term| term.is_unknown() && term.first().contains('-'))
             })?;
+            let earlier = if all[story.clone()].iter().any(Term::is_a_strange_name) { &none } else { earlier };
             let keeping = |is_kept: &dyn Fn(usize, &Term) -> bool| {
                 let mut terms = terms.to_vec();
                 let told = terms[..story.len()]

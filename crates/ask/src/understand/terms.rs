@@ -55,6 +55,12 @@ impl Term {
         self.cues.is_empty() && self.subject.is_none() && self.period.is_none()
     }
 
+    /// Unknown, and written as a name is.
+    pub fn is_a_strange_name(&self) -> bool {
+        self.is_unknown()
+            && (self.first().contains('-') || (self.words.start > 0 && self.typed.starts_with(char::is_uppercase)))
+    }
+
     pub fn is_punctuation(&self) -> bool {
         self.is(&["?", "!", ".", ",", ";", ":", "-"])
     }

@@ -34,7 +34,7 @@ pub fn of(message: &Message, is_familiar: &dyn Fn(&str) -> bool) -> Vec<u32> {
     let plain: Vec<&str> = words.iter().copied().filter(|word| !matches!(*word, "the" | "a" | "an")).collect();
     let framed = [&["^"], &plain[..], &["$"]].concat();
     features.extend(framed.windows(2).map(|pair| hash(&["pair", pair[0], pair[1]])));
-    features.extend(framed.windows(3).filter(|run| run.iter().any(|word| word.starts_with('{'))).map(|run| hash(run)));
+    features.extend(framed.windows(3).filter(|run| run.iter().any(|word| word.starts_with('{'))).map(hash));
 
     // The message's outline: its names, its telling phrases by their cues, and the words that give voice and direction.
     let mut outline: Vec<Vec<&str>> = Vec::new();

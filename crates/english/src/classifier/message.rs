@@ -1,4 +1,4 @@
-//! A message as the classifier sees it: words and slots, in phrases, parted into what asks and what tells a story.
+//! A message as the classifier sees it: words and slots, in phrases.
 
 use std::ops::Range;
 
@@ -59,7 +59,7 @@ impl Token {
         matches!(self, Token::Name { .. })
     }
 
-    fn is_punctuation(&self) -> bool {
+    pub(super) fn is_punctuation(&self) -> bool {
         matches!(self.text(), "?" | "!" | "." | "," | ";" | ":" | "-")
     }
 }
@@ -72,12 +72,6 @@ pub struct Message {
     /// For each token, whether it only gives the background to the question.
     pub is_story: Vec<bool>,
 }
-
-const AUXILIARIES: &[&str] =
-    &["is", "are", "was", "were", "do", "does", "did", "has", "have", "can", "could", "will", "would", "should"];
-const PERSONAL: &[&str] = &["i", "we", "me", "my", "our", "us", "im"];
-const WISHES: &[&str] = &["need", "needs", "want", "wants", "require", "requires", "seek"];
-const JOINTS: &[&str] = &["and", "but", "so", "because", "since", "cos", "cuz"];
 
 impl Message {
     pub fn new(tokens: Vec<Token>) -> Message {
@@ -94,24 +88,8 @@ impl Message {
                 });
             }
         }
-        let mut message = Message { is_story: vec![false; tokens.len()], tokens, cues, phrases };
-        let pieces = message.pieces();
-        let is_labelled = matches!(&pieces[..], [label, rest, ..] if message.is(label.end - 1, &[":"]) && label.len() < 4 && rest.len() > 4);
-        // In "I'm explaining why we changed. Which record ...?", the first sentence asks nothing.
-        let is_marked = |piece: &Range<usize>| {
-            message.is(piece.start, &["which", "who", "what"]) && message.is(piece.end - 1, &["?"])
-        };
-        let last_sentence =
-            pieces.iter().position(is_marked).filter(|at| *at > 0 && message.is(pieces[*at].start - 1, &["."]));
-        if let Some(question) = last_sentence.filter(|_| message.is(0, &["i", "we"]) && message.is(1, &["am", "are"])) {
-            message.is_story[..pieces[question].start].fill(true);
-        } else if let Some(question) = pieces.iter().position(|piece| message.asks(piece)).or(is_labelled.then_some(1))
-        {
-            for (at, piece) in pieces.into_iter().enumerate() {
-                let tells = message.tells(&piece, at < question);
-                message.is_story[piece].fill(tells);
-            }
-        }
+        let mut message = Message { is_story: Vec::new(), tokens, cues, phrases };
+        message.is_story = message.story();
         message
     }
 
@@ -122,96 +100,5 @@ impl Message {
     /// Whether the token is only grammar or politeness.
     pub fn is_grammar(&self, at: usize) -> bool {
         self.has_any(at, &[Glue, What, Who, Whose, Why, When, Me, It, They, He, And, About, Whether, If, Count])
-    }
-
-    fn is(&self, at: usize, words: &[&str]) -> bool {
-        self.tokens.get(at).is_some_and(|token| words.contains(&token.text()))
-    }
-
-    fn is_question_word(&self, at: usize) -> bool {
-        self.is(at, &["who", "whom", "whose", "whos", "what", "whats", "which", "why", "how", "where", "whether"])
-    }
-
-    /// Runs between punctuation and conjunctions. A reported question is a piece of its own: "I forgot to ask | who owns A".
-    fn pieces(&self) -> Vec<Range<usize>> {
-        let (mut pieces, mut start) = (Vec::new(), 0);
-        for at in 0..self.tokens.len() {
-            let is_asking = self.asks(&(start..at));
-            let joins_clauses = self.is(at, JOINTS) && (!self.is(at, &["and"]) || !is_asking);
-            if at > start
-                && (joins_clauses
-                    || (!is_asking && at > start + 1 && self.is_reported(at))
-                    || self.is_wanted(start, at))
-            {
-                pieces.push(start..at);
-                start = at;
-            }
-            if self.tokens[at].is_punctuation() || at + 1 == self.tokens.len() {
-                pieces.push(start..at + 1);
-                start = at + 1;
-            }
-        }
-        pieces
-    }
-
-    fn is_reported(&self, at: usize) -> bool {
-        let is_fronted =
-            self.is(at, &["under", "to", "on", "in", "by", "for", "from"]) && self.is_question_word(at + 1);
-        (is_fronted || self.is_question_word(at)) && lexicon::cues(self.tokens[at - 1].text()).contains(&Telling)
-    }
-
-    /// "For the audit | I need the owner", "Legal | wants the owner"; but not "services that need the ledger".
-    fn is_wanted(&self, start: usize, at: usize) -> bool {
-        let is_plain =
-            |before: usize| !self.tokens[before].is_name() && !self.has_any(before, &[Service, What, Who, Not, No]);
-        let is_for_another = self.is(at, &["needs", "wants", "requires"]) && !self.is(at - at.min(1), &["that", "it"]);
-        let is_for_me = self.is(at, &["i", "we"]) && self.is(at + 1, WISHES);
-        !self.asks(&(start..at))
-            && ((is_for_me && self.is_a_wish(at + 1))
-                || (is_for_another && self.is_a_wish(at) && (start..at).all(is_plain)))
-    }
-
-    /// "Need the owner" and "want to know", but not "want to tidy up" or "need an exemption".
-    fn is_a_wish(&self, at: usize) -> bool {
-        let is_to_know = self.is(at + 1, &["to"]) && self.is(at + 2, &["know", "find", "see", "identify"]);
-        self.is(at, WISHES) && (is_to_know || !self.is(at + 1, &["to", "a", "an", "some"]))
-    }
-
-    fn asks(&self, piece: &Range<usize>) -> bool {
-        let opening =
-            piece.clone().find(|at| !self.is(*at, JOINTS) && !self.is(*at, &["please", "just", "now", "then"]));
-        let is_an_order = |at: usize| {
-            let word = self.tokens[at].text();
-            self.has_any(at, &[Request])
-                && !word.ends_with("ing")
-                && !lexicon::is_participle(word)
-                && !self.is(at + 1, &["to"])
-                && !self.is(at, &["i", "we", "got", "saw"])
-        };
-        piece.clone().any(|at| self.is_question_word(at) || self.is(at, &["?"]))
-            || opening.is_some_and(|at| self.is_a_wish(at + usize::from(self.is(at, &["i", "we"]))))
-            || opening.is_some_and(|at| is_an_order(at) || (self.is(at, AUXILIARIES) && !self.is(at + 1, &["not"])))
-    }
-
-    /// Whether a piece beside a question is a remark, and not a condition or a terse question of its own.
-    fn tells(&self, piece: &Range<usize>, is_leading: bool) -> bool {
-        let is_personal = piece.clone().any(|at| self.is(at, PERSONAL));
-        let is_named = self.tokens[piece.clone()].iter().any(Token::is_name);
-        let has_verb = piece.clone().any(|at| {
-            let word = self.tokens[at].text();
-            self.is(at, AUXILIARIES) || word.ends_with("ing") || lexicon::is_participle(word)
-        });
-        // "..., writing a newsletter"
-        let is_an_errand = !is_named
-            && self.tokens[piece.start].text().ends_with("ing")
-            && self.is(piece.start + 1, &["a", "an", "some"]);
-        let narrows = piece.clone().any(|at| self.is(at, &["only"]) || self.has_any(at, &[Except, Tier, Outside]));
-        let words: Vec<&str> = self.tokens[piece.clone()].iter().map(Token::text).collect();
-        let narrows = narrows || (!is_leading && lexicon::clarifies(&words));
-        !self.asks(piece)
-            && !narrows
-            && (is_personal
-                || is_an_errand
-                || (is_leading && (!is_named || has_verb || piece.len() > 5 || self.is(piece.end - 1, &["."]))))
     }
 }

@@ -9,6 +9,7 @@ mod features;
 mod message;
 mod model;
 mod network;
+mod story;
 mod training;
 
 pub use message::{Message, Slot, Token};

@@ -92,21 +92,20 @@ fn show<'q>(question: &'q Question, terms: &[Term], first: Slot, now: Time) -> O
                 }
             }
             _ => {
-                let is_strange = word.is_quoted || (word.is_identifier() && term.is_some_and(Term::is_unknown));
-                let start = tokens.len();
-                for piece in word.pieces() {
-                    let is_known =
-                        word.is_punctuation() || CLASSIFIER.is_familiar(&piece) || !lexicon::cues(&piece).is_empty();
-                    let is_proper = at > 0
-                        && word.typed.starts_with(char::is_uppercase)
-                        && !question.words[at - 1].is_punctuation();
-                    let meant = (!is_known && !is_proper).then(|| CLASSIFIER.corrected(&piece)).flatten();
-                    slips.extend(meant.map(|_| (tokens.len(), piece.clone())));
-                    tokens.push(Token::Word(meant.map_or(piece, Into::into)));
-                }
-                let pieces: Vec<&str> = tokens[start..].iter().map(Token::text).collect();
-                let is_one_phrase = lexicon::longest(&pieces).is_some_and(|(length, _)| length == pieces.len());
-                if is_strange && !is_one_phrase && word.plain.contains(char::is_alphabetic) {
+                let is_proper =
+                    at > 0 && word.typed.starts_with(char::is_uppercase) && !question.words[at - 1].is_punctuation();
+                let (start, typed) = (tokens.len(), word.pieces());
+                let meant: Vec<&str> =
+                    typed.iter().map(|piece| if is_proper { piece } else { spelled(piece) }).collect();
+                slips.extend(
+                    (start..)
+                        .zip(&typed)
+                        .filter(|(at, piece)| meant[at - start] != **piece)
+                        .map(|(at, piece)| (at, piece.clone())),
+                );
+                tokens.extend(meant.iter().map(|piece| Token::Word((*piece).into())));
+                if looks_like_a_name(word, is_proper, &meant) && (word.is_quoted || term.is_some_and(Term::is_unknown))
+                {
                     strange_identifiers.extend(start..tokens.len());
                 }
             }
@@ -128,6 +127,19 @@ fn show<'q>(question: &'q Question, terms: &[Term], first: Slot, now: Time) -> O
         slips,
         now,
     })
+}
+
+/// The word, or the one that it is a slip for.
+fn spelled(word: &str) -> &str {
+    let is_known = CLASSIFIER.is_familiar(word) || !lexicon::cues(word).is_empty();
+    if is_known { word } else { CLASSIFIER.corrected(word).unwrap_or(word) }
+}
+
+/// `ledger-v2` and `Zephyr` do, but not `on-cal` or `Monday`.
+fn looks_like_a_name(word: &Word, is_proper: bool, pieces: &[&str]) -> bool {
+    let is_one_phrase = lexicon::longest(pieces).is_some_and(|(length, _)| length == pieces.len());
+    let is_marked = word.is_quoted || word.is_identifier() || (is_proper && !CLASSIFIER.is_familiar(&word.plain));
+    is_marked && !is_one_phrase && word.plain.contains(char::is_alphabetic)
 }
 
 /// The token for a name, which is the same each time that the name is given.

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs};
 
 use wherefore_tools::Outcome;
 
-use super::support::{ask, check_readings, names, on_each_store};
+use super::support::{ask, check_readings, follow, names, on_each_store};
 
 #[test]
 fn the_grammar_reads_every_heading_as_a_question_of_its_own() {
@@ -29,7 +29,7 @@ fn the_grammar_reads_every_heading_as_a_question_of_its_own() {
         let mut readings = BTreeSet::new();
         for heading in &headings {
             let question = slots.iter().fold(heading.to_string(), |text, (slot, name)| text.replace(slot, name));
-            let answer = super::support::follow(workspace, &question, Some(&before));
+            let answer = follow(workspace, &question, Some(&before));
             let reading = answer.reading.unwrap_or_else(|| panic!("{question}: {}", answer.text));
             assert!(readings.insert(reading.clone()), "{question} is read as another heading is: {reading}");
         }
@@ -100,6 +100,17 @@ the references that lead nowhere
     );
     on_each_store(|workspace| {
         assert_eq!(names(&ask(workspace, "Which services changed owner in 2025?"), "changed"), ["parcel-router"]);
+    });
+}
+
+#[test]
+fn an_unknown_name_in_the_story_is_not_the_subject_before() {
+    on_each_store(|workspace| {
+        let before = ask(workspace, "Who owns tracker?").context;
+        for question in ["I'm poking at Zephyr now. Who is on call for it?", "I'm poking at zephyr-api. Who owns it?"] {
+            let answer = follow(workspace, question, Some(&before));
+            assert!(!answer.reading.unwrap_or_default().contains("tracker"), "{question}");
+        }
     });
 }
 
