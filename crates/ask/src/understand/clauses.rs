@@ -69,7 +69,10 @@ fn cheapest(terms: &[Term], earlier: &Earlier, guess: Guess) -> Option<Reading> 
             }
         }
     }
-    let whole = readings.pop()?.into_iter().filter(|reading| !reading.questions.is_empty() && !reading.drops_a_name());
+    let whole = readings
+        .pop()?
+        .into_iter()
+        .filter(|reading| !reading.questions.is_empty() && !reading.drops_a_name() && !reading.is_a_stray_noun());
     whole.min_by_key(|reading| reading.cost + 14 * reading.unused.len() as i32)
 }
 
@@ -114,6 +117,11 @@ impl Reading {
 
     pub fn is_guess(&self) -> bool {
         self.questions.iter().any(|(parse, _)| parse.is_guess)
+    }
+
+    /// "The crew response target" lists no teams.
+    fn is_a_stray_noun(&self) -> bool {
+        self.questions.iter().all(|(parse, _)| parse.is_bare_list() && parse.is_loose)
     }
 
     fn drops_a_name(&self) -> bool {

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::understand::{
     cue::Cue::{self, *},
+    lexicon::is_participle,
     plan::{Call, Ending, Filter},
     subject::{Form, Subject},
     terms::{Term, any},
@@ -64,6 +65,7 @@ fn replacement(terms: &[Term], first: usize, second: usize) -> Option<Parse> {
         }
         _ if between.iter().any(|term| term.has(Successor)) => !says(&["'s", "with"]),
         Some(verb) if !says(&["with", "favour", "favor"]) => direction::is_agent(terms, verb, &(first..first + 1)),
+        Some(verb) if terms[verb].plain.iter().any(|word| is_participle(word)) => false,
         // "Move to B from A", "swap in B for A", "substitute B for A", "adopt B and retire A".
         _ => {
             before

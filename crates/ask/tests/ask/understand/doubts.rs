@@ -21,6 +21,7 @@ what depends on parcel-router, directly, other than what Otter owns
   I don't want Otter's services. What depends on parcel-router?
 what it takes to replace tracker with label-printer
   tracker out, label-printer in: doable?
+  do we need tracker or could it be replaced with label-printer
 what ADR 2 replaced
   Which ADR was sunset when ADR 2 came in?
 the manager of Ada Obi
@@ -39,6 +40,7 @@ fn a_doubtful_reading_is_not_answered() {
         for question in [
             "What is Ada Obi's favourite colour?",
             "Where is Ada Obi going on holiday?",
+            "Return the night crew lunch target, with units, as currently defined.",
             "What is our log maximum parcel weight?",
         ] {
             let answer = ask(workspace, question);
