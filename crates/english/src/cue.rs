@@ -48,6 +48,17 @@ cues! {
 }
 
 impl Cue {
+    /// Those that a reading may pass over.
+    pub const IDLE: &[Cue] = {
+        use Cue::*;
+        &[Glue, Light, What, Request, Me, It, They, He, And, Whether, About]
+    };
+    /// Those of a question's frame, which are no part of a topic.
+    pub const GRAMMAR: &[Cue] = {
+        use Cue::*;
+        &[Glue, What, Who, Whose, Why, When, Me, It, They, He, And, About, Whether, If, Count]
+    };
+
     /// Whether it is the noun for a kind of entity.
     pub fn is_a_kind(self) -> bool {
         (Cue::Service..=Cue::Incident).contains(&self)

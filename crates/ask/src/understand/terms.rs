@@ -67,7 +67,7 @@ impl Term {
 
     /// Whether a plan may pass over it.
     pub fn is_idle(&self) -> bool {
-        self.has_any(&[Glue, Light, What, Request, Me, It, They, He, And, Whether, About]) || self.period.is_some()
+        self.has_any(Cue::IDLE) || self.period.is_some()
     }
 
     pub fn is_auxiliary(&self) -> bool {

@@ -15,7 +15,6 @@ const DECISIVE: &[Cue] = &[
     Not, No, Except, Outside, Former, Before, After, Count, When, Why, Tier, Transitive, OtherTeam, Most, Least,
     Latest, Both, Unowned, Departed, Rejected, Proposed, Deprecated, Superseded, Manager, Typed, Hops, Below,
 ];
-const IDLE: &[Cue] = &[Glue, Light, What, Who, Request, Me, It, They, He, And, Whether, About];
 /// One phrasing in this many makes a cue or a word common.
 const COMMON: usize = 30;
 /// A word that this many headings ask with belongs to none of them.
@@ -26,7 +25,7 @@ pub fn covers(heading: &str, message: &Message, at: usize, has: &dyn Fn(u32) -> 
     let Token::Word(word) = &message.tokens[at] else { return true };
     let cues = &message.cues[at];
     match () {
-        _ if message.is_story[at] || message.has_any(at, IDLE) => true,
+        _ if message.is_story[at] || message.has_any(at, Cue::IDLE) || message.has_any(at, &[Who]) => true,
         _ if lexicon::only_looks_back(word) && message.tokens.contains(&Token::Date) => true,
         // "When" asks for a date only where a verb follows.
         _ if word == "when" && message.tokens.get(at + 1).is_some_and(is_a_subject) && at > 2 => true,

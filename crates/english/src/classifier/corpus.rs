@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Message, Slot, Token};
+use super::{Message, Slot, Token, heading};
 use crate::words::{self, Word};
 
 pub const SEVERAL: &str = "several";
@@ -46,12 +46,8 @@ pub fn read(text: &str) -> Result<Vec<Phrasing>, String> {
         let (tokens, topic) = tokens(line, topics.get(n % topics.len().max(1)).unwrap_or(&STRANGE))?;
         let headings: Vec<String> =
             heading.split(" + ").filter(|one| ![OTHER, UNANSWERABLE].contains(one)).map(Into::into).collect();
-        let names = || tokens.iter().filter(|token| token.is_name()).map(Token::text);
-        let slots = || heading.match_indices('{').filter_map(|(at, _)| heading[at..].split_inclusive('}').next());
-        let is_a_topic = |slot: &str| matches!(slot, "{tech}" | "{topic}");
-        let fits = names().all(|name| heading.contains(name))
-            && slots().all(|slot| is_a_topic(slot) || names().any(|name| name == slot));
-        if !headings.is_empty() && !fits {
+        let names: Vec<&str> = tokens.iter().filter(|token| token.is_name()).map(Token::text).collect();
+        if !headings.is_empty() && !heading::takes(heading, &names) {
             return Err(format!("\"{line}\" has other slots than its heading, \"{heading}\""));
         }
         let class = if headings.len() > 1 { SEVERAL } else { heading }.into();

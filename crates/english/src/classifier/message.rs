@@ -99,6 +99,6 @@ impl Message {
 
     /// Whether the token is only grammar or politeness.
     pub fn is_grammar(&self, at: usize) -> bool {
-        self.has_any(at, &[Glue, What, Who, Whose, Why, When, Me, It, They, He, And, About, Whether, If, Count])
+        self.has_any(at, Cue::GRAMMAR)
     }
 }

@@ -6,6 +6,7 @@
 mod accounts;
 mod corpus;
 mod features;
+pub mod heading;
 mod message;
 mod model;
 mod network;

@@ -144,6 +144,9 @@ impl Audit<'_> {
     }
 
     fn lacking(&mut self, check: &str, entities: &[Entity], what: &str) -> Result<()> {
+        if !self.checks.contains(&check) {
+            return Ok(());
+        }
         let found = amounts(self.view, &ids(entities), what)?;
         entities
             .iter()

@@ -2,7 +2,10 @@
 
 use wherefore_model::Kind;
 
-use super::rule::{Rule, WRITTEN};
+use super::{
+    lists,
+    rule::{Rule, WRITTEN},
+};
 use crate::understand::{
     cue::Cue::*,
     dates,
@@ -75,15 +78,16 @@ pub fn call(rule: &Rule, terms: &[Term]) -> Call {
     }
 }
 
+/// "Which services ...", "what decisions ...".
+pub fn asks_which_kind(terms: &[Term]) -> bool {
+    terms.windows(2).any(|pair| pair[0].has(What) && pair[1].kind().is_some())
+}
+
 /// "Which decisions changed?", "which services changed owner?"
 fn changes(mut call: Call, terms: &[Term]) -> Call {
-    let is_asked_for = terms.windows(2).any(|pair| pair[0].has(What) && pair[1].kind().is_some());
-    if let Some(kind) =
-        one_kind(terms, &[Kind::Service, Kind::Decision, Kind::Document, Kind::Person]).filter(|_| is_asked_for)
-    {
-        call.filters.push(Filter::Among(
-            Call::new("list", "match", format!("the {}", plural(kind))).with("kind", kind.as_str()),
-        ));
+    let kind = one_kind(terms, &[Kind::Service, Kind::Decision, Kind::Document, Kind::Person]);
+    if let Some(kind) = kind.filter(|_| asks_which_kind(terms)) {
+        call.filters.push(Filter::Among(lists::everything(&[], kind)));
     }
     if terms.iter().any(|term| term.has_any(&[Own, Handover]) && !term.is_idle()) {
         call.filters.push(Filter::Detail { name: "what".into(), value: "owner".into(), says: "of owners only".into() });

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wherefore_model::Kind;
 
-use super::{direction, rule::*};
+use super::{arguments::asks_which_kind, direction, rule::*};
 use crate::understand::{
     cue::Cue::{self, *},
     subject::Form,
@@ -153,7 +153,7 @@ pub const RULES: &[Rule] = &[
     rule("stale", "stale", "the decisions that rest on something replaced").of(NOTHING, DECISION).needs(&[&[Stale]]).allows(&[Know]),
     rule("changes", "changed", "what changed").needs(&[&[Change]]).allows(&[Recent, Latest, Happen, Describe, During, After, Then, Former, Leave, Service, Ever, Affect, Author, InForce]),
     rule("changes", "changed", "what changed").needs(&[&[Change, Handover], &[Service, Decision, Document]]).allows(&[Own, Handover, Recent])
-        .only_if(|terms, _| terms.windows(2).any(|pair| pair[0].has(What) && pair[1].kind().is_some()) && !any(terms, &[No, Not, Most])),
+        .only_if(|terms, _| asks_which_kind(terms) && !any(terms, &[No, Not, Most])),
     rule("changes", "changed", "what changed").needs(&[&[Happen, Describe]]).allows(&[Recent, During, Then]).only_if(is_about_a_time),
     rule("recall", "investigation", "earlier investigations").needs(&[&[Recall]]).allows(&[Former, Before, Ever]),
 ];

@@ -42,8 +42,7 @@ pub fn parse(terms: &[Term], anchors: &[usize], guess: Guess) -> Option<Parse> {
 }
 
 fn is_grammar(term: &Term) -> bool {
-    term.period.is_some()
-        || term.has_any(&[Glue, What, Who, Whose, Why, When, Me, It, They, He, And, About, Whether, If, Count])
+    term.period.is_some() || term.has_any(Cue::GRAMMAR)
 }
 
 /// The terms that aren't the question's frame. General words beside them count, but not in the `Core`.

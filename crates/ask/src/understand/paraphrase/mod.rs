@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 pub use judge::{Ruling, SecondOpinion};
 use message::Shown;
-use wherefore_english::classifier::{Classifier, Opinion, Verdict};
+use wherefore_english::classifier::{Classifier, Opinion, Verdict, heading};
 use wherefore_model::Time;
 
 use super::{
@@ -67,12 +67,10 @@ pub fn second_opinion(question: &Question, earlier: &Earlier, now: Time) -> Seco
 
 fn paraphrase(headings: &[&str], opinion: &Opinion, shown: &Shown, earlier: &Earlier) -> Option<Paraphrase> {
     let heading = headings.join(" ");
-    let slots = || heading.match_indices('{').filter_map(|(at, _)| heading[at..].split_inclusive('}').next());
-    let topic_slot = slots().find(|slot| matches!(*slot, "{tech}" | "{topic}"));
-    let is_filled = slots().all(|slot| Some(slot) == topic_slot || shown.names.iter().any(|(name, _)| *name == slot));
-    if !is_filled || !shown.names.iter().all(|(slot, _)| heading.contains(slot)) {
+    if !heading::takes(&heading, &shown.names.iter().map(|(slot, _)| *slot).collect::<Vec<_>>()) {
         return None;
     }
+    let topic_slot = heading::topic_slot(&heading);
     let mut spans = match topic_slot {
         Some("{tech}") => topic::name(shown, &heading).into_iter().collect(),
         Some(_) => topic::spans(shown, &heading, &opinion.left_over),
