@@ -4,12 +4,13 @@ WORKDIR /src
 COPY . .
 RUN cargo build --release --locked --package wherefore && cargo xtask notices
 
-FROM debian:bookworm-slim
-# Mounted repositories belong to another user, which git otherwise refuses.
+FROM debian:trixie-slim
+# The repositories mounted at /sources belong to another user, which git otherwise refuses.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates git \
+    && apt-get install --yes --no-install-recommends ca-certificates git openssh-client \
     && rm -rf /var/lib/apt/lists/* \
-    && git config --system safe.directory '*' \
+    && git config --system --add safe.directory /sources \
+    && git config --system --add safe.directory '/sources/*' \
     && useradd --create-home --uid 10001 wherefore
 COPY --from=build /src/target/release/wherefore /usr/local/bin/
 COPY --from=build /src/LICENSE /src/THIRD-PARTY-NOTICES.txt /usr/share/doc/wherefore/

@@ -60,7 +60,8 @@ impl Repository {
     /// The paths that differ from the last commit, or are not tracked. A folder ends in a slash.
     pub fn uncommitted(&self) -> Vec<String> {
         let args = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules", "-unormal", "--"];
-        let listing = self.run(&[&args[..], &[self.pathspec()]].concat()).unwrap_or_default();
+        let listing = self.run_on_working_files(&[&args[..], &[self.pathspec()]].concat()).unwrap_or_default();
+        let listing = String::from_utf8_lossy(&listing);
         let paths = listing.split('\0').filter_map(|entry| entry.get(3..)?.strip_prefix(&self.prefix));
         paths.map(Into::into).collect()
     }

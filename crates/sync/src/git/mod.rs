@@ -4,18 +4,16 @@ mod blobs;
 mod checkout;
 mod log;
 mod parse;
+pub mod program;
 mod working;
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-};
+use std::path::{Path, PathBuf};
 
 pub use blobs::{Blob, Blobs};
 pub use checkout::{Head, Origin};
 pub use log::{Account, Commit, FileEdit, Log, Oid};
 pub use parse::count_commits;
+use program::{complaint, did_not_start, reading as command};
 
 /// A failure, in words for the user.
 pub type Result<T> = std::result::Result<T, String>;
@@ -35,7 +33,8 @@ pub struct Repository {
 impl Repository {
     /// The repository that holds a folder, if one does.
     pub fn holding(folder: &Path, only: Option<String>) -> Result<Option<Repository>> {
-        if !folder.ancestors().any(is_root) {
+        // Git takes the nearest folder of the right shape, so it must not be asked from inside a committed one.
+        if !folder.ancestors().find(|above| is_checkout(above) || is_bare(above)).is_some_and(is_root) {
             return Ok(None);
         }
         let found = run(folder, &["rev-parse", "--is-shallow-repository", "--show-prefix"])?;
@@ -53,6 +52,12 @@ impl Repository {
 
     fn run(&self, args: &[&str]) -> Result<String> {
         run(&self.folder, args)
+    }
+
+    /// Runs a command that reads working files, which git would pass through filters.
+    fn run_on_working_files(&self, args: &[&str]) -> Result<Vec<u8>> {
+        let options = program::without_filters(&self.folder)?;
+        run_for_bytes(&self.folder, &options.iter().map(String::as_str).chain(args.iter().copied()).collect::<Vec<_>>())
     }
 
     pub fn has_commit(&self, commit: &str) -> bool {
@@ -73,27 +78,30 @@ impl Repository {
     }
 }
 
-/// Whether a folder is the top of a checkout, or a bare repository.
+/// Whether a folder is the top of a checkout, or a bare repository that no checkout has committed.
 pub fn is_root(folder: &Path) -> bool {
-    let is_git_folder = |folder: &Path| folder.join("HEAD").is_file() && folder.join("objects").is_dir();
-    let dot_git = folder.join(".git");
-    dot_git.is_file() || is_git_folder(&dot_git) || (is_git_folder(folder) && !folder.ends_with(".git"))
+    is_checkout(folder) || (is_bare(folder) && !is_committed(folder))
 }
 
-/// Git with nothing switched on that runs a repository's own programs, fetches, or changes what it prints.
-fn command(folder: &Path) -> Command {
-    let mut command = Command::new("git");
-    command.arg("-C").arg(folder).args(["--no-optional-locks", "--literal-pathspecs", "--no-replace-objects"]);
-    for setting in ["core.fsmonitor=false", "log.showSignature=false", "log.follow=false", "diff.renameLimit=1000"] {
-        command.args(["-c", setting]);
-    }
-    // A git hook sets these for its own repository.
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"] {
-        command.env_remove(variable);
-    }
-    command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_TERMINAL_PROMPT", "0").env("GIT_FLUSH", "0").env("LC_ALL", "C");
-    command.stdin(Stdio::null());
-    command
+/// Git refuses to commit anything called `.git`, so this shape can't arrive with a clone.
+fn is_checkout(folder: &Path) -> bool {
+    let dot_git = folder.join(".git");
+    dot_git.is_file() || is_git_folder(&dot_git)
+}
+
+fn is_bare(folder: &Path) -> bool {
+    is_git_folder(folder) && !folder.ends_with(".git")
+}
+
+fn is_git_folder(folder: &Path) -> bool {
+    folder.join("HEAD").is_file() && (folder.join("objects").is_dir() || folder.join("commondir").is_file())
+}
+
+fn is_committed(folder: &Path) -> bool {
+    folder.ancestors().skip(1).find(|above| is_checkout(above)).is_some_and(|top| {
+        let listing = command(top).args(["ls-files", "--"]).arg(folder.join("HEAD")).output();
+        !listing.is_ok_and(|listing| listing.status.success() && listing.stdout.is_empty())
+    })
 }
 
 fn run_for_bytes(folder: &Path, args: &[&str]) -> Result<Vec<u8>> {
@@ -103,16 +111,4 @@ fn run_for_bytes(folder: &Path, args: &[&str]) -> Result<Vec<u8>> {
 
 fn run(folder: &Path, args: &[&str]) -> Result<String> {
     Ok(String::from_utf8_lossy(&run_for_bytes(folder, args)?).trim_end_matches('\n').into())
-}
-
-fn did_not_start(error: io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "this is a git repository, and git is not on PATH; install git".into(),
-        _ => format!("git did not start: {error}"),
-    }
-}
-
-fn complaint(stderr: &[u8]) -> String {
-    let said = String::from_utf8_lossy(stderr);
-    format!("git says: {}", wherefore_model::text::excerpt(&said.replace("fatal: ", ""), 400))
 }

@@ -7,19 +7,18 @@ use crate::read::tree::{Entry, Tree};
 
 const DIFF: &[&str] = &["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules", "-M"];
 
-impl Repository {
-    fn fields(&self, args: &[&str]) -> Result<Vec<String>> {
-        let listing = run_for_bytes(&self.folder, args)?;
-        Ok(listing.split(|byte| *byte == 0).filter(|field| !field.is_empty()).map(|f| decode::text(f).into()).collect())
-    }
+fn fields(listing: &[u8]) -> Vec<String> {
+    listing.split(|byte| *byte == 0).filter(|field| !field.is_empty()).map(|field| decode::text(field).into()).collect()
+}
 
+impl Repository {
     /// The ordinary files under its folder at a commit.
     pub fn tree(&self, commit: &str) -> Result<Tree> {
         let entry = |line: &String| {
             let (about, path) = line.split_once('\t').filter(|_| line.starts_with("100"))?;
             Some((path.to_owned(), Entry::Git(Oid::parse(about.rsplit(' ').next()?.as_bytes())?)))
         };
-        let listing = self.fields(&["ls-tree", "-r", "-z", "--end-of-options", commit])?;
+        let listing = fields(&run_for_bytes(&self.folder, &["ls-tree", "-r", "-z", "--end-of-options", commit])?);
         Ok(Tree::new(listing.iter().filter_map(entry).collect(), Some(self)))
     }
 
@@ -63,7 +62,9 @@ impl Repository {
 
     /// Each file that differs from `base`, as its path there and its path now. Untracked files are new.
     pub fn edits(&self, base: &str) -> Result<Vec<(Option<String>, Option<String>)>> {
-        let mut fields = self.fields(&[DIFF, &["--name-status", "-z", base, "--"]].concat())?.into_iter();
+        let untracked = fields(&self.run_on_working_files(&["ls-files", "-z", "--others", "--exclude-standard"])?);
+        let changed = self.run_on_working_files(&[DIFF, &["--name-status", "-z", base, "--"]].concat())?;
+        let mut fields = fields(&changed).into_iter();
         let mut edits = Vec::new();
         while let (Some(status), path @ Some(_)) = (fields.next(), fields.next()) {
             edits.push(match status.as_bytes()[0] {
@@ -73,7 +74,6 @@ impl Repository {
                 _ => (path.clone(), path),
             });
         }
-        let untracked = self.fields(&["ls-files", "-z", "--others", "--exclude-standard"])?;
         edits.extend(untracked.into_iter().filter(|path| !path.ends_with('/')).map(|path| (None, Some(path))));
         Ok(edits)
     }

@@ -1,9 +1,8 @@
 //! Checkouts in the cache.
 
 use std::{
-    fs, io,
+    fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
 };
 
 use sha2::{Digest, Sha256};
@@ -13,6 +12,7 @@ use super::{
     address::{Address, Endpoint},
     folder_name, unwritable,
 };
+use crate::git::program;
 
 /// Git asks this for a password only on the host that it is set for, also after a redirect.
 const CREDENTIAL_HELPER: &str =
@@ -82,30 +82,19 @@ impl Git<'_> {
     }
 
     fn run(&self, folder: &Path, arguments: &[&str]) -> Result<String, String> {
-        let mut git = Command::new("git");
-        git.current_dir(folder).stdin(Stdio::null()).env("GIT_TERMINAL_PROMPT", "0").env("GIT_LFS_SKIP_SMUDGE", "1");
-        // Set when a sync is started from a hook, where they would turn `reset` on the user's own repository.
-        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"] {
-            git.env_remove(variable);
-        }
+        let mut git = program::without_hooks(folder);
+        git.args(program::without_filters(folder)?);
         if arguments[0] != "clone" {
             git.arg("--git-dir=.git");
         }
-        for setting in
-            ["core.hooksPath=/dev/null", "core.fsmonitor=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=120"]
-        {
-            git.args(["-c", setting]);
-        }
+        git.args(["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=120"]);
         let origin = &self.endpoint.git_origin;
         if let Some(token) = self.endpoint.token.as_ref().filter(|_| self.address.origin() == *origin) {
             // The empty helper switches off the user's own, which might save the token.
             git.args(["-c", "credential.helper=", "-c", &format!("credential.{origin}.helper={CREDENTIAL_HELPER}")]);
             git.env("WHEREFORE_GIT_TOKEN", token);
         }
-        let output = git.args(arguments).output().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => "git is not on PATH; install it".to_owned(),
-            _ => format!("git did not start: {error}"),
-        })?;
+        let output = git.args(arguments).output().map_err(program::did_not_start)?;
         if output.status.success() {
             return Ok(String::from_utf8_lossy(&output.stdout).trim().into());
         }

@@ -6,3 +6,4 @@ mod incremental;
 mod linking;
 mod remote;
 mod support;
+mod untrusted;
