@@ -1,6 +1,6 @@
 //! What the targets share. Run one with `cargo fuzz run --sanitizer none records`.
 
-use wherefore_model::Claim;
+use wherefore_schema::Claim;
 use wherefore_sources::{Content, File, NoSurroundings, Reading, Settings, decode};
 
 /// Reads `bytes` as the file at `path`, and checks that each quote starts on its line.

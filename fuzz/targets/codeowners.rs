@@ -1,6 +1,6 @@
 #![no_main]
 
-use wherefore_model::rules::Rules;
+use wherefore_schema::rules::Rules;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for path in [".github/CODEOWNERS", ".gitlab/CODEOWNERS", "app/OWNERS"] {

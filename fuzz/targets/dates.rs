@@ -1,6 +1,6 @@
 #![no_main]
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 use wherefore_sources::{DateOrder, dates};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -142,7 +142,7 @@ mod tests {
         for covered in ["\nserde v", "\npdf-extract v", "Jeff Muizelaar", "\nRust's standard library\n", "\npreact\n"] {
             assert!(text.contains(covered), "{covered}");
         }
-        for other in ["\nserde_derive v", "\nproptest v", "\nwherefore-model v"] {
+        for other in ["\nserde_derive v", "\nproptest v", "\nwherefore-schema v"] {
             assert!(!text.contains(other), "{other}");
         }
     }

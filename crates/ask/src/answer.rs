@@ -8,14 +8,14 @@ use std::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_model::{FactId, Id, Revision, Time, When};
+use wherefore_schema::{FactId, Id, Revision, Time, When};
 use wherefore_store::{Edge, SourceInfo, View};
 use wherefore_tools::{Cited, EntityRef, Finding, Outcome, Suggestion};
 
 use crate::{
     Options, Request, Result,
+    llm::{self, Planner, Report},
     memory::{self, Related},
-    model::{self, Planner, Report},
     wording,
 };
 
@@ -145,7 +145,7 @@ pub struct Draft {
     pub context: String,
     pub plan: Vec<String>,
     pub steps: Vec<Step>,
-    pub model: Option<model::Part>,
+    pub model: Option<llm::Part>,
 }
 
 impl Draft {

@@ -1,8 +1,8 @@
 //! From a question, or a tool's name and arguments, to a worded and cited answer.
 
 mod answer;
+pub mod llm;
 pub mod memory;
-pub mod model;
 mod request;
 mod session;
 pub mod understand;

@@ -5,10 +5,10 @@ use std::time::Instant;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_model::{Time, limits::Limits};
+use wherefore_schema::{Time, limits::Limits};
 use wherefore_store::View;
 
-use crate::{Basis, Draft, Options, Result, Step, model::Transcript, understand};
+use crate::{Basis, Draft, Options, Result, Step, llm::Transcript, understand};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

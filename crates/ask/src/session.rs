@@ -5,13 +5,13 @@ use std::{collections::BTreeSet, time::Duration};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_model::{Revision, Time, When, limits::Limits};
+use wherefore_schema::{Revision, Time, When, limits::Limits};
 use wherefore_store::{Scope, View, Workspace};
 use wherefore_tools::Outcome;
 
 use crate::{
     Answer, Draft, Error, Request, Result, Step,
-    model::{self, Model, Planner},
+    llm::{self, Model, Planner},
     understand,
 };
 
@@ -100,7 +100,7 @@ impl<'a> Session<'a> {
             Planner::Auto => matches!(draft.refusal, Some((Outcome::NotUnderstood, _))),
         };
         let mut answer = match self.model.filter(|_| is_wanted) {
-            Some(model) => model::answer((self, model), &view, (question, context), draft, options, on_step)?,
+            Some(model) => llm::answer((self, model), &view, (question, context), draft, options, on_step)?,
             None => Answer::assemble(&view, draft, options)?,
         };
         answer.request.follows = context.filter(|context| !context.is_empty()).map(Into::into);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 use serde_json::Value;
-use wherefore_model::text;
+use wherefore_schema::text;
 use wherefore_store::{Result, View};
 
 use crate::{

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use wherefore_model::Time;
+use wherefore_schema::Time;
 use wherefore_tools::Outcome;
 
 /// A misspelt field is an error, since it would be a check that can't fail.

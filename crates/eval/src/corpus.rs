@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use wherefore_model::{Id, Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation};
 use wherefore_sources::decode;
 use wherefore_store::{Result, SourceKind, View};
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 use wherefore_ask::Answer;
-use wherefore_model::{Id, text};
+use wherefore_schema::{Id, text};
 use wherefore_tools::{EntityRef, Item, Outcome};
 
 use crate::Case;
@@ -121,7 +121,7 @@ fn in_citations(answer: &Answer) -> Option<String> {
             return Some(format!("the path to {} is broken", item.entity.id));
         }
     }
-    let has_place = |evidence: &wherefore_model::Evidence| {
+    let has_place = |evidence: &wherefore_schema::Evidence| {
         evidence.line.is_some() || evidence.locator.is_some() || evidence.commit.is_some()
     };
     let bare = answer.facts.iter().find(|(_, fact)| fact.evidence.is_empty() || !fact.evidence.iter().all(has_place));

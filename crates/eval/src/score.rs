@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use wherefore_ask::{Answer, model::Planner};
+use wherefore_ask::{Answer, llm::Planner};
 
 use crate::{Case, Verdict};
 

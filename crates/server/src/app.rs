@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::{sync::Semaphore, task, time::timeout};
-use wherefore_model::limits;
+use wherefore_schema::limits;
 
 use crate::{Code, Error, Result, Settings, access::Gate, metrics::Metrics, outage::Outage, writes::Writes};
 

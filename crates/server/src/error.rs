@@ -7,7 +7,7 @@ use axum::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::text;
+use wherefore_schema::text;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -112,13 +112,13 @@ impl From<wherefore_sync::Error> for Error {
     }
 }
 
-impl From<wherefore_upkeep::Error> for Error {
-    fn from(error: wherefore_upkeep::Error) -> Error {
+impl From<wherefore_curation::Error> for Error {
+    fn from(error: wherefore_curation::Error) -> Error {
         match error {
-            wherefore_upkeep::Error::Store(error) => error.into(),
-            wherefore_upkeep::Error::NotFound(message) => Code::NotFound.says(message),
-            wherefore_upkeep::Error::Conflict(message) => Code::Conflict.says(message),
-            wherefore_upkeep::Error::Invalid(message) => Code::BadRequest.says(message),
+            wherefore_curation::Error::Store(error) => error.into(),
+            wherefore_curation::Error::NotFound(message) => Code::NotFound.says(message),
+            wherefore_curation::Error::Conflict(message) => Code::Conflict.says(message),
+            wherefore_curation::Error::Invalid(message) => Code::BadRequest.says(message),
         }
     }
 }

@@ -11,8 +11,8 @@ use std::{
 
 use serde_json::{Value, json};
 use wherefore_ask::Session;
+use wherefore_curation::extraction::{self, Texts};
 use wherefore_store::Workspace;
-use wherefore_upkeep::extraction::{self, Texts};
 
 use crate::Settings;
 

@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use wherefore_model::Time;
+use wherefore_schema::Time;
 use wherefore_store::{Rows, SOURCES, SourceInfo, Store, Workspace};
 
 use crate::{Code, Error, Result};

@@ -7,8 +7,8 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use wherefore_ask::model::Model;
-use wherefore_model::{Time, limits::Limits};
+use wherefore_ask::llm::Model;
+use wherefore_schema::{Time, limits::Limits};
 use wherefore_store::Store;
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7717";

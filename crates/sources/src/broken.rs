@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wherefore_model::{Claim, Id, Relation, text};
+use wherefore_schema::{Claim, Id, Relation, text};
 
 use crate::yaml::{Node, Value};
 

@@ -5,7 +5,7 @@ mod scan;
 
 use std::ops::Range;
 
-use wherefore_model::{Time, text::excerpt};
+use wherefore_schema::{Time, text::excerpt};
 
 use self::scan::{Day, Written};
 use crate::DateOrder;

@@ -1,6 +1,6 @@
 //! Which reader takes a file. Its name says which may; its content decides.
 
-use wherefore_model::activity::is_vendored;
+use wherefore_schema::activity::is_vendored;
 
 use crate::{File, Reading, Settings, exports, secrets, structured, written};
 

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use wherefore_model::{Id, Kind, Time};
+use wherefore_schema::{Id, Kind, Time};
 
 use crate::Settings;
 

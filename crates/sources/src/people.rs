@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wherefore_model::{Evidence, Id, text};
+use wherefore_schema::{Evidence, Id, text};
 
 use crate::{Reading, pattern};
 

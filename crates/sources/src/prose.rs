@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::LazyLock};
 
 use memchr::memmem::Finder;
-use wherefore_model::{Evidence, Id, Kind, reference::Reference};
+use wherefore_schema::{Evidence, Id, Kind, reference::Reference};
 
 use crate::{File, Reading};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wherefore_model::{Claim, Evidence, Id, Problem, Relation, Time, detail, reference::Reference};
+use wherefore_schema::{Claim, Evidence, Id, Problem, Relation, Time, detail, reference::Reference};
 
 use crate::Broken;
 
@@ -96,7 +96,7 @@ impl<'a> Reading<'a> {
 
     pub fn attribute(&mut self, id: &Id, name: &str, value: impl Into<String>, evidence: Evidence) -> &mut Claim {
         self.value(id, Relation::Attribute, value, evidence)
-            .with(detail::NAME, wherefore_model::text::words(name).join("_"))
+            .with(detail::NAME, wherefore_schema::text::words(name).join("_"))
     }
 
     /// Two ids are one thing, by a hard key.

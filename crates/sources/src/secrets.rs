@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::LazyLock};
 
 use regex::Regex;
-use wherefore_model::{Claim, Object, Relation};
+use wherefore_schema::{Claim, Object, Relation};
 
 /// Known by their shape alone.
 const SHAPES: &[&str] = &[

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::limits::Limits;
+use wherefore_schema::limits::Limits;
 
 use crate::structured::Mapping;
 

@@ -5,7 +5,7 @@ mod json;
 
 use std::{borrow::Cow, rc::Rc};
 
-use wherefore_model::limits::{Limits, exceeded};
+use wherefore_schema::limits::{Limits, exceeded};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node<'a> {

@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Fact, FactId, Id, Kind, Relation, Revision, Time};
+use wherefore_schema::{Fact, FactId, Id, Kind, Relation, Revision, Time};
 
 use crate::Result;
 

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use wherefore_model::{Problem, limits::Limits, limits::exceeded};
+use wherefore_schema::{Problem, limits::Limits, limits::exceeded};
 use zip::{ZipArchive, result::ZipError};
 
 /// Unpacks into an empty folder. A zip inside the zip becomes a folder of the same name.

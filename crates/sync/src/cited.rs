@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use wherefore_model::{Evidence, Revision};
+use wherefore_schema::{Evidence, Revision};
 use wherefore_sources::{decode, secrets};
 use wherefore_store::{SourceInfo, SourceKind, Workspace};
 

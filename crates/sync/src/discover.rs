@@ -7,7 +7,7 @@ use std::{
 };
 
 use ignore::WalkBuilder;
-use wherefore_model::Problem;
+use wherefore_schema::Problem;
 use wherefore_sources::decode;
 
 use crate::{
@@ -51,7 +51,7 @@ pub fn walk(folder: &Path, wants_only_repositories: bool) -> Walk {
         }
         let name = entry.file_name().to_string_lossy();
         let is_hidden = name.starts_with('.') && !matches!(&*name, ".github" | ".gitlab");
-        if is_hidden || wherefore_model::activity::is_vendored(&format!("{name}/-")) || name == "__MACOSX" {
+        if is_hidden || wherefore_schema::activity::is_vendored(&format!("{name}/-")) || name == "__MACOSX" {
             return false;
         }
         let is_repository = git::is_root(entry.path());

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use wherefore_model::{Claim, Fact, FactId, Kind, Relation, detail};
+use wherefore_schema::{Claim, Fact, FactId, Kind, Relation, detail};
 use wherefore_store::{Result, Select, Writer};
 
 /// How many facts or units wait before they are compared with the store together.

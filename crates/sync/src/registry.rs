@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use wherefore_model::{Time, text};
+use wherefore_schema::{Time, text};
 use wherefore_store::{Rows, SOURCES, SourceInfo, SourceKind, Workspace, Writer};
 
 use crate::{

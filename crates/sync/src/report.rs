@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Kind, Problem, Revision, Time};
+use wherefore_schema::{Kind, Problem, Revision, Time};
 
 /// Something that a sync has begun.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use wherefore_model::{Revision, limits};
+use wherefore_schema::{Revision, limits};
 use wherefore_sources::{Settings, passed_over, wants};
 use wherefore_store::{Record, Rows, Writer};
 
@@ -35,7 +35,7 @@ impl Upload {
         let Upload { path, content } = self;
         let is_plain =
             |part: &str| !matches!(part, "" | "." | "..") && !part.contains(|c: char| c.is_control() || c == '\\');
-        let (shown, limit) = (wherefore_model::text::excerpt(path, 80), settings.limits.document_bytes);
+        let (shown, limit) = (wherefore_schema::text::excerpt(path, 80), settings.limits.document_bytes);
         let fault = match content {
             _ if path.len() > 500 || !path.split('/').all(is_plain) => {
                 format!("{shown:?} is no file name; give one like notes.md")

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, process::Command};
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 /// Runs git with none of this machine's configuration, and gives what it printed.
 pub fn git(folder: &Path, args: &[&str]) -> String {

@@ -23,7 +23,7 @@ use std::{
 
 pub use fixture::git;
 use tempfile::TempDir;
-use wherefore_model::Time;
+use wherefore_schema::Time;
 use wherefore_store::{Scope, Store, View, Workspace, connect};
 use wherefore_sync::{Options, Report, Request};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_model::{Evidence, FactId, Grade, Id, Kind, Relation, Revision, Time, detail, text};
+use wherefore_schema::{Evidence, FactId, Grade, Id, Kind, Relation, Revision, Time, detail, text};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 const MOST_EVIDENCE: usize = 4;

@@ -1,6 +1,6 @@
 //! Facts that tools cut out of larger ones, and the way back from a cited id to what the store holds.
 
-use wherefore_model::{FactId, Id, Relation, Time, When};
+use wherefore_schema::{FactId, Id, Relation, Time, When};
 use wherefore_store::{Edge, View};
 
 use crate::{Result, knowledge::commit_of};

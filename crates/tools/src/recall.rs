@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, slice::from_ref};
 
-use wherefore_model::{Id, Kind, Relation, candidate, detail, text};
+use wherefore_schema::{Id, Kind, Relation, candidate, detail, text};
 use wherefore_store::{Edge, View};
 
 use crate::{Finding, Outcome, Result, Tool, args::Recall, catalogue::declare, subject};

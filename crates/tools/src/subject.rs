@@ -6,7 +6,7 @@ mod place;
 
 pub use near::{NameIndex, Near, near};
 pub use place::{Place, Target, each_target, places};
-use wherefore_model::{Id, Kind, text};
+use wherefore_schema::{Id, Kind, text};
 use wherefore_store::{Entity, Presence, View};
 
 use crate::{EntityRef, Error, Finding, Outcome, Result, Suggestion, args::Names};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Deserialize;
-use wherefore_model::limits::Limits;
+use wherefore_schema::limits::Limits;
 use wherefore_sources::{DateOrder, Mapping};
 
 use crate::failure::{Result, about, fail};
@@ -29,7 +29,7 @@ pub struct Config {
     pub github_url: Option<String>,
     pub serve: crate::commands::serve::Config,
     pub limits: Limits,
-    pub model: Vec<wherefore_ask::model::Settings>,
+    pub model: Vec<wherefore_ask::llm::Settings>,
     pub mapping: Vec<Mapping>,
     /// Whether it was only found near the working folder, which may be somebody else's checkout.
     #[serde(skip)]

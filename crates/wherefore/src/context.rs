@@ -6,8 +6,8 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use wherefore_ask::{Session, model::Model};
-use wherefore_model::Time;
+use wherefore_ask::{Session, llm::Model};
+use wherefore_schema::Time;
 use wherefore_sources::Settings;
 use wherefore_store::{Store, Workspace};
 use wherefore_sync::remote::Access;

@@ -8,7 +8,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 /// The company's today. Who is on call, and who has worked on what lately, are meant as of this moment.
 pub const NOW: &str = "2026-10-17T12:00:00Z";

@@ -52,7 +52,7 @@ fn code_of(error: Box<dyn Error>) -> Code {
         .or_else(in_rest::<wherefore_store::Error>)
         .or_else(in_rest::<wherefore_sync::Error>)
         .or_else(in_rest::<wherefore_tools::Error>)
-        .or_else(in_rest::<wherefore_upkeep::Error>)
+        .or_else(in_rest::<wherefore_curation::Error>)
         .unwrap_or_else(|other| other.downcast_ref().map_or(Code::BadRequest, code_of_io))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_model::{FactId, Id, Relation, text};
+use wherefore_schema::{FactId, Id, Relation, text};
 use wherefore_store::View;
 use wherefore_tools::{Finding, Outcome};
 

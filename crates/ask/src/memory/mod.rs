@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 pub use gist::{Difference, Gist, Point};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Id, Kind, Time, When};
+use wherefore_schema::{Id, Kind, Time, When};
 use wherefore_store::{Record, View};
 use wherefore_tools::{Finding, recall};
 

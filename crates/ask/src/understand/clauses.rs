@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wherefore_model::{Interval, Kind};
+use wherefore_schema::{Interval, Kind};
 
 use super::{
     background::{self, opens_a_question},

@@ -2,7 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Id, Kind, When};
+use wherefore_schema::{Id, Kind, When};
 use wherefore_store::{Presence, View};
 use wherefore_tools::Finding;
 

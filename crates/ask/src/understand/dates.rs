@@ -1,6 +1,6 @@
 //! Days and periods as people write them.
 
-use wherefore_model::{Interval, Time, When};
+use wherefore_schema::{Interval, Time, When};
 
 #[rustfmt::skip]
 const MONTHS: [&str; 12] = [

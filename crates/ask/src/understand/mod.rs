@@ -26,7 +26,7 @@ pub use context::context_of;
 pub use examples::examples;
 pub use run::run;
 use wherefore_english::{cue, lexicon, words};
-use wherefore_model::limits::{self, Limits};
+use wherefore_schema::limits::{self, Limits};
 use wherefore_store::View;
 use wherefore_tools::Outcome;
 

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap, ops::Range};
 
-use wherefore_model::{Kind, text};
+use wherefore_schema::{Kind, text};
 use wherefore_store::{Entity, View};
 use wherefore_tools::subject;
 

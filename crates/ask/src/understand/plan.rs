@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_model::{Id, Time, When};
+use wherefore_schema::{Id, Time, When};
 
 /// One part for each question that was asked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

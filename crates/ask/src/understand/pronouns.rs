@@ -1,6 +1,6 @@
 //! What "it", "them" and a missing subject stand for: something earlier in the message, or in the answer before.
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use super::{
     context::Earlier,

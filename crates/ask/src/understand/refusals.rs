@@ -1,6 +1,6 @@
 //! Saying why a question has no plan, and what could be asked instead.
 
-use wherefore_model::{Kind, text};
+use wherefore_schema::{Kind, text};
 use wherefore_store::View;
 use wherefore_tools::{Outcome, Suggestion};
 

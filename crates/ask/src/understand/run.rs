@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, time::Instant};
 
-use wherefore_model::Id;
+use wherefore_schema::Id;
 use wherefore_store::View;
 use wherefore_tools::{Finding, Item, Outcome};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde_json::Value;
-use wherefore_model::{Kind, When};
+use wherefore_schema::{Kind, When};
 use wherefore_store::Entity;
 use wherefore_tools::subject::preferred;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wherefore_model::{Interval, Kind, Time};
+use wherefore_schema::{Interval, Kind, Time};
 
 use super::{
     cue::Cue::{self, *},

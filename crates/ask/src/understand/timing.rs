@@ -1,6 +1,6 @@
 //! From a reading to a plan: the time that each of its questions is asked of.
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use super::{
     clauses::Reading,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 use wherefore_tools::{Finding, Outcome};
 
 use super::{Writer, phrases};

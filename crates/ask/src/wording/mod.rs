@@ -9,7 +9,7 @@ mod refusals;
 mod review;
 mod writer;
 
-use wherefore_model::FactId;
+use wherefore_schema::FactId;
 use wherefore_tools::{Finding, Outcome};
 pub use writer::Writer;
 

@@ -1,7 +1,7 @@
 //! Small pieces of English that need no answer to be made.
 
 use serde_json::Value;
-use wherefore_model::{Kind, Time, text};
+use wherefore_schema::{Kind, Time, text};
 use wherefore_tools::{EntityRef, Item};
 
 /// An entity as a sentence names it: `Ada Obi`, `ledger`, `ADR 12 "Use queues"`.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use wherefore_model::{FactId, Grade, Id, Time};
+use wherefore_schema::{FactId, Grade, Id, Time};
 use wherefore_tools::{Finding, Item};
 
 use super::phrases::{self, Details};
@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
     pub fn hedge(&self, item: &Item) -> &'static str {
         // Commits are always counted, and that a repository is a service is always inferred: neither is news.
         let is_link = |fact: &&wherefore_tools::Cited| {
-            use wherefore_model::Relation::{CodeIn, WorkedOn};
+            use wherefore_schema::Relation::{CodeIn, WorkedOn};
             fact.to.is_some() && !matches!(fact.relation, WorkedOn | CodeIn)
         };
         match item.path.iter().filter_map(|id| self.answer.facts.get(id)).filter(is_link).map(|f| f.grade).min() {

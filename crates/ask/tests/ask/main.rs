@@ -1,6 +1,6 @@
 //! From files to worded answers, on both stores.
 
 mod knowledge;
-mod model;
+mod llm;
 mod org;
 mod understand;

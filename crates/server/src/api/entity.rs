@@ -7,7 +7,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{FactId, Id, Relation, Time};
+use wherefore_schema::{FactId, Id, Relation, Time};
 use wherefore_store::{Direction, Edge};
 use wherefore_tools::Cited;
 

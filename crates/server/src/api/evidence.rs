@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Evidence, Relation, text};
+use wherefore_schema::{Evidence, Relation, text};
 use wherefore_tools::{Cited, find_cited};
 
 use super::nodes::known;

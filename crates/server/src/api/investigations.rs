@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use wherefore_ask::memory::Related;
-use wherefore_model::Id;
-use wherefore_upkeep::investigations::{self, Investigation};
+use wherefore_curation::investigations::{self, Investigation};
+use wherefore_schema::Id;
 
 use super::sources::Page;
 use crate::{

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Id, Kind, text};
+use wherefore_schema::{Id, Kind, text};
 use wherefore_store::Presence;
 use wherefore_tools::{
     EntityRef,

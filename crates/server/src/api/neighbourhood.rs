@@ -7,7 +7,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{FactId, Grade, Id, Kind, Relation, Time};
+use wherefore_schema::{FactId, Grade, Id, Kind, Relation, Time};
 use wherefore_store::{Direction, Edge, View};
 
 use super::nodes::{Node, interest, known, links, nodes, weight};

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wherefore_model::{Id, Kind, Relation, Status, Time};
+use wherefore_schema::{Id, Kind, Relation, Status, Time};
 use wherefore_store::{Direction, Edge, Entity, Presence, View};
 use wherefore_tools::EntityRef;
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_upkeep::{
+use wherefore_curation::{
     Act, Signature,
     check::{self, ChangeSet, Report},
     remediation::{self, Ticket, TicketRequest},
@@ -82,7 +82,7 @@ pub fn mark_valid(call: &Call, signed: Signed<Decision>) -> Result<Act> {
 }
 
 pub fn undo(call: &Call, signed: Signed<NoMore>) -> Result<Act> {
-    Ok(wherefore_upkeep::undo(&call.visit.session(), &call.request.item, &signed.signature(call))?)
+    Ok(wherefore_curation::undo(&call.visit.session(), &call.request.item, &signed.signature(call))?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -102,7 +102,7 @@ pub struct Acts {
 }
 
 pub fn acts(call: &Call, WhichActs { about, limit, offset }: WhichActs) -> Result<Acts> {
-    let acts = wherefore_upkeep::log(&call.visit.session(), about.as_deref())?;
+    let acts = wherefore_curation::log(&call.visit.session(), about.as_deref())?;
     Ok(Acts { total: acts.len(), acts: Page { limit, offset }.of(acts) })
 }
 

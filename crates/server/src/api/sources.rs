@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Kind, Problem, Revision, Time};
+use wherefore_schema::{Kind, Problem, Revision, Time};
 use wherefore_store::{SourceInfo, SourceKind};
 
 use crate::{

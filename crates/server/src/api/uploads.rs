@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wherefore_model::{Fact, Id, Kind, Problem, Relation, Revision, Time};
+use wherefore_schema::{Fact, Id, Kind, Problem, Relation, Revision, Time};
 use wherefore_store::{Scope, Select, SourceInfo, SourceKind, View};
 use wherefore_sync::{Kept, kept_uploads};
 use wherefore_tools::EntityRef;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use wherefore_model::{Kind, Relation, Revision, Time};
+use wherefore_schema::{Kind, Relation, Revision, Time};
 
 use crate::{
     Result,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::body::{Body, Bytes, HttpBody};
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_stream::StreamExt;
-use wherefore_model::limits;
+use wherefore_schema::limits;
 
 use crate::{Code, Error, Result, Settings};
 

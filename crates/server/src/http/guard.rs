@@ -38,7 +38,7 @@ pub async fn around(State(app): State<Arc<App>>, request: Request, next: Next) -
         // Neither the query nor the body: what people ask is their own business.
         let error = response.extensions().get::<Error>();
         let fields = json!({
-            "method": method.as_str(), "path": wherefore_model::text::clip(uri.path(), 300), "route": route,
+            "method": method.as_str(), "path": wherefore_schema::text::clip(uri.path(), 300), "route": route,
             "status": status.as_u16(), "ms": took.as_micros() as f64 / 1000.0,
             "key": secret.as_deref().and_then(keys::id_of), "error": error.map(|error| error.code),
             "cause": error.and_then(|error| error.cause.as_ref()),

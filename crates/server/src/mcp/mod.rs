@@ -94,7 +94,7 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         if self.get_tool(&request.name).is_none() {
-            let name = wherefore_model::text::excerpt(&request.name, 80);
+            let name = wherefore_schema::text::excerpt(&request.name, 80);
             return Err(ErrorData::invalid_params(format!("there is no tool called {name:?}"), None));
         }
         let result = self.call(&request.name, request.arguments.unwrap_or_default()).await;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wherefore_ask::{Answer, wording::phrases};
-use wherefore_model::{Grade, text};
+use wherefore_schema::{Grade, text};
 use wherefore_tools::Cited;
 
 /// Paths and ids take more tokens than prose does.

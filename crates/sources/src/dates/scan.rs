@@ -1,6 +1,6 @@
 //! The grammar of written dates.
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use super::names;
 

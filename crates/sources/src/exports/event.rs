@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wherefore_model::{Claim, Evidence, Grade, Id, Relation, Time, detail, text};
+use wherefore_schema::{Claim, Evidence, Grade, Id, Relation, Time, detail, text};
 
 use crate::{File, Reading, prose, secrets};
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use serde_json::Value;
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 pub trait Fields {
     /// The first of these fields that is there and not null. `user.login|author.login` names two.
@@ -52,7 +52,7 @@ pub trait Fields {
         match (self.time(paths), self.scalar(paths)) {
             (None, Some(text)) if !text.starts_with("0001-") => Err(format!(
                 "its date {:?} is not written as 2026-03-31T09:00:00Z",
-                wherefore_model::text::clip_words(&text, 60)
+                wherefore_schema::text::clip_words(&text, 60)
             )),
             (time, _) => Ok(time),
         }

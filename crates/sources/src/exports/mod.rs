@@ -15,7 +15,7 @@ use std::{
 
 use regex::bytes::Regex;
 use serde_json::Value;
-use wherefore_model::limits;
+use wherefore_schema::limits;
 
 use self::objects::{Found, Objects};
 use crate::{File, History, Reading, decode};

@@ -7,7 +7,7 @@ use std::{io::BufRead, sync::LazyLock};
 
 use regex::bytes::{Captures, Regex};
 use serde_json::Value;
-use wherefore_model::limits::{self, Limits};
+use wherefore_schema::limits::{self, Limits};
 
 const ENVELOPES: &[&str] = &["\"issues\"", "\"incidents\"", "\"items\"", "\"messages\"", "\"nodes\""];
 

@@ -1,7 +1,7 @@
 //! PagerDuty incidents, as its REST API gives them.
 
 use serde_json::Value;
-use wherefore_model::{Evidence, Id, Kind, Relation, Time};
+use wherefore_schema::{Evidence, Id, Kind, Relation, Time};
 
 use super::{event::Event, json::Fields};
 use crate::{File, Reading, people};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wherefore_model::{
+use wherefore_schema::{
     Evidence, Id, Kind, Relation,
     rules::{self, Dialect, Rules, Section},
     text,

@@ -1,6 +1,6 @@
 //! A repository on a forge, as catalogues and tables name it.
 
-use wherefore_model::{Evidence, Id, Relation, detail, text};
+use wherefore_schema::{Evidence, Id, Relation, detail, text};
 
 use crate::{File, Reading};
 

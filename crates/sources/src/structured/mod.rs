@@ -8,7 +8,7 @@ mod owners;
 mod tables;
 mod text_file;
 
-use wherefore_model::text;
+use wherefore_schema::text;
 
 pub use self::tables::{Mapping, TableKind};
 use self::text_file::TextFile;

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use wherefore_model::{Evidence, limits, text};
+use wherefore_schema::{Evidence, limits, text};
 
 use crate::{
     File, Reading, decode,

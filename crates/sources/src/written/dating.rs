@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wherefore_model::{Evidence, Id, Relation, Time};
+use wherefore_schema::{Evidence, Id, Relation, Time};
 
 use super::{
     Format,
@@ -86,7 +86,7 @@ fn settled(
             let shown = shown.take(SAMPLED_FILES).filter_map(|(name, markup)| {
                 let bytes = around.read(format!("{}/{name}", file.folder()).trim_start_matches('/'))?;
                 let text = decode::text(&bytes);
-                let page = Page::new(wherefore_model::text::clip(&text, 8_000), markup);
+                let page = Page::new(wherefore_schema::text::clip(&text, 8_000), markup);
                 let title = page.blocks.iter().position(|block| block.heading().is_some_and(|(level, _)| level == 1));
                 order_on(&page, &fields::read(&page, title, &file.settings.limits))
             });

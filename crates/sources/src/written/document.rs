@@ -1,6 +1,6 @@
 //! Any other page: a policy, a runbook, a guide.
 
-use wherefore_model::{Kind, Relation, Status, detail};
+use wherefore_schema::{Kind, Relation, Status, detail};
 
 use super::{
     dating,

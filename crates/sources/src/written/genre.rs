@@ -123,7 +123,7 @@ pub(super) fn of(subject: &Subject<'_>, format: Format) -> Genre {
 
 /// Word lists, logs and tables of figures are kept as text too.
 fn is_prose(text: &str) -> bool {
-    let sample = wherefore_model::text::clip(text, 4_000);
+    let sample = wherefore_schema::text::clip(text, 4_000);
     let is_word = |word: &&str| word.trim_matches(|c: char| c.is_ascii_punctuation()).chars().all(char::is_alphabetic);
     let (all, words) = (sample.split_whitespace().count(), sample.split_whitespace().filter(is_word).count());
     let lines = sample.lines().filter(|line| !line.trim().is_empty()).count();
@@ -219,7 +219,7 @@ fn is_minutes(subject: &Subject<'_>) -> bool {
 /// "In the context of ..., facing ..., we decided for ..."
 fn is_y_statement(subject: &Subject<'_>) -> bool {
     static FORM: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)In the context of.+[Ff]acing.+[Ww]e decided"));
-    FORM.is_match(wherefore_model::text::clip(subject.page.text, 3_000))
+    FORM.is_match(wherefore_schema::text::clip(subject.page.text, 3_000))
 }
 
 fn among_incidents(subject: &Subject<'_>) -> bool {
@@ -273,7 +273,7 @@ fn is_postmortem(subject: &Subject<'_>) -> bool {
         return false;
     }
     let opens_so =
-        || subject.titles.is_empty() && SAYS_SO.is_match(wherefore_model::text::clip(subject.page.text, 200));
+        || subject.titles.is_empty() && SAYS_SO.is_match(wherefore_schema::text::clip(subject.page.text, 200));
     let has_clock = || {
         subject.page.text.as_bytes().windows(4).any(|at| matches!(at, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
     };

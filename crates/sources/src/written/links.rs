@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use regex::Regex;
-use wherefore_model::{Grade, Id, Relation, reference::Reference};
+use wherefore_schema::{Grade, Id, Relation, reference::Reference};
 
 use super::{
     inline::{self, Destination, Link},

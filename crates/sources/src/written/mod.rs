@@ -23,7 +23,7 @@ mod subject;
 
 use std::borrow::Cow;
 
-use wherefore_model::limits;
+use wherefore_schema::limits;
 
 pub use self::convert::pdf_text;
 use self::{

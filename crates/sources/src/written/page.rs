@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use wherefore_model::{Evidence, text};
+use wherefore_schema::{Evidence, text};
 
 use super::{inline, markup};
 use crate::secrets;

@@ -1,6 +1,6 @@
 //! The people, teams and services in a page's fields.
 
-use wherefore_model::{Evidence, Id, Kind, Relation, text};
+use wherefore_schema::{Evidence, Id, Kind, Relation, text};
 
 use super::{
     fields::{Field, Key, Layout},

@@ -1,6 +1,6 @@
 //! A page as passages that can be searched and quoted.
 
-use wherefore_model::{Id, Relation, detail, text};
+use wherefore_schema::{Id, Relation, detail, text};
 
 use super::{
     fields::{self, Key},

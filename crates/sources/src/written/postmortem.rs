@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wherefore_model::{Id, Kind, Relation, detail, text};
+use wherefore_schema::{Id, Kind, Relation, detail, text};
 
 use super::{
     dating,

@@ -1,6 +1,6 @@
 //! Decision records and proposals.
 
-use wherefore_model::{Id, Kind, Relation, Status, detail, reference::Reference};
+use wherefore_schema::{Id, Kind, Relation, Status, detail, reference::Reference};
 
 use super::{
     dating::{self, Dated},

@@ -1,6 +1,6 @@
 //! A page's status, from the many ways of spelling one.
 
-use wherefore_model::{Evidence, Status, text};
+use wherefore_schema::{Evidence, Status, text};
 
 use super::{
     fields::{Field, Key},

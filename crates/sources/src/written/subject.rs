@@ -1,6 +1,6 @@
 //! A file with its page, fields and title: what the three readers start from.
 
-use wherefore_model::{Evidence, Id, Relation, detail, text};
+use wherefore_schema::{Evidence, Id, Relation, detail, text};
 
 use super::{
     fields::{self, Field, Key, Layout},

@@ -6,7 +6,7 @@ use std::{
 };
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
-use wherefore_model::limits::{Limits, exceeded};
+use wherefore_schema::limits::{Limits, exceeded};
 
 use super::{Entry, Node, Value, YamlError};
 

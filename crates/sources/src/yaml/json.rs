@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use wherefore_model::limits::Limits;
+use wherefore_schema::limits::Limits;
 
 use super::{Entry, Node, Value, YamlError};
 

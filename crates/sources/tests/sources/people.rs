@@ -1,4 +1,4 @@
-use wherefore_model::Evidence;
+use wherefore_schema::Evidence;
 use wherefore_sources::{Reading, people};
 
 use crate::support::Printed;

@@ -1,5 +1,5 @@
 use proptest::{prelude::*, test_runner::RngSeed};
-use wherefore_model::Evidence;
+use wherefore_schema::Evidence;
 use wherefore_sources::{Content, File, NoSurroundings, Reading, Settings, people, prose};
 
 /// Each target as `what is written -> node`.

@@ -2,7 +2,7 @@
 
 use std::{any::Any, collections::BTreeMap, sync::Arc};
 
-use wherefore_model::{Claim, Grade, Interval, Time};
+use wherefore_schema::{Claim, Grade, Interval, Time};
 use wherefore_sources::{Content, File, Reading, Settings, Surroundings, decode};
 
 /// The files of a source called `src`.

@@ -1,4 +1,4 @@
-use wherefore_model::limits::Limits;
+use wherefore_schema::limits::Limits;
 use wherefore_sources::yaml::{Parsed, parse};
 
 fn parsed(text: &str) -> Parsed<'_> {

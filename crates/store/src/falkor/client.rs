@@ -264,5 +264,5 @@ fn diagnose(error: &FalkorDBError, otherwise: Cause) -> (Cause, String) {
     };
     let lower = words.to_lowercase();
     let cause = SIGNS.iter().find(|(sign, _)| lower.contains(sign)).map_or(otherwise, |(_, cause)| *cause);
-    (cause, wherefore_model::text::excerpt(&words, 300))
+    (cause, wherefore_schema::text::excerpt(&words, 300))
 }

@@ -7,7 +7,7 @@ use std::{sync::Arc, time::Duration};
 
 use falkordb::{FalkorResult, FalkorSyncClient, FalkorValue, FromFalkorValue, IntoFalkorParam, to_cypher_param};
 use serde::de::DeserializeOwned;
-use wherefore_model::Revision;
+use wherefore_schema::Revision;
 
 use super::client::{Client, Fault};
 use crate::{

@@ -1,6 +1,6 @@
 //! Rows as nodes. A node's `json` is the row itself; its other properties are there to find it by, and for people.
 
-use wherefore_model::{Fact, Kind, text};
+use wherefore_schema::{Fact, Kind, text};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::{

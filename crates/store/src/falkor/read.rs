@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Instant};
 
-use wherefore_model::{Fact, Revision};
+use wherefore_schema::{Fact, Revision};
 
 use super::{
     client::Fault,

@@ -1,7 +1,7 @@
 //! Passing over every node of a graph, a stretch of ids at a time, so that no query runs long.
 
 use falkordb::{FalkorValue, FromFalkorValue};
-use wherefore_model::{Fact, Revision};
+use wherefore_schema::{Fact, Revision};
 
 use super::{
     client::Fault,

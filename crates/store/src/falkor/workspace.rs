@@ -1,6 +1,6 @@
 //! A workspace, as its readers see it.
 
-use wherefore_model::{Fact, FactId, Revision, Time};
+use wherefore_schema::{Fact, FactId, Revision, Time};
 
 use super::{
     graph::{Graph, integer, param},

@@ -9,7 +9,7 @@ use std::{
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD as BASE64};
-use wherefore_model::{Fact, FactId, Revision};
+use wherefore_schema::{Fact, FactId, Revision};
 
 use super::{
     graph::{Param, integer, param},

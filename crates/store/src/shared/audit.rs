@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use wherefore_model::{Fact, FactId};
+use wherefore_schema::{Fact, FactId};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{

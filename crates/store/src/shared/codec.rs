@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wherefore_model::{Claim, Evidence, Fact, FactId, Grade, Id, Interval, Object, Relation, Revision, Time};
+use wherefore_schema::{Claim, Evidence, Fact, FactId, Grade, Id, Interval, Object, Relation, Revision, Time};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 // What a piece of evidence has, or shares with its fact.

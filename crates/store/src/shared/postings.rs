@@ -5,7 +5,7 @@ use std::{
     hash::{BuildHasherDefault, Hasher},
 };
 
-use wherefore_model::Fact;
+use wherefore_schema::Fact;
 
 use super::{
     codec::{Bytes, put_number},

@@ -1,6 +1,6 @@
 //! What both stores refuse, in the same words.
 
-use wherefore_model::{Fact, Revision, Time, text};
+use wherefore_schema::{Fact, Revision, Time, text};
 
 use crate::{Error, Result, RevisionInfo, Rewrite, Row};
 

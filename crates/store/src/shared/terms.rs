@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use wherefore_model::{Fact, Id, Kind, Relation};
+use wherefore_schema::{Fact, Id, Kind, Relation};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::postings::{RowNumber, intersect};

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use rusqlite::{Connection, Params, params};
-use wherefore_model::{Fact, FactId, Revision, Time};
+use wherefore_schema::{Fact, FactId, Revision, Time};
 
 use super::file::File;
 use crate::{

@@ -6,7 +6,7 @@ use std::{
 };
 
 use rusqlite::Connection;
-use wherefore_model::{Fact, FactId, Revision, Time};
+use wherefore_schema::{Fact, FactId, Revision, Time};
 
 use super::{
     file::{File, Identity},

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, time::Duration};
 
 use rusqlite::{Connection, params};
-use wherefore_model::{Fact, Revision};
+use wherefore_schema::{Fact, Revision};
 
 use super::{
     file::File,

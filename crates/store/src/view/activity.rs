@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use wherefore_model::{
+use wherefore_schema::{
     Id, Interval, Relation,
     activity::{Change, Listed, Touch},
     detail, text,

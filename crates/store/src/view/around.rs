@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use wherefore_model::{Fact, Id, Relation};
+use wherefore_schema::{Fact, Id, Relation};
 
 use super::View;
 use crate::{Direction, Result, Select};

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, rc::Rc};
 
-use wherefore_model::{Evidence, Fact, FactId, Grade, Id, Interval, Object, Relation, Revision, Time, When, detail};
+use wherefore_schema::{Evidence, Fact, FactId, Grade, Id, Interval, Object, Relation, Revision, Time, When, detail};
 
 /// A fact as answers show it, with canonical ends.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use wherefore_model::{Fact, Id, Kind, Relation, Time, When, detail, reference::Reference, text};
+use wherefore_schema::{Fact, Id, Kind, Relation, Time, When, detail, reference::Reference, text};
 
 use super::{Edge, edge, identity::Cluster};
 

@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use wherefore_model::{Fact, FactId, Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Fact, FactId, Id, Kind, Relation, Time, detail};
 
 use super::View;
 use crate::{Direction, Result, Select};

@@ -24,7 +24,7 @@ use identity::Cluster;
 pub(crate) use identity::IDENTIFYING;
 pub use source::{ENTERED, LINKED, SOURCES, SourceInfo, SourceKind};
 pub use standing::{Standing, Succession};
-use wherefore_model::{Fact, Id, Kind, Relation, Revision, Time, When};
+use wherefore_schema::{Fact, Id, Kind, Relation, Revision, Time, When};
 
 use crate::{Direction, Query, Record, Result, Rows, Select, Workspace};
 

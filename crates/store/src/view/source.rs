@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Kind, Problem, Time};
+use wherefore_schema::{Kind, Problem, Time};
 
 use super::View;
 use crate::{Error, Record, Result};

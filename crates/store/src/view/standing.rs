@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use wherefore_model::{Grade, Id, Interval, Kind, Relation, Status, Time, When, detail};
+use wherefore_schema::{Grade, Id, Interval, Kind, Relation, Status, Time, When, detail};
 
 use super::{Edge, View};
 use crate::{Direction, Result};

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use wherefore_model::{Fact, Grade, Id, Kind, Relation::*, Time, text};
+use wherefore_schema::{Fact, Grade, Id, Kind, Relation::*, Time, text};
 use wherefore_store::{Direction, Error, Rewrite, Row, Rows, Select};
 
 use crate::support::*;

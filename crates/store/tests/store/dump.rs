@@ -1,6 +1,6 @@
 //! Export and import.
 
-use wherefore_model::{Fact, Relation::*};
+use wherefore_schema::{Fact, Relation::*};
 use wherefore_store::{Counts, Error, Select, Workspace, export, import};
 
 use crate::{natural_graph::assert_drawn, support::*};

@@ -9,7 +9,7 @@ use std::{
     thread,
 };
 
-use wherefore_model::Relation::*;
+use wherefore_schema::Relation::*;
 use wherefore_store::{Result, Select, Workspace, connect};
 use wherefore_test_server::{Action, Options, Reply, Server, is_write, relay, shared, wait_until};
 

@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use wherefore_model::{Id, Kind, Relation::*, text};
+use wherefore_schema::{Id, Kind, Relation::*, text};
 use wherefore_store::{Direction, Error, Scope, Select, View};
 use wherefore_test_server::{Action, Reply, Server, relay, shared, unique_workspace};
 

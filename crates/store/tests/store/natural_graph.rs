@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proptest::{collection::vec, prelude::*};
-use wherefore_model::{Fact, Kind, Relation, Relation::*};
+use wherefore_schema::{Fact, Kind, Relation, Relation::*};
 use wherefore_store::{Scope, Select, View};
 use wherefore_test_server::shared;
 

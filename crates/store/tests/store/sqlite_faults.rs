@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use rusqlite::Connection;
-use wherefore_model::Relation::*;
+use wherefore_schema::Relation::*;
 use wherefore_store::{Error, Select, connect};
 
 use crate::support::*;

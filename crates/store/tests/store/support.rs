@@ -13,7 +13,7 @@ use proptest::{
     test_runner::{Config, RngAlgorithm, TestRng, TestRunner},
 };
 use tempfile::TempDir;
-use wherefore_model::{Claim, Evidence, Fact, FactId, Id, Relation, Revision, Time};
+use wherefore_schema::{Claim, Evidence, Fact, FactId, Id, Relation, Revision, Time};
 use wherefore_store::{Error, Result, Rewrite, Row, Rows, Select, Store, Workspace, Writer, connect};
 use wherefore_test_server::{shared_url, unique_workspace};
 

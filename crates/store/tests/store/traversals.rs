@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::{collection::vec, option::weighted, prelude::*};
-use wherefore_model::{Fact, Id, Interval, Relation::*, When};
+use wherefore_schema::{Fact, Id, Interval, Relation::*, When};
 use wherefore_store::{Direction, Scope, View};
 
 use crate::support::*;

@@ -1,6 +1,6 @@
 //! Time, hidden sources and identity, as every tool gets them.
 
-use wherefore_model::{Fact, Grade, Interval, Kind, Relation::*, When, detail, text};
+use wherefore_schema::{Fact, Grade, Interval, Kind, Relation::*, When, detail, text};
 use wherefore_store::{Edge, LINKED, Presence, Scope, View};
 
 use crate::support::*;

@@ -8,7 +8,7 @@ use std::{borrow::Cow, collections::HashSet, path::Path};
 
 use serde_json::Value;
 pub use tombstone::{Sign, TABLE, Tombstone};
-use wherefore_model::{Claim, Id, Kind, Object, Relation, Revision, Time, activity::Change, detail, text};
+use wherefore_schema::{Claim, Id, Kind, Object, Relation, Revision, Time, activity::Change, detail, text};
 use wherefore_store::{Rows, Workspace};
 
 use crate::{Result, discover::Content, git::Log, ledger::Ledger, registry};
@@ -173,7 +173,7 @@ impl Erasures {
             change.subject = self.text(&change.subject).into();
             for (edit, path) in &mut change.files {
                 *path = self.text(path).into();
-                if let wherefore_model::activity::Edit::RenamedFrom(old) = edit {
+                if let wherefore_schema::activity::Edit::RenamedFrom(old) = edit {
                     *old = self.text(old).into();
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wherefore_model::text;
+use wherefore_schema::text;
 
 use super::{Sign, Tombstone};
 

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use wherefore_model::{Id, Revision, text};
+use wherefore_schema::{Id, Revision, text};
 use wherefore_store::SourceInfo;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

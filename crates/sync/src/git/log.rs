@@ -9,7 +9,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use super::{
     Repository, Result, command, complaint, did_not_start,

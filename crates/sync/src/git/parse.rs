@@ -5,7 +5,7 @@ use std::{
     io::{self, BufRead},
 };
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 use wherefore_sources::{decode, secrets};
 
 use super::log::{Account, Commit, FileEdit, Log, Oid};
@@ -60,7 +60,7 @@ fn header(id: Oid, fields: &mut Fields<impl BufRead>, log: &mut Log) -> io::Resu
     let (written, landed) = (time(fields.next()?), time(fields.next()?));
     let name = text(fields.next()?).trim().to_owned();
     let mut authors = vec![log.account_number(Account { name, address: text(fields.next()?).trim().into() })];
-    let subject = wherefore_model::text::clip(secrets::cut_short(&text(fields.next()?)), LONGEST_SUBJECT).into();
+    let subject = wherefore_schema::text::clip(secrets::cut_short(&text(fields.next()?)), LONGEST_SUBJECT).into();
     for line in text(fields.next()?).lines() {
         let Some((name, address)) = line.split_once('<') else { continue };
         let address = address.split('>').next().unwrap_or_default().trim().into();

@@ -67,5 +67,5 @@ pub fn did_not_start(error: io::Error) -> String {
 
 pub fn complaint(stderr: &[u8]) -> String {
     let said = String::from_utf8_lossy(stderr);
-    format!("git says: {}", wherefore_model::text::excerpt(&said.replace("fatal: ", ""), 400))
+    format!("git says: {}", wherefore_schema::text::excerpt(&said.replace("fatal: ", ""), 400))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wherefore_model::{Claim, Evidence, Grade, Id, Relation, detail, text};
+use wherefore_schema::{Claim, Evidence, Grade, Id, Relation, detail, text};
 use wherefore_sources::people::is_bot;
 
 use crate::git::{Account, Commit, Log};

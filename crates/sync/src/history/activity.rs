@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::{
+use wherefore_schema::{
     Claim, Evidence, Grade, Id, Kind, Relation,
     activity::{COMMIT_DIGITS, Change, Edit, Touch, is_code},
     detail,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use crate::git::{Commit, Log, Oid};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wherefore_model::{
+use wherefore_schema::{
     Claim, Evidence, Grade, Id, Interval, Relation,
     activity::{Listed, is_vendored},
     detail,

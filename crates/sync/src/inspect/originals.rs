@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use wherefore_model::Evidence;
+use wherefore_schema::Evidence;
 use wherefore_sources::{Settings, decode};
 use wherefore_store::{SourceInfo, SourceKind, Workspace};
 

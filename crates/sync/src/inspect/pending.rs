@@ -7,7 +7,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{
+use wherefore_schema::{
     Fact, Id, Kind, Relation,
     activity::is_vendored,
     detail,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_model::{Claim, Fact, Grade, Id, Kind, Relation, detail};
+use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Relation, detail};
 use wherefore_store::Result;
 
 use super::{coalesced, derived, said, vocabulary::Vocabulary};

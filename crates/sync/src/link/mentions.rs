@@ -1,6 +1,6 @@
 //! What a record, document, incident or ticket is about, where no field says.
 
-use wherefore_model::{Claim, Fact, Grade, Kind, Relation, text};
+use wherefore_schema::{Claim, Fact, Grade, Kind, Relation, text};
 use wherefore_store::{Result, Select};
 
 use super::{coalesced, derived, hosts::Homes, said, vocabulary::Vocabulary};
@@ -52,7 +52,7 @@ pub fn in_writing(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     for title in titles.iter().filter(|title| title.from.kind() != Kind::Incident) {
         for place in homes.holding(title) {
             // A record is about the service even from before the catalogue knew of it.
-            let valid = wherefore_model::Interval { to: title.valid.to.min(place.valid.to), ..title.valid };
+            let valid = wherefore_schema::Interval { to: title.valid.to.min(place.valid.to), ..title.valid };
             claims.push(Claim {
                 valid,
                 grade: Grade::Observed,

@@ -15,7 +15,7 @@ mod work;
 
 use std::collections::BTreeMap;
 
-use wherefore_model::{
+use wherefore_schema::{
     Claim, Evidence, Fact, Grade, Id,
     Kind::{self, *},
     Relation::{self, *},

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{Claim, Fact, Grade, Id, Kind, Relation, detail, text};
+use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Relation, detail, text};
 use wherefore_store::Result;
 
 use super::{joins_of, resting_on, said, same, sets::Sets};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use wherefore_model::{
+use wherefore_schema::{
     Claim, Fact, Id, Interval, Kind, Relation, Time, detail,
     rules::{self, Dialect, Rules, Section},
 };

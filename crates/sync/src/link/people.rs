@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
 };
 
-use wherefore_model::{Claim, Fact, Grade, Id, Kind, Relation, text};
+use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Relation, text};
 use wherefore_store::Result;
 
 use super::{said, same, sets::Sets};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use wherefore_model::{Claim, Fact, Grade, Id, Kind, Relation, detail, reference::Reference, text};
+use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Relation, detail, reference::Reference, text};
 use wherefore_store::Result;
 
 use super::{joins_of, said, same, sets::Sets};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use wherefore_model::{Fact, Id};
+use wherefore_schema::{Fact, Id};
 
 #[derive(Default)]
 pub struct Sets {

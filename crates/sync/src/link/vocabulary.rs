@@ -7,7 +7,7 @@ use std::{
     sync::LazyLock,
 };
 
-use wherefore_model::{Fact, Kind, Relation, detail, text};
+use wherefore_schema::{Fact, Kind, Relation, detail, text};
 
 const LONGEST_NAME: usize = 8;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wherefore_model::{
+use wherefore_schema::{
     Claim, Evidence, Fact, Grade, Id, Kind, Relation,
     activity::{Change, Touch},
     detail,

@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use wherefore_model::{Claim, Fact, Problem, Time};
+use wherefore_schema::{Claim, Fact, Problem, Time};
 use wherefore_sources::{Broken, Content, File, Reading, Settings, passed_over, wants};
 
 use super::{

@@ -18,7 +18,7 @@ use std::{
     thread,
 };
 
-use wherefore_model::{Claim, Fact, Kind, Problem, Time};
+use wherefore_schema::{Claim, Fact, Kind, Problem, Time};
 use wherefore_sources::{File, Reading, Settings};
 
 use self::{

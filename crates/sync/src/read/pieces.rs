@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use wherefore_model::Claim;
+use wherefore_schema::Claim;
 use wherefore_sources::{Broken, Reading, yaml};
 
 use super::timeline::Said;

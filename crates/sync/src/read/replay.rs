@@ -1,6 +1,6 @@
 //! One file of a repository, read over its past versions.
 
-use wherefore_model::{Claim, Evidence, Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Claim, Evidence, Id, Kind, Relation, Time, detail};
 use wherefore_sources::{Content, File, History, Reading, Surroundings, passed_over, wants};
 
 use super::{
@@ -163,7 +163,7 @@ impl Replay<'_> {
             let evidence = Evidence::at_commit(&commit.id.to_string(), &commit.subject, "git.creation");
             let mut claim = Claim::link(&author, Relation::Authored, &last.from, evidence);
             claim
-                .graded(wherefore_model::Grade::Observed)
+                .graded(wherefore_schema::Grade::Observed)
                 .during(began, last.valid.end())
                 .with(detail::ROLE, "committer");
             claim

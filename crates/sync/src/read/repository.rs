@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, thread};
 
-use wherefore_model::{Problem, Time};
+use wherefore_schema::{Problem, Time};
 use wherefore_sources::{decode, wants};
 
 use super::{

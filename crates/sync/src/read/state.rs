@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use wherefore_model::{Claim, Grade, Id, Kind, Problem, Relation, Time, detail};
+use wherefore_schema::{Claim, Grade, Id, Kind, Problem, Relation, Time, detail};
 
 use super::tree::Look;
 use crate::history::Code;

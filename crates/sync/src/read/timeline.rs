@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, rc::Rc};
 
-use wherefore_model::{Claim, Interval, Relation, Time, detail};
+use wherefore_schema::{Claim, Interval, Relation, Time, detail};
 use wherefore_sources::Broken;
 
 use crate::stamp;

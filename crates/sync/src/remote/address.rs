@@ -103,7 +103,7 @@ impl Endpoint {
     /// What a server or git said, fit to be shown.
     pub fn without_token(&self, said: &str) -> String {
         let said = self.token.as_ref().map_or_else(|| said.into(), |token| said.replace(token, "[token]"));
-        wherefore_model::text::excerpt(&said, 300)
+        wherefore_schema::text::excerpt(&said, 300)
     }
 }
 

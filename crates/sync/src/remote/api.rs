@@ -12,7 +12,7 @@ use ureq::{
     http::HeaderMap,
     tls::{PemItem, RootCerts, TlsConfig, parse_pem},
 };
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use super::address::Endpoint;
 

@@ -12,7 +12,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use super::{
     api::{Api, Failure},

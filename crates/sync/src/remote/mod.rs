@@ -12,7 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use wherefore_model::Problem;
+use wherefore_schema::Problem;
 
 use self::address::{Address, Endpoint};
 

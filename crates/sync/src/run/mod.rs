@@ -13,7 +13,7 @@ use std::{
 };
 
 use serde::Serialize;
-use wherefore_model::{Problem, Time};
+use wherefore_schema::{Problem, Time};
 use wherefore_sources::Settings;
 use wherefore_store::{Select, SourceInfo, SourceKind, Workspace, Writer};
 

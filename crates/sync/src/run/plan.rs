@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use wherefore_model::Problem;
+use wherefore_schema::Problem;
 use wherefore_sources::wants;
 use wherefore_store::{SourceInfo, SourceKind, Writer};
 

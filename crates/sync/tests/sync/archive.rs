@@ -6,7 +6,7 @@ use std::{
 };
 
 use tempfile::TempDir;
-use wherefore_model::limits::Limits;
+use wherefore_schema::limits::Limits;
 use wherefore_sync::archive::unpack;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 

@@ -1,6 +1,6 @@
 use std::fs;
 
-use wherefore_model::{Kind, Relation, detail};
+use wherefore_schema::{Kind, Relation, detail};
 use wherefore_testkit::{Company, Place, git, view};
 
 use crate::support::*;

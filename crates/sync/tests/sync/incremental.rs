@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fs};
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use wherefore_model::{Claim, FactId, Relation, Time};
+use wherefore_schema::{Claim, FactId, Relation, Time};
 use wherefore_store::{Select, Workspace};
 use wherefore_testkit::{Company, NOW, Place, git, view};
 

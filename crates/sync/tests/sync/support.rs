@@ -1,4 +1,4 @@
-use wherefore_model::{Id, Relation, When};
+use wherefore_schema::{Id, Relation, When};
 use wherefore_store::{Edge, View, Workspace};
 use wherefore_testkit::{Company, Place, time, view};
 

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use wherefore_model::{Id, Kind, Relation, Status, When, detail};
+use wherefore_schema::{Id, Kind, Relation, Status, When, detail};
 use wherefore_store::{Direction, Edge, Entity, Presence, Standing, View};
 
 use crate::Result;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wherefore_model::{Id, Kind, Relation, Status};
+use wherefore_schema::{Id, Kind, Relation, Status};
 use wherefore_store::{Edge, Entity, Presence, Standing, View};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use wherefore_model::{Id, Relation, Time, When, detail};
+use wherefore_schema::{Id, Relation, Time, When, detail};
 use wherefore_store::{Edge, Standing, View};
 
 use crate::Result;

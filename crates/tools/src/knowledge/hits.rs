@@ -3,7 +3,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use wherefore_model::{Id, Kind, Relation, detail};
+use wherefore_schema::{Id, Kind, Relation, detail};
 use wherefore_store::{Edge, Entity, View};
 
 use super::{

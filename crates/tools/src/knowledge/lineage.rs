@@ -1,6 +1,6 @@
 //! `lineage`: whether a record is current, what replaced it, and what it replaced.
 
-use wherefore_model::{Grade, Relation, Status, When, detail};
+use wherefore_schema::{Grade, Relation, Status, When, detail};
 use wherefore_store::{Edge, Entity, Presence, Standing, View};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
-use wherefore_model::{Id, Kind, Relation, Status, detail, text};
+use wherefore_schema::{Id, Kind, Relation, Status, detail, text};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{

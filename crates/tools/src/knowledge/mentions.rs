@@ -1,6 +1,6 @@
 //! Where a thing is named in prose that no reader linked to it.
 
-use wherefore_model::text;
+use wherefore_schema::text;
 
 /// Names that are also what people say every day.
 #[rustfmt::skip]

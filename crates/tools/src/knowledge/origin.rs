@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use wherefore_model::{Id, Kind, Relation, Time};
+use wherefore_schema::{Id, Kind, Relation, Time};
 use wherefore_store::{Direction, Edge, Entity, Presence, View};
 
 use super::graph::distinct;

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use wherefore_model::{Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Id, Kind, Relation, Time, detail};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{

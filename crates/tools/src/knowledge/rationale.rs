@@ -1,6 +1,6 @@
 //! The sentences in which a record says what it decided, and why.
 
-use wherefore_model::{Relation, detail};
+use wherefore_schema::{Relation, detail};
 use wherefore_store::Edge;
 
 use super::{

@@ -1,6 +1,6 @@
 //! The records that a question is about: those that it names, or the decisions on a service or topic.
 
-use wherefore_model::{Id, Kind};
+use wherefore_schema::{Id, Kind};
 use wherefore_store::{Entity, Standing, View};
 
 use super::{

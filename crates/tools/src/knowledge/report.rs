@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use wherefore_model::{Id, Kind, Relation, Status, detail, text};
+use wherefore_schema::{Id, Kind, Relation, Status, detail, text};
 use wherefore_store::{Edge, Entity, Standing, View};
 
 use super::{graph::distinct, prose};

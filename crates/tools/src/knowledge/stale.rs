@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use wherefore_model::{Id, Kind, Relation, Status, detail};
+use wherefore_schema::{Id, Kind, Relation, Status, detail};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use wherefore_model::{Grade, Id, Kind, Relation, Revision, Status, Time, candidate, detail};
+use wherefore_schema::{Grade, Id, Kind, Relation, Revision, Status, Time, candidate, detail};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::graph::{Chains, Grouped, at_end, distinct};

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use wherefore_model::{Kind, Relation, detail};
+use wherefore_schema::{Kind, Relation, detail};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{

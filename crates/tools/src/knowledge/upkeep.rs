@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use wherefore_model::{Id, Relation, Time, activity::Change};
+use wherefore_schema::{Id, Relation, Time, activity::Change};
 use wherefore_store::{Edge, Entity, View};
 
 use super::{

@@ -1,6 +1,6 @@
 //! `why`: who decided or wrote something, when, on what, and where the idea started.
 
-use wherefore_model::{Kind, Relation, Status, Time, detail};
+use wherefore_schema::{Kind, Relation, Status, Time, detail};
 use wherefore_store::{Direction, Edge, Entity, Presence, Standing, View};
 
 use super::{

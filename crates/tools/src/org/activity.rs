@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use wherefore_model::{
+use wherefore_schema::{
     Fact, Id, Kind, Relation, Time,
     activity::{Edit, Touch},
     detail,

@@ -2,7 +2,7 @@
 
 use std::slice::from_ref;
 
-use wherefore_model::{Kind, Relation, Status, detail, text};
+use wherefore_schema::{Kind, Relation, Status, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::walk::{folder_of, is_here};
@@ -180,7 +180,7 @@ fn linked(view: &View, subject: &Entity, named: &Named) -> Result<Vec<(String, E
 fn accounts(person: &Entity, addresses: bool) -> Vec<(String, Edge)> {
     let joins = person.joins();
     let fits = |slug: &str| slug.find('@').is_some_and(|at| (at > 0) == addresses);
-    let account = |id: &wherefore_model::Id| {
+    let account = |id: &wherefore_schema::Id| {
         let join = joins.iter().find(|join| *id != person.id && (join.from == *id || join.to() == Some(id)));
         Some((id.slug().trim_start_matches('@').to_owned(), join.cloned().or(person.definition())?))
     };

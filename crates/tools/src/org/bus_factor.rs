@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use wherefore_model::{
+use wherefore_schema::{
     Id, Kind, Relation,
     activity::{Change, Edit, is_code, is_vendored},
 };

@@ -1,6 +1,6 @@
 //! `departure`: what would be left without anyone who knows it.
 
-use wherefore_model::{Id, Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation};
 use wherefore_store::{Direction, Entity, View};
 
 use super::{

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap, slice::from_ref};
 
 use serde_json::{Map, Value, json};
-use wherefore_model::{Kind, Relation, detail, text};
+use wherefore_schema::{Kind, Relation, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{

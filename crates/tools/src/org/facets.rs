@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wherefore_model::{Id, Kind, Relation, detail, text};
+use wherefore_schema::{Id, Kind, Relation, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{Id, Interval, Relation, When, detail};
+use wherefore_schema::{Id, Interval, Relation, When, detail};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{

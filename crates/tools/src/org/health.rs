@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{Id, Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap, slice::from_ref};
 
 use serde_json::Value;
-use wherefore_model::{Id, Kind, Relation, Status, When, detail, text};
+use wherefore_schema::{Id, Kind, Relation, Status, When, detail, text};
 use wherefore_store::{Direction, Edge, Entity, Presence, Standing, View};
 
 use super::facets::{self, Amounts};

@@ -5,7 +5,7 @@ use std::{
     slice::from_ref,
 };
 
-use wherefore_model::{Id, Interval, Kind, Relation, When, detail};
+use wherefore_schema::{Id, Interval, Kind, Relation, When, detail};
 use wherefore_store::{Edge, Entity, View};
 
 use super::{

@@ -6,7 +6,7 @@ use std::{
     slice::from_ref,
 };
 
-use wherefore_model::{
+use wherefore_schema::{
     Id, Interval, Kind, Relation, Time,
     candidate::{Doubt, Side},
 };

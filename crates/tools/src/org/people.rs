@@ -6,7 +6,7 @@ use std::{
     slice::from_ref,
 };
 
-use wherefore_model::{Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Id, Kind, Relation, Time, detail};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::walk::{Reached, ids_of, is_here, walk};
@@ -175,7 +175,7 @@ fn add_heads(view: &View, finding: &mut Finding, team: &Entity) -> Result<()> {
     for member in &members {
         let role = member.path[0].detail(detail::ROLE).unwrap_or_default();
         let leads = |word: &String| matches!(word.as_str(), "lead" | "leader" | "manager" | "head" | "chair");
-        if wherefore_model::text::words(role).iter().any(leads) {
+        if wherefore_schema::text::words(role).iter().any(leads) {
             finding.add(view, "manager", &member.entity, &member.path).with("role", role);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, slice::from_ref};
 
-use wherefore_model::{Id, Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation};
 use wherefore_store::{Direction, Entity, View};
 
 use super::{

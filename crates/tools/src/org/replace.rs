@@ -2,7 +2,7 @@
 
 use std::slice::from_ref;
 
-use wherefore_model::{Id, Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation};
 use wherefore_store::{Entity, View};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::slice::from_ref;
 
-use wherefore_model::{Kind, Relation};
+use wherefore_schema::{Kind, Relation};
 use wherefore_store::{Edge, Entity, View};
 
 use super::{

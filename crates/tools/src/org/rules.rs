@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{
+use wherefore_schema::{
     Id, Interval, Relation, Time,
     rules::{self, Rules},
 };

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use wherefore_model::{Id, Kind, Relation, When, detail};
+use wherefore_schema::{Id, Kind, Relation, When, detail};
 use wherefore_store::{Direction, Edge, Entity, Presence, View};
 
 use crate::{Result, knowledge::graph::distinct};

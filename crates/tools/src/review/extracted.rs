@@ -1,6 +1,6 @@
 //! What a model read in prose. No sync proposes it again, so whether it still waits is worked out on reading.
 
-use wherefore_model::{Relation, candidate::Doubt};
+use wherefore_schema::{Relation, candidate::Doubt};
 use wherefore_store::{Presence, View};
 
 use super::{Candidate, State};

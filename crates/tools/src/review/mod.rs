@@ -10,7 +10,7 @@ use std::{collections::BTreeSet, rc::Rc};
 pub(crate) use queue::TOOLS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wherefore_model::{
+use wherefore_schema::{
     Evidence, Fact, Id, Kind, Relation,
     candidate::{self, Doubt, Side},
     detail,

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wherefore_model::candidate::Doubt;
+use wherefore_schema::candidate::Doubt;
 use wherefore_store::View;
 
 use super::{Candidate, State, candidates, concerning};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wherefore_model::{Grade, Id, Relation, candidate::Doubt};
+use wherefore_schema::{Grade, Id, Relation, candidate::Doubt};
 use wherefore_store::{Direction, Entity, Presence, View};
 
 use super::{Candidate, State};

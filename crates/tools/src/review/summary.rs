@@ -1,6 +1,6 @@
 //! A candidate in one sentence. It is worded on read, so that it has today's names.
 
-use wherefore_model::{Kind, candidate::Doubt, text};
+use wherefore_schema::{Kind, candidate::Doubt, text};
 
 use super::{Candidate, Party};
 

@@ -1,6 +1,6 @@
 //! The entities that really have a name, in any of the ways in which names are written.
 
-use wherefore_model::{Id, Kind, Relation, detail, text};
+use wherefore_schema::{Id, Kind, Relation, detail, text};
 use wherefore_store::{Direction, Entity, Naming, Presence, View};
 
 use crate::Result;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wherefore_model::{Id, Kind, text};
+use wherefore_schema::{Id, Kind, text};
 use wherefore_store::{Entity, View};
 
 use crate::Result;

@@ -1,6 +1,6 @@
 //! Files and folders as subjects. They are not entities: a repository's listing says whether they exist.
 
-use wherefore_model::{Id, Kind};
+use wherefore_schema::{Id, Kind};
 use wherefore_store::{Entity, View};
 
 use super::{Resolved, each, refusal, resolve};

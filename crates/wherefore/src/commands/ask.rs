@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use wherefore_ask::{Answer, Options, Session, model::Planner};
+use wherefore_ask::{Answer, Options, Session, llm::Planner};
+use wherefore_curation::investigations::{self, Investigation};
 use wherefore_server::{Inquiry, Question};
 use wherefore_store::Workspace;
-use wherefore_upkeep::investigations::{self, Investigation};
 
 use super::{batch, prompt, sync};
 use crate::{

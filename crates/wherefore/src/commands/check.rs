@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wherefore_upkeep::check::{self, formats};
+use wherefore_curation::check::{self, formats};
 
 use crate::{
     context::{Context, variable},

@@ -2,7 +2,7 @@
 
 use clap::Subcommand;
 use serde_json::json;
-use wherefore_upkeep::erase::{self, Plan, Tally};
+use wherefore_curation::erase::{self, Plan, Tally};
 
 use crate::{
     context::Context,

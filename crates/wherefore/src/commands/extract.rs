@@ -1,7 +1,7 @@
 //! `wherefore extract`.
 
 use wherefore_ask::{Session, wording::phrases};
-use wherefore_upkeep::{
+use wherefore_curation::{
     extraction::{self, Read, Texts},
     review::State,
 };

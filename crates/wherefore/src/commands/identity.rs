@@ -1,6 +1,6 @@
 //! `wherefore merge`, `split` and `alias`.
 
-use wherefore_upkeep::identity;
+use wherefore_curation::identity;
 
 use super::review::{Signed, report};
 use crate::{

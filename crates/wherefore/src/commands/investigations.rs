@@ -3,8 +3,8 @@
 use clap::Subcommand;
 use serde_json::json;
 use wherefore_ask::memory::Related;
-use wherefore_model::text;
-use wherefore_upkeep::investigations;
+use wherefore_curation::investigations;
+use wherefore_schema::text;
 
 use crate::{
     context::Context,

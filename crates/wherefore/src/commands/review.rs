@@ -7,7 +7,7 @@ use clap::{
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 use wherefore_ask::{Session, wording::phrases};
-use wherefore_upkeep::{
+use wherefore_curation::{
     Act, Action, Signature,
     remediation::{self, TicketRequest},
     review::{self, Confirmation, Doubt, Filter, Link, Side, State},
@@ -169,11 +169,11 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             report(context, &act, &act, &[])
         }
         Task::Undo { act, signed } => {
-            let act = wherefore_upkeep::undo(session, &act, &signed.signature(context)?)?;
+            let act = wherefore_curation::undo(session, &act, &signed.signature(context)?)?;
             report(context, &act, &act, &[])
         }
         Task::Log { about } => {
-            let acts = wherefore_upkeep::log(session, about.as_deref())?;
+            let acts = wherefore_curation::log(session, about.as_deref())?;
             context.print(&json!({"acts": acts}), terminal::review::log(&acts))
         }
     }

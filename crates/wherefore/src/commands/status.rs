@@ -35,7 +35,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let session = context.session(&*workspace);
     let view = session.view(&Options::default())?;
     let (sources, counts) = (view.sources()?, view.counts()?);
-    let investigations = wherefore_upkeep::investigations::count(&session)?;
+    let investigations = wherefore_curation::investigations::count(&session)?;
     let (revision, at) = head.map(|head| (head.number, head.at)).unzip();
     if context.json {
         let sources: Vec<_> = sources.iter().map(sources::as_json).collect();

@@ -3,8 +3,8 @@
 use std::{fs, io, path::Path};
 
 use wherefore_ask::Answer;
-use wherefore_model::text;
-use wherefore_upkeep::verify::{self, Change, QuoteFault, Status, Verification};
+use wherefore_curation::verify::{self, Change, QuoteFault, Status, Verification};
+use wherefore_schema::text;
 
 use crate::{
     context::Context,

@@ -1,7 +1,7 @@
 //! An answer as a colleague would give it: the answer, the way to it, and numbered sources.
 
-use wherefore_ask::{Answer, Explanation, memory::Related, model::Usage, wording::phrases};
-use wherefore_model::{Evidence, Id, Relation, text};
+use wherefore_ask::{Answer, Explanation, llm::Usage, memory::Related, wording::phrases};
+use wherefore_schema::{Evidence, Id, Relation, text};
 use wherefore_tools::Item;
 
 use super::{counted, style};

@@ -1,12 +1,12 @@
 //! Candidates, tickets and the audit trail.
 
 use wherefore_ask::wording::phrases;
-use wherefore_model::text;
-use wherefore_upkeep::{
+use wherefore_curation::{
     Act,
     remediation::Ticket,
     review::{Annotated, Annotation, Candidate, Doubt, Filter, Passage, Queue, State},
 };
+use wherefore_schema::text;
 
 use super::{counted, style, table};
 

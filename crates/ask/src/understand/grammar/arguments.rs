@@ -1,6 +1,6 @@
 //! The arguments that a step takes from its modifiers: depth, kind, type, status, attribute.
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use super::{
     lists,

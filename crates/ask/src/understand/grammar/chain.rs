@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use super::{arguments, direction, knowledge, organisation, rule::*};
 use crate::understand::{

@@ -1,6 +1,6 @@
 //! Conditions on a step's results that name nothing: "of other teams", "tier 1", "with no owner".
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use super::lists;
 use crate::understand::{

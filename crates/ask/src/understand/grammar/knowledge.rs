@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use super::{arguments::asks_which_kind, direction, rule::*};
 use crate::understand::{

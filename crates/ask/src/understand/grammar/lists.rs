@@ -1,6 +1,6 @@
 //! Questions about all things of a kind: which lack something, have a status, or have most of something.
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use super::{
     arguments::{plural, status, type_of},

@@ -14,7 +14,7 @@ mod topics;
 use chain::Chain;
 pub use direction::has_fronted_object;
 pub use topics::EMPHASIS;
-use wherefore_model::{Kind, When};
+use wherefore_schema::{Kind, When};
 
 use super::{
     cue::Cue,

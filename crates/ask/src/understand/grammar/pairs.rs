@@ -1,6 +1,6 @@
 //! Questions with two subjects: what they share, how they connect, replacing one, yes or no, and intersections.
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use super::{
     Parse,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 
 use crate::understand::{cue::Cue, terms::Term};
 

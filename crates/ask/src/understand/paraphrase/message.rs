@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use wherefore_english::classifier::{Message, Slot, Token};
-use wherefore_model::{Interval, Kind, Time};
+use wherefore_schema::{Interval, Kind, Time};
 
 use super::CLASSIFIER;
 use crate::understand::{

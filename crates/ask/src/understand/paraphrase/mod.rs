@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 pub use judge::{Ruling, SecondOpinion};
 use message::Shown;
 use wherefore_english::classifier::{Classifier, Opinion, Verdict, heading};
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use super::{
     clauses::{self, Reading},

@@ -1,6 +1,6 @@
 //! `changes`.
 
-use wherefore_model::{Kind, Time};
+use wherefore_schema::{Kind, Time};
 use wherefore_tools::{Finding, Item};
 
 use super::records::{about, labelled};

@@ -1,6 +1,6 @@
 //! `decisions`.
 
-use wherefore_model::{Grade, Kind, Relation, text};
+use wherefore_schema::{Grade, Kind, Relation, text};
 use wherefore_tools::{Finding, Item};
 
 use super::records::{self, MOST_LINES, about, cite_words, facts_of, quote, record};

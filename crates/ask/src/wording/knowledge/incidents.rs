@@ -1,7 +1,7 @@
 //! `incidents`.
 
 use serde_json::Value;
-use wherefore_model::{Id, Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation};
 use wherefore_tools::{Finding, Item};
 
 use super::records::{self, MOST_LINES, about, cite_words, facts_of, party, quote};

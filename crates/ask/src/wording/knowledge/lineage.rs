@@ -1,6 +1,6 @@
 //! `lineage`.
 
-use wherefore_model::{Grade, Kind, Relation};
+use wherefore_schema::{Grade, Kind, Relation};
 use wherefore_tools::{EntityRef, Finding, Item};
 
 use super::records::{self, dated, facts_of};

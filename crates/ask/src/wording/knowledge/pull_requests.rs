@@ -1,6 +1,6 @@
 //! `pull_requests`.
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 use wherefore_tools::{Finding, Item};
 
 use super::records::{self, MOST_LINES, about, party};

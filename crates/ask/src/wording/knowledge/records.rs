@@ -1,7 +1,7 @@
 //! How records, their state and their words appear in any of these answers.
 
 use serde_json::{Map, Value};
-use wherefore_model::{FactId, Id, Kind, Relation, text};
+use wherefore_schema::{FactId, Id, Kind, Relation, text};
 use wherefore_tools::{EntityRef, Finding, Item};
 
 use crate::wording::{

@@ -1,6 +1,6 @@
 //! `stale`.
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 use wherefore_tools::{Finding, Item};
 
 use super::records::{self, MOST_LINES, about, dated, labelled, named};

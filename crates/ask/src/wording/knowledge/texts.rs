@@ -1,6 +1,6 @@
 //! `lookup`, `search` and `documents`.
 
-use wherefore_model::{Kind, Relation, text};
+use wherefore_schema::{Kind, Relation, text};
 use wherefore_tools::{Finding, Item};
 
 use super::{

@@ -1,6 +1,6 @@
 //! `why`.
 
-use wherefore_model::{Kind, Relation};
+use wherefore_schema::{Kind, Relation};
 use wherefore_tools::Finding;
 
 use super::records::{self, cite_words, dated, facts_of, party, quote, record};

@@ -1,7 +1,7 @@
 //! What something is, one of its properties, and how it is linked to something else.
 
 use serde_json::Value;
-use wherefore_model::{FactId, Grade, Id, Kind, Relation};
+use wherefore_schema::{FactId, Grade, Id, Kind, Relation};
 use wherefore_tools::{Finding, Item};
 
 use super::IN_A_SECTION;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 use wherefore_tools::{Finding, Item};
 
 use super::{IN_A_LIST, IN_A_SENTENCE, after, entry, flag, leads};

@@ -1,6 +1,6 @@
 //! Teams, reporting lines and on-call.
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 use wherefore_tools::{Finding, Item};
 
 use super::{IN_A_LIST, IN_A_SECTION, after, entry, flag, leads, mention};

@@ -1,6 +1,6 @@
 //! What depends on what.
 
-use wherefore_model::Kind;
+use wherefore_schema::Kind;
 use wherefore_tools::{Finding, Item};
 
 use super::{IN_A_LIST, after, entry, flag, mention};

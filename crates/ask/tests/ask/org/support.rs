@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 use wherefore_ask::{Answer, Draft, Options, Session};
-use wherefore_model::{Interval, Time, When};
+use wherefore_schema::{Interval, Time, When};
 use wherefore_store::Workspace;
 use wherefore_testkit::NOW;
 use wherefore_tools::{Finding, Outcome};

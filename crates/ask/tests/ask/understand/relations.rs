@@ -1,6 +1,6 @@
 //! Every relation between entities can be reached by a question.
 
-use wherefore_model::{Claim, Evidence, Fact, FactId, Id, Kind, Relation, candidate, detail};
+use wherefore_schema::{Claim, Evidence, Fact, FactId, Id, Kind, Relation, candidate, detail};
 use wherefore_testkit::{NOW, Place};
 
 use super::support::ask;

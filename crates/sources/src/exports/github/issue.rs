@@ -1,7 +1,7 @@
 //! Issues and pull requests, with their comments and reviews.
 
 use serde_json::Value;
-use wherefore_model::{Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Id, Kind, Relation, Time, detail};
 
 use super::{
     Place,

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
-use wherefore_model::{Evidence, Grade, Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Evidence, Grade, Id, Kind, Relation, Time, detail};
 
 use super::Place;
 use crate::{

@@ -5,7 +5,7 @@ mod links;
 mod organisation;
 
 use serde_json::Value;
-use wherefore_model::{Evidence, Id, Kind};
+use wherefore_schema::{Evidence, Id, Kind};
 
 use super::{event::Event, json::Fields};
 use crate::{File, Reading, people};

@@ -1,7 +1,7 @@
 //! An organisation's repositories and teams.
 
 use serde_json::Value;
-use wherefore_model::{Evidence, Id, Kind, Relation};
+use wherefore_schema::{Evidence, Id, Kind, Relation};
 
 use super::person;
 use crate::{Reading, exports::json::Fields};

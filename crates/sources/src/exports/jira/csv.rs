@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
-use wherefore_model::{Time, text};
+use wherefore_schema::{Time, text};
 
 use super::{
     Account, Comment, Issue, Link, Tracker,

@@ -1,7 +1,7 @@
 //! Issues as Jira's REST API gives them, in versions 2 and 3, Cloud and Data Center.
 
 use serde_json::Value;
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use super::{Account, Comment, Issue, Link, markup};
 use crate::{exports::json::Fields, prose};

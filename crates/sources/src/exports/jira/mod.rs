@@ -7,7 +7,7 @@ mod markup;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use wherefore_model::{Evidence, Grade, Id, Kind, Relation, Time, detail, text};
+use wherefore_schema::{Evidence, Grade, Id, Kind, Relation, Time, detail, text};
 
 use super::event::Event;
 use crate::{File, Reading, people};

@@ -4,7 +4,7 @@ mod markup;
 mod workspace;
 
 use serde_json::Value;
-use wherefore_model::{Evidence, Grade, Id, Relation, Time, detail, text};
+use wherefore_schema::{Evidence, Grade, Id, Relation, Time, detail, text};
 
 use self::workspace::{Channel, Workspace};
 use super::{each_object, event::Event, head, json::Fields, within_limit};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde_json::Value;
-use wherefore_model::{limits::Limits, text};
+use wherefore_schema::{limits::Limits, text};
 
 use crate::{
     Surroundings, decode,

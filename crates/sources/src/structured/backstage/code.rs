@@ -1,6 +1,6 @@
 //! Where a component's code is.
 
-use wherefore_model::{Evidence, Id, Relation, detail, text};
+use wherefore_schema::{Evidence, Id, Relation, detail, text};
 
 use super::Entity;
 use crate::{

@@ -6,7 +6,7 @@ mod names;
 
 use std::borrow::Cow;
 
-use wherefore_model::{Evidence, Id, Kind, Relation, detail, text};
+use wherefore_schema::{Evidence, Id, Kind, Relation, detail, text};
 
 pub use self::code::component_in;
 use self::names::{Names, Reference, Sort};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use wherefore_model::{Id, Kind, text};
+use wherefore_schema::{Id, Kind, text};
 
 pub const DEFAULT_NAMESPACE: &str = "default";
 

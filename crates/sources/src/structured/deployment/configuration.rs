@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_model::{Id, Kind, Relation, text};
+use wherefore_schema::{Id, Kind, Relation, text};
 
 use super::{hosts::Hosts, service};
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_model::{Evidence, Grade, Id, Relation, text};
+use wherefore_schema::{Evidence, Grade, Id, Relation, text};
 
 use crate::{
     Reading,

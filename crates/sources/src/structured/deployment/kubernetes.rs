@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_model::{Grade, Id, text};
+use wherefore_schema::{Grade, Id, text};
 
 use super::{hosts::Hosts, service};
 use crate::{

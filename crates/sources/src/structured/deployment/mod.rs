@@ -5,7 +5,7 @@ mod configuration;
 mod hosts;
 mod kubernetes;
 
-use wherefore_model::{Id, Kind, text};
+use wherefore_schema::{Id, Kind, text};
 
 pub use self::configuration::is_configuration;
 use super::{TextFile, backstage};

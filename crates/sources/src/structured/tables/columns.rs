@@ -1,7 +1,7 @@
 //! The kinds of table, their fields, and the headers that people write for them.
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::text;
+use wherefore_schema::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

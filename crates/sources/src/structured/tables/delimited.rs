@@ -8,7 +8,7 @@ use std::{
     io::{BufRead, Read},
 };
 
-use wherefore_model::limits;
+use wherefore_schema::limits;
 
 use super::{
     columns, header,

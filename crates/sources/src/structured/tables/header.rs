@@ -1,6 +1,6 @@
 //! Which row is the header, what kind of table it heads, and which column is which field.
 
-use wherefore_model::{Time, text};
+use wherefore_schema::{Time, text};
 
 use super::{
     Mapping,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::{
+use wherefore_schema::{
     rules::{Dialect, Rules, Section},
     text,
 };

@@ -13,7 +13,7 @@ mod record;
 mod row;
 mod workbook;
 
-use wherefore_model::limits;
+use wherefore_schema::limits;
 
 pub use self::{columns::TableKind, mapping::Mapping};
 use self::{

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_model::{Evidence, Id, Kind, text};
+use wherefore_schema::{Evidence, Id, Kind, text};
 
 use super::{
     TableKind, each_row, each_table,

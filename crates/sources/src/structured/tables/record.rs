@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap};
 
-use wherefore_model::{Evidence, Id, Kind, Time, text};
+use wherefore_schema::{Evidence, Id, Kind, Time, text};
 
 use super::{
     columns, each_row,

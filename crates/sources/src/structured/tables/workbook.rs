@@ -3,7 +3,7 @@
 use std::{cell::RefCell, io};
 
 use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
-use wherefore_model::limits;
+use wherefore_schema::limits;
 use zip::ZipArchive;
 
 use super::{

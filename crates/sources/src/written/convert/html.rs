@@ -7,7 +7,7 @@ use htmd::{
     element_handler::{HandlerResult, Handlers},
 };
 use regex::Regex;
-use wherefore_model::limits::{Limits, exceeded};
+use wherefore_schema::limits::{Limits, exceeded};
 
 use crate::written::{inline, pattern};
 

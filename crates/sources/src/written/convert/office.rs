@@ -9,7 +9,7 @@ use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
 };
-use wherefore_model::limits::{Limits, exceeded};
+use wherefore_schema::limits::{Limits, exceeded};
 use zip::{ZipArchive, result::ZipError};
 
 struct Package<'a> {

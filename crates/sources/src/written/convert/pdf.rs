@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use wherefore_model::{limits::exceeded, text};
+use wherefore_schema::{limits::exceeded, text};
 
 use crate::Settings;
 

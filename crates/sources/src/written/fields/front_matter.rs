@@ -1,6 +1,6 @@
 //! Front matter, read a field at a time, so that one which isn't valid YAML costs nothing.
 
-use wherefore_model::limits::Limits;
+use wherefore_schema::limits::Limits;
 
 use super::{Field, Key, Layout};
 use crate::{

@@ -49,7 +49,7 @@ pub fn read(page: &Page<'_>, at: usize, fields: &mut Vec<Field>) {
 fn push_each<'a>(page: &Page<'a>, mut start: usize, mut name: &'a str, mut value: &'a str, fields: &mut Vec<Field>) {
     static BREAK: LazyLock<Regex> = LazyLock::new(|| pattern(r" [|·•] |<br ?/?>|[,;.] | \*\*"));
     loop {
-        let first_line = wherefore_model::text::clip(value.lines().next().unwrap_or(value), 400);
+        let first_line = wherefore_schema::text::clip(value.lines().next().unwrap_or(value), 400);
         let next = BREAK.find_iter(first_line).find_map(|gap| {
             let rest = &value[if gap.as_str().ends_with('*') { gap.start() + 1 } else { gap.end() }..];
             let (name, after) = label(rest)?;

@@ -8,7 +8,7 @@ mod tables;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wherefore_model::{Evidence, limits::Limits, text};
+use wherefore_schema::{Evidence, limits::Limits, text};
 
 pub use self::{key::Key, lines::label};
 use super::{

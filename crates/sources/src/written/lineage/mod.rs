@@ -3,7 +3,7 @@
 mod references;
 mod sentence;
 
-use wherefore_model::{Evidence, Grade, Id, Kind, Relation, Status, Time, detail, reference::Reference, text};
+use wherefore_schema::{Evidence, Grade, Id, Kind, Relation, Status, Time, detail, reference::Reference, text};
 
 use self::{
     references::references,

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wherefore_model::reference::Reference;
+use wherefore_schema::reference::Reference;
 
 use super::Place;
 use crate::{

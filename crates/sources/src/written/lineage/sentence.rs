@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wherefore_model::text;
+use wherefore_schema::text;
 
 use super::{Place, Verb};
 use crate::{

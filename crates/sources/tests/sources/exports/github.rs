@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use wherefore_model::Relation;
+use wherefore_schema::Relation;
 use wherefore_sources::Reading;
 
 use crate::support::{Printed, read};

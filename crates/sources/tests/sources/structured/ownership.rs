@@ -1,4 +1,4 @@
-use wherefore_model::{
+use wherefore_schema::{
     Relation,
     rules::{self, Rules},
 };

@@ -1,6 +1,6 @@
 //! Each kind of table.
 
-use wherefore_model::Time;
+use wherefore_schema::Time;
 
 use crate::support::{Files, Printed, read};
 

@@ -1,6 +1,6 @@
 use std::io::{Cursor, Write};
 
-use wherefore_model::{Kind, Relation};
+use wherefore_schema::{Kind, Relation};
 use wherefore_sources::Reading;
 use zip::{ZipWriter, write::SimpleFileOptions};
 

@@ -1,4 +1,4 @@
-use wherefore_model::Relation;
+use wherefore_schema::Relation;
 use wherefore_sources::Reading;
 
 use super::Said;

@@ -3,7 +3,7 @@ mod lineage;
 mod postmortems;
 mod records;
 
-use wherefore_model::{Claim, Id, Kind, Relation, detail, reference::Reference};
+use wherefore_schema::{Claim, Id, Kind, Relation, detail, reference::Reference};
 use wherefore_sources::Reading;
 
 /// What a reading says of its page, in the words that these tests compare.

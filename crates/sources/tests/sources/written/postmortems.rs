@@ -1,4 +1,4 @@
-use wherefore_model::{Kind, Relation};
+use wherefore_schema::{Kind, Relation};
 use wherefore_sources::Reading;
 
 use super::Said;

@@ -1,5 +1,5 @@
 use proptest::{prelude::*, test_runner::RngSeed};
-use wherefore_model::{Kind, Relation};
+use wherefore_schema::{Kind, Relation};
 use wherefore_sources::{DateOrder, Reading};
 
 use super::Said;

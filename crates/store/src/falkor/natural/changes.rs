@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use wherefore_model::{Fact, Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Fact, Id, Kind, Relation, Time, detail};
 
 use crate::{Direction, view::IDENTIFYING};
 

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use wherefore_model::{Id, Kind, Relation, detail, text};
+use wherefore_schema::{Id, Kind, Relation, detail, text};
 
 use crate::{
     Direction, Edge, Entity, Presence, Result, View,

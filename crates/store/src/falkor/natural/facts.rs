@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeSet};
 
-use wherefore_model::{Fact, Relation, Revision, Time};
+use wherefore_schema::{Fact, Relation, Revision, Time};
 
 use super::changes::{Agenda, Touch, is_drawn, is_identifying};
 use crate::{
@@ -36,7 +36,7 @@ impl<'a> Facts<'a> {
         let mut index = Pending::default();
         for (row, fact) in (0..).zip(&mut facts) {
             // Nothing is drawn from these, and they are most of the bytes.
-            fact.claim.details.retain(|name, _| name != wherefore_model::detail::COMMITS);
+            fact.claim.details.retain(|name, _| name != wherefore_schema::detail::COMMITS);
             fact.claim.evidence.clear();
             index.add(row, fact);
         }

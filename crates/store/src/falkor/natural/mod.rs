@@ -8,7 +8,7 @@ mod facts;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use wherefore_model::{FactId, Id, Relation};
+use wherefore_schema::{FactId, Id, Relation};
 
 pub use self::changes::Changes;
 use self::{

@@ -1,6 +1,6 @@
 //! What a sentence takes up and what it gives up. Only plain wordings count.
 
-use wherefore_model::text;
+use wherefore_schema::text;
 
 const LONGEST_NAME: usize = 4;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use wherefore_model::{Claim, Fact, Id, Kind, Relation, candidate::Doubt, text};
+use wherefore_schema::{Claim, Fact, Id, Kind, Relation, candidate::Doubt, text};
 use wherefore_store::Result;
 
 use super::{Party, Proposal, claims_of};

@@ -14,7 +14,7 @@ pub use owner::owners;
 pub use replacement::replacements;
 pub use reversal::reversals;
 pub use value::values;
-use wherefore_model::{
+use wherefore_schema::{
     Claim, Evidence, Fact, FactId, Grade, Id, Kind, Relation, Revision, Time,
     candidate::{self, Doubt, Side},
     detail, text,
@@ -74,7 +74,7 @@ impl Proposal {
         let mut definition = Claim { evidence, ..Claim::value(id, Relation::Defined, id.slug(), Evidence::default()) };
         definition.graded(Grade::Mentioned).during(self.first.since.max(self.second.since).known(), None);
         let link = |to: &Id, role: &str| {
-            let (relation, object) = (Relation::Concerns, wherefore_model::Object::Entity(to.clone()));
+            let (relation, object) = (Relation::Concerns, wherefore_schema::Object::Entity(to.clone()));
             let mut link = Claim { relation, object, ..definition.clone() };
             link.with(detail::ROLE, role);
             link

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{Claim, Fact, Id, Kind, Relation, candidate::Doubt, detail};
+use wherefore_schema::{Claim, Fact, Id, Kind, Relation, candidate::Doubt, detail};
 use wherefore_store::{Edge, Result, View};
 
 use super::{Party, Proposal, detect};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{Evidence, Fact, Grade, Id, Kind, Relation, Time, detail, prose, text};
+use wherefore_schema::{Evidence, Fact, Grade, Id, Kind, Relation, Time, detail, prose, text};
 use wherefore_store::{Edge, Entity, Presence, Result, Standing, View};
 
 use super::Party;

@@ -1,6 +1,6 @@
 //! Prose says that one record replaces another, and both are still in force.
 
-use wherefore_model::{Claim, Grade, Kind, Relation, candidate::Doubt, detail};
+use wherefore_schema::{Claim, Grade, Kind, Relation, candidate::Doubt, detail};
 use wherefore_store::Result;
 
 use super::{Party, Proposal, detect, records::InForce};

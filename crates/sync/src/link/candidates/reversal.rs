@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wherefore_model::{Claim, Id, Kind, Relation, candidate::Doubt, text};
+use wherefore_schema::{Claim, Id, Kind, Relation, candidate::Doubt, text};
 use wherefore_store::{Result, Select, View};
 
 use super::{

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Map;
-use wherefore_model::{Id, Interval, Kind, Relation, Time, activity::Change, detail};
+use wherefore_schema::{Id, Interval, Kind, Relation, Time, activity::Change, detail};
 use wherefore_store::{Edge, Entity, View};
 
 use super::events::Event;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
-use wherefore_model::{Id, Interval, Kind, Relation, Status, Time, When, detail};
+use wherefore_schema::{Id, Interval, Kind, Relation, Status, Time, When, detail};
 use wherefore_store::{Edge, View};
 
 use crate::{

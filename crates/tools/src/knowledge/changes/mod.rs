@@ -6,7 +6,7 @@ mod events;
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use events::Event;
-use wherefore_model::{Id, Interval, Kind, Relation, Time, When};
+use wherefore_schema::{Id, Interval, Kind, Relation, Time, When};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{

@@ -2,9 +2,9 @@
 
 use std::{ops::Range, rc::Rc};
 
-use wherefore_model::prose::LONGEST_SENTENCE;
-pub use wherefore_model::prose::{plain, sentences};
-use wherefore_model::{Claim, Details, Evidence, Fact, Id, Interval, Object, activity::Change, text};
+use wherefore_schema::prose::LONGEST_SENTENCE;
+pub use wherefore_schema::prose::{plain, sentences};
+use wherefore_schema::{Claim, Details, Evidence, Fact, Id, Interval, Object, activity::Change, text};
 use wherefore_store::Edge;
 
 /// Passages as they follow one another in their file.

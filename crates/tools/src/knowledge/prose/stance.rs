@@ -2,7 +2,7 @@
 //!
 //! Every word here is a stem, as [`Words`] holds them.
 
-use wherefore_model::text;
+use wherefore_schema::text;
 
 use super::{Window, Words};
 

@@ -1,6 +1,6 @@
 //! The terms that were asked for, and where they stand in a text.
 
-use wherefore_model::text;
+use wherefore_schema::text;
 
 use super::plain;
 use crate::{Error, Result};

@@ -7,7 +7,7 @@ use proptest::{
     test_runner::{Config, RngAlgorithm, TestRng, TestRunner},
 };
 use serde_json::{Map, Value, json};
-use wherefore_model::{Interval, Kind, When};
+use wherefore_schema::{Interval, Kind, When};
 use wherefore_store::{Scope, View, export, import};
 use wherefore_testkit::{Company, NOW, Place, view};
 use wherefore_tools::{CATALOGUE, Error, Tool};

@@ -1,7 +1,7 @@
 //! Random histories of a small fictional company, in the test kit's notation.
 
 use proptest::{collection::vec, prelude::*};
-use wherefore_model::Time;
+use wherefore_schema::Time;
 use wherefore_testkit::time;
 
 pub const SERVICES: [&str; 5] = ["ledger", "checkout", "billing", "gateway", "mailer"];

@@ -1,6 +1,6 @@
 //! Decision logs.
 
-use wherefore_model::{Evidence, Grade, Id, Kind, Relation, Status, detail, reference::Reference, text};
+use wherefore_schema::{Evidence, Grade, Id, Kind, Relation, Status, detail, reference::Reference, text};
 
 use super::things::{link_from, link_to, listed};
 use crate::{

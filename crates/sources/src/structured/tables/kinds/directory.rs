@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_model::{Evidence, Id, Relation, Time, text};
+use wherefore_schema::{Evidence, Id, Relation, Time, text};
 
 use crate::{
     Reading,

@@ -1,6 +1,6 @@
 //! Plain facts: from, relation, to.
 
-use wherefore_model::{Id, Kind, Relation, detail, text};
+use wherefore_schema::{Id, Kind, Relation, detail, text};
 
 use super::decisions;
 use crate::{

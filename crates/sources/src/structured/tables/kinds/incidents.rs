@@ -1,6 +1,6 @@
 //! Incident logs.
 
-use wherefore_model::{Evidence, Id, Kind, Relation, detail, text};
+use wherefore_schema::{Evidence, Id, Kind, Relation, detail, text};
 
 use super::things::{link_from, link_to, listed};
 use crate::{

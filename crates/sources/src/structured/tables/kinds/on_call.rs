@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use wherefore_model::{Kind, Relation, Time, detail, text};
+use wherefore_schema::{Kind, Relation, Time, detail, text};
 
 use crate::{
     Reading,

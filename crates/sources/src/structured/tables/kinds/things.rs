@@ -1,6 +1,6 @@
 //! Tables of services, teams and projects, and of the links to and between them.
 
-use wherefore_model::{Evidence, Id, Kind, Relation, detail};
+use wherefore_schema::{Evidence, Id, Kind, Relation, detail};
 
 use super::decisions;
 use crate::{

@@ -1,0 +1,209 @@
+//! What the tombstones do to each row of history.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+use wherefore_ask::memory::{self, Saved};
+use wherefore_schema::{Fact, Id, Kind, Relation, Revision};
+use wherefore_store::{ENTERED, Record, RevisionInfo, Rewrite, Row, SOURCES, SourceInfo, Workspace};
+use wherefore_sync::{
+    REMOVED, SKIPPED, Settings, UPLOADS,
+    erasure::{self, Erasures, MARK, Sign},
+};
+
+use crate::{Result, acts};
+
+/// The place of the source that holds uploads.
+pub(super) const UPLOADED: &str = "@uploads";
+
+/// Facts and records are counted once for each version that history holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "ErasureTally")]
+pub struct Tally {
+    pub facts_removed: usize,
+    pub facts_redacted: usize,
+    pub investigations_removed: usize,
+    pub investigations_redacted: usize,
+    /// Verdicts and other entries of the audit trail.
+    pub acts_removed: usize,
+    pub acts_redacted: usize,
+    /// A person's name can't be taken out of some formats, and then the whole upload goes.
+    pub uploads_removed: BTreeSet<String>,
+    pub uploads_redacted: BTreeSet<String>,
+}
+
+pub(super) struct Purge<'a> {
+    erasures: Erasures,
+    settings: &'a Settings,
+    /// Candidates and investigations that make no sense without what is erased.
+    doomed: HashSet<Id>,
+    /// The units of the acts that go.
+    doomed_acts: HashSet<String>,
+    /// For each source's key, the last revision that erased it. A later source may have taken the key.
+    erased_until: HashMap<String, Revision>,
+    pub tally: Tally,
+    /// What holds a name and has to stay.
+    pub kept: BTreeSet<String>,
+}
+
+impl<'a> Purge<'a> {
+    pub fn new(workspace: &dyn Workspace, erasures: Erasures, settings: &'a Settings) -> Result<Purge<'a>> {
+        let (doomed, doomed_acts, erased_until, tally, kept) = Default::default();
+        let mut purge = Purge { erasures, settings, doomed, doomed_acts, erased_until, tally, kept };
+        workspace.dump(&mut |row| {
+            purge.survey(&row);
+            Ok(())
+        })?;
+        Ok(purge)
+    }
+
+    fn survey(&mut self, row: &Row) {
+        match row {
+            Row::Fact(fact)
+                if fact.relation == Relation::Concerns && fact.to().is_some_and(|to| self.erasures.is_erased(to)) =>
+            {
+                self.doomed.insert(fact.from.clone());
+            }
+            Row::Record(record) if record.table == memory::TABLE => {
+                let is_about_them = |saved: Saved| {
+                    let mut subjects = saved.answer.findings.iter().flat_map(|finding| &finding.subjects);
+                    self.erasures.names(&saved.answer.title()) || subjects.any(|one| self.erasures.is_erased(&one.id))
+                };
+                if Saved::from_record(record).is_ok_and(is_about_them) || self.rests_on_erased(record) {
+                    self.doomed.insert(Id::new(Kind::Investigation, &record.key));
+                }
+            }
+            Row::Record(record) if record.table == acts::TABLE && self.rests_on_erased(record) => {
+                self.doomed_acts.insert(acts::unit(record.key.parse().unwrap_or_default()));
+            }
+            _ => {}
+        }
+    }
+
+    fn until(&self, sign: Sign) -> Revision {
+        let of_it = self.erasures.tombstones.iter().filter(|tombstone| tombstone.has(sign));
+        of_it.map(|tombstone| tombstone.revision).max().unwrap_or(0)
+    }
+
+    fn is_erased_source(&mut self, key: &str, recorded: Revision) -> bool {
+        if !self.erased_until.contains_key(key) {
+            self.erased_until.insert(key.into(), self.until(Sign::SourceKey(key)));
+        }
+        recorded <= self.erased_until[key]
+    }
+
+    /// Acts and investigations both list the sources that they quote.
+    fn rests_on_erased(&mut self, record: &Record) -> bool {
+        let value: Value = serde_json::from_str(&record.value).unwrap_or_default();
+        let mut sources = value["sources"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        sources.any(|key| self.is_erased_source(key, record.recorded))
+    }
+
+    pub fn rewrite(&mut self, row: &Row) -> Rewrite {
+        let new = match row {
+            Row::Revision(info) => {
+                let by = info.by.as_deref().map(|by| self.erasures.text(by).into());
+                Some(Row::Revision(RevisionInfo { by, ..info.clone() }))
+            }
+            Row::Record(record) => self.record(record).map(Row::Record),
+            Row::Fact(fact) => self.fact(fact).map(Row::Fact),
+        };
+        if new.as_ref() == Some(row) {
+            return Rewrite::Keep;
+        }
+        self.tally.count(row, new.is_none());
+        new.map_or(Rewrite::Drop, |new| Rewrite::Replace(Box::new(new)))
+    }
+
+    fn fact(&mut self, fact: &Fact) -> Option<Fact> {
+        let mut sources = fact.evidence.iter().map(|evidence| evidence.source.as_str()).chain([&*fact.source]);
+        let goes = sources.any(|key| self.is_erased_source(key, fact.recorded))
+            || self.doomed.contains(&fact.from)
+            || (&*fact.source == ENTERED && self.doomed_acts.contains(&*fact.unit));
+        let claim = self.erasures.claim(fact.claim.clone()).filter(|_| !goes)?;
+        Some(Fact { claim, unit: self.erasures.unit(&fact.unit).into(), source: fact.source.clone(), ..*fact })
+    }
+
+    fn record(&mut self, record: &Record) -> Option<Record> {
+        let Record { table, key, recorded, .. } = record;
+        let goes = match table.as_str() {
+            SOURCES | SourceInfo::PROBLEMS | SKIPPED => self.is_erased_source(key, *recorded),
+            REMOVED => self.erasures.has(Sign::Place(key)),
+            UPLOADS => *recorded <= self.until(Sign::Place(UPLOADED)),
+            memory::TABLE => self.doomed.contains(&Id::new(Kind::Investigation, key)),
+            acts::TABLE => self.doomed_acts.contains(&acts::unit(key.parse().unwrap_or_default())),
+            _ => false,
+        };
+        match table.as_str() {
+            _ if goes => return None,
+            erasure::TABLE => return Some(record.clone()),
+            UPLOADS => return self.erasures.upload(record, self.settings),
+            _ => {}
+        }
+        let Ok(mut value) = serde_json::from_str::<Value>(&record.value) else { return Some(record.clone()) };
+        let old = value.clone();
+        if table == memory::TABLE {
+            self.thin_out(&mut value["answer"], *recorded);
+        }
+        // Without these, a source could no longer be found, or be told from another.
+        let fixed: &[&str] = if table == SOURCES {
+            &["key", "name", "kind", "location", "remote", "prefix", "git_ref"]
+        } else {
+            &["sources"]
+        };
+        self.erasures.json(&mut value);
+        for (field, own) in fixed.iter().filter_map(|field| Some((field, old.get(field)?))) {
+            value[field] = own.clone();
+        }
+        if self.erasures.names(key) || (table == SOURCES && self.erasures.names(&value.to_string())) {
+            let what = if table == SOURCES { "source" } else { table.trim_end_matches('s') }.replace('_', " ");
+            self.kept.insert(format!("The {what} {key:?} has the name in its own name or location, which stays."));
+        }
+        Some(if value == old { record.clone() } else { Record { value: value.to_string(), ..record.clone() } })
+    }
+
+    /// Takes out of a saved answer what it quotes about an erased person, and where an erased source was.
+    fn thin_out(&self, answer: &mut Value, recorded: Revision) {
+        let is_erased = |id: &Value| id.as_str().and_then(Id::stored).is_some_and(|id| self.erasures.is_erased(&id));
+        for fact in answer["facts"].as_object_mut().into_iter().flat_map(|facts| facts.values_mut()) {
+            if is_erased(&fact["from"]) || is_erased(&fact["to"]) {
+                fact["evidence"] = Value::Array(Vec::new());
+                fact.get_mut("value").into_iter().for_each(|value| *value = MARK.into());
+            }
+        }
+        // A context is JSON in Base64, and holds the ids of an answer's results.
+        for place in ["/context", "/request/follows"] {
+            let Some(Value::String(context)) = answer.pointer_mut(place) else { continue };
+            let json = URL_SAFE_NO_PAD.decode(&context).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            let mut json: Value = json.unwrap_or_default();
+            if self.erasures.json(&mut json) {
+                *context = URL_SAFE_NO_PAD.encode(json.to_string());
+            }
+        }
+        if let Some(sources) = answer["basis"]["sources"].as_array_mut() {
+            sources
+                .retain(|source| recorded > self.until(Sign::SourceName(source["name"].as_str().unwrap_or_default())));
+        }
+    }
+}
+
+impl Tally {
+    fn count(&mut self, row: &Row, is_removed: bool) {
+        let (removed, redacted) = match row {
+            Row::Fact(_) => (&mut self.facts_removed, &mut self.facts_redacted),
+            Row::Record(r) if r.table == memory::TABLE => {
+                (&mut self.investigations_removed, &mut self.investigations_redacted)
+            }
+            Row::Record(r) if r.table == acts::TABLE => (&mut self.acts_removed, &mut self.acts_redacted),
+            Row::Record(r) if r.table == UPLOADS => {
+                if is_removed { &mut self.uploads_removed } else { &mut self.uploads_redacted }.insert(r.key.clone());
+                return;
+            }
+            _ => return,
+        };
+        *if is_removed { removed } else { redacted } += 1;
+    }
+}

@@ -1,0 +1,145 @@
+//! Answers that somebody kept. They are found through what they cited, and are never evidence for another.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wherefore_ask::{
+    Answer, Options, Session,
+    memory::{self, Gist, Related, Saved},
+};
+use wherefore_schema::{Claim, Evidence, Grade, Id, Kind, Relation, candidate, detail, text};
+use wherefore_store::{ENTERED, Select, View};
+use wherefore_tools::Outcome;
+
+use crate::{Error, Result, Signature, verify};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Investigation {
+    #[serde(flatten)]
+    pub summary: Related,
+    /// As it was given.
+    pub answer: Answer,
+}
+
+/// Why an answer can't be kept, if it can't. That nothing is recorded is worth keeping; other refusals are not.
+pub fn unfit(answer: &Answer) -> Option<&'static str> {
+    if !answer.status.is_answer() && answer.status != Outcome::NotRecorded {
+        return Some("the question got no answer");
+    }
+    let is_recall = answer.findings.iter().any(|finding| finding.tool == "recall");
+    is_recall.then_some("an investigation can't rest on other investigations")
+}
+
+/// Keeps an answer that this workspace gave.
+pub fn save(session: &Session, answer: &Answer, by: Option<&str>) -> Result<Investigation> {
+    let by = by.map(|by| Signature::new(by, None).checked()).transpose()?.map(|signature| signature.by);
+    if let Some(cause) = unfit(answer) {
+        return Err(Error::Invalid(format!("nothing was saved: {cause}")));
+    }
+    let mut writer = session.workspace.begin(session.now, "save investigation", by.as_deref())?;
+    let replay = verify::Replay::of(session, answer)?;
+    let Some(replay) = replay.filter(|replay| replay.alterations(answer).is_empty()) else {
+        return Err(Error::Invalid("nothing was saved, since this workspace doesn't give that answer".into()));
+    };
+    let revision = writer.revision();
+    let id = Id::new(Kind::Investigation, &format!("inv-{revision}"));
+    let answer = Answer { explain: None, investigations: Vec::new(), saved_as: Some(id.clone()), ..answer.clone() };
+    let (cited, grounds) = cited(&replay)?;
+
+    let credit = by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+    let word = format!("Saved{credit} on {}", session.now.date());
+    let word = Evidence { source: ENTERED.into(), ..Evidence::at_locator(id.slug(), &word, "investigation") };
+    let mut claims = vec![Claim::value(&id, Relation::Defined, answer.title(), word.clone())];
+    claims[0].details.extend(by.clone().map(|by| (candidate::BY.into(), by)));
+    for (entity, is_subject) in cited {
+        let claim = claims.push_mut(Claim::link(&id, Relation::Cited, &entity, word.clone()));
+        claim.details.extend(is_subject.then(|| (detail::ROLE.into(), candidate::SUBJECT.into())));
+    }
+    for claim in &mut claims {
+        claim.graded(Grade::Confirmed).during(Some(session.now), None).evidence.extend(grounds.values().cloned());
+    }
+    let mut facts = wherefore_sync::facts_of(&ENTERED.into(), &id.as_str().into(), claims);
+    facts.iter_mut().for_each(|fact| (fact.recorded, fact.first_recorded) = (revision, revision));
+    writer.insert(facts)?;
+
+    let (gist, sources) = (Gist::of(&replay.draft), grounds.into_keys().collect());
+    let saved = Saved { id, by, saved_at: session.now, answer, gist, sources };
+    let record = serde_json::to_string(&saved).expect("it is plain data");
+    writer.put_record(memory::TABLE, saved.id.slug(), Some(&record))?;
+    writer.commit()?;
+    opened(&session.view(&Options::default())?, saved)
+}
+
+/// The entities that an answer shows, with whether each is a subject; and evidence that names each source behind it.
+fn cited(replay: &verify::Replay) -> Result<(BTreeMap<Id, bool>, BTreeMap<String, Evidence>)> {
+    let findings = &replay.draft.findings;
+    let mut cited: BTreeMap<Id, bool> = replay.answer.entities.keys().map(|id| (id.clone(), false)).collect();
+    cited.extend(findings.iter().flat_map(|finding| &finding.subjects).map(|subject| (subject.id.clone(), true)));
+    let facts = || findings.iter().flat_map(|finding| finding.facts.values());
+    let (starts, relations): (BTreeSet<Id>, BTreeSet<Relation>) = facts().map(|f| (f.from.clone(), f.relation)).unzip();
+    // An answer shows only some of a fact's evidence, so the facts are fetched whole.
+    let (starts, relations) = (Vec::from_iter(starts), Vec::from_iter(relations));
+    let mut edges = replay.view.history().outgoing(&starts, &relations)?;
+    edges.retain(|edge| findings.iter().any(|finding| finding.facts.contains_key(&edge.id)));
+    let entities = replay.view.entities(&cited.keys().cloned().collect::<Vec<_>>())?;
+    edges.extend(entities.iter().filter_map(|entity| entity.definition()));
+    let mut grounds = BTreeMap::new();
+    for evidence in facts().flat_map(|fact| &fact.evidence).chain(edges.iter().flat_map(|edge| edge.evidence())) {
+        if evidence.source != ENTERED && !grounds.contains_key(&evidence.source) {
+            let (source, rule) = (evidence.source.clone(), "investigation.source".into());
+            grounds.insert(source.clone(), Evidence { source, rule, ..Evidence::default() });
+        }
+    }
+    Ok((cited, grounds))
+}
+
+fn opened(view: &View, saved: Saved) -> Result<Investigation> {
+    let (summary, mut answer) = (saved.related(view)?, saved.answer);
+    if view.is_limited() {
+        let visible = view.sources()?;
+        answer.basis.sources.retain(|source| visible.iter().any(|own| own.name == source.name));
+    }
+    Ok(Investigation { summary, answer })
+}
+
+/// Those that the caller may see, newest first. A `limit` of 0 gives all.
+pub fn list(session: &Session, limit: usize, offset: usize) -> Result<Vec<Related>> {
+    let view = session.view(&Options::default())?;
+    let mut all = Saved::load(&view, None)?;
+    all.sort_by_key(|saved| std::cmp::Reverse((saved.id.slug().len(), saved.id.clone())));
+    let page = all.iter().skip(offset).take(if limit == 0 { usize::MAX } else { limit });
+    page.map(|saved| Ok(saved.related(&view)?)).collect()
+}
+
+/// How many the caller may see.
+pub fn count(session: &Session) -> Result<usize> {
+    Ok(session.view(&Options::default())?.all(Kind::Investigation)?.len())
+}
+
+/// By its id, with or without `investigation:`.
+pub fn show(session: &Session, id: &str) -> Result<Investigation> {
+    let view = session.view(&Options::default())?;
+    opened(&view, find(&view, id)?)
+}
+
+/// Takes one out of the present. Earlier revisions still hold it.
+pub fn remove(session: &Session, id: &str, by: Option<&str>) -> Result<Id> {
+    let mut writer = session.workspace.begin(session.now, "remove investigation", by)?;
+    let Saved { id, .. } = find(&session.view(&Options::default())?, id)?;
+    let facts = writer.select(writer.revision(), Select::Units { source: ENTERED, units: &[id.to_string()] }, None)?;
+    writer.retract(&facts)?;
+    writer.put_record(memory::TABLE, id.slug(), None)?;
+    writer.commit()?;
+    Ok(id)
+}
+
+pub(crate) fn find(view: &View, id: &str) -> Result<Saved> {
+    let slug = id.trim().trim_start_matches("investigation:").to_lowercase();
+    let is_plain = slug.len() < 40 && slug.strip_prefix("inv-").is_some_and(|number| number.parse::<u64>().is_ok());
+    let found = if is_plain { Saved::load(view, Some(&[slug]))?.pop() } else { None };
+    found.ok_or_else(|| {
+        let id = text::excerpt(id, 80);
+        Error::NotFound(format!("there is no investigation {id:?}; `wherefore investigations` lists them"))
+    })
+}

@@ -1,0 +1,69 @@
+use wherefore_ask::Session;
+use wherefore_curation::{
+    remediation::{self, TicketRequest},
+    review::{self, Confirmation, Doubt},
+    undo,
+};
+
+use super::support::*;
+
+/// Makes ADR 2, whose decider has left, and ADR 4 stale.
+fn make_stale(session: &Session) {
+    for kind in [Doubt::Reversal, Doubt::Value] {
+        review::confirm(session, &waiting(session, kind), Confirmation::default(), &ada()).unwrap();
+    }
+}
+
+fn unremedied(session: &Session) -> usize {
+    let health = tool(session, "health", None);
+    let is_meant = |item: &&wherefore_tools::Item| item.details.values().any(|value| value == "stale_unremedied");
+    let count = health.findings[0].results.iter().filter(is_meant).count();
+    assert_eq!(tool(session, "stale", None).findings[0].values["unremedied"], count);
+    count
+}
+
+fn filed_at(tracker: &str) -> TicketRequest {
+    TicketRequest { assignee: None, tracker: Some(tracker.into()) }
+}
+
+#[test]
+fn a_ticket_goes_to_the_decider_or_if_they_left_to_the_owner() {
+    planted().on_each_store(|workspace| {
+        let session = &session(workspace);
+        make_stale(session);
+        assert_eq!(unremedied(session), 2);
+        let ticket =
+            remediation::open_ticket(session, "ADR 4", &filed_at("https://github.com/acme/ops"), &ada()).unwrap();
+        assert_eq!(ticket.assignees[0].name, "Ada Obi");
+        assert!(
+            ticket.link.unwrap().starts_with("https://github.com/acme/ops/issues/new?title=Revisit%20ADR%204%20%22")
+        );
+        let jira = filed_at("https://jira.example.com?pid=10&issuetype=3");
+        let ticket = remediation::open_ticket(session, "ADR 2", &jira, &ada()).unwrap();
+        assert_eq!(ticket.assignees[0].id.as_str(), "team:atlas");
+        assert!(ticket.body.contains("rests on ADR 1"), "{}", ticket.body);
+        assert!(
+            ticket.link.unwrap().contains("/secure/CreateIssueDetails!init.jspa?pid=10&issuetype=3&summary=Revisit")
+        );
+        assert_eq!((unremedied(session), stale(session).len()), (0, 2));
+        refused!(remediation::mark_valid(session, "ADR 2", &ada()), Conflict, "has a ticket");
+        undo(session, &ticket.act.revision.to_string(), &ada()).unwrap();
+        assert_eq!(unremedied(session), 1);
+    });
+}
+
+#[test]
+fn only_a_stale_decision_is_marked_valid_and_only_once() {
+    planted().on_each_store(|workspace| {
+        let session = &session(workspace);
+        refused!(remediation::mark_valid(session, "ADR 2", &ada()), Conflict, "is not stale");
+        make_stale(session);
+        refused!(remediation::mark_valid(session, "ADR 99", &ada()), NotFound, "no decision");
+        refused!(remediation::open_ticket(session, "ADR 2", &filed_at("javascript:x"), &ada()), Invalid, "no tracker");
+        let to_a_leaver = TicketRequest { assignee: Some("Cy Vance".into()), tracker: None };
+        refused!(remediation::open_ticket(session, "ADR 2", &to_a_leaver, &ada()), Invalid, "no longer here");
+        remediation::mark_valid(session, "ADR 2", &ada()).unwrap();
+        assert_eq!(unremedied(session), 1);
+        refused!(remediation::mark_valid(session, "ADR 2", &ada()), Conflict, "still valid already");
+    });
+}
