@@ -51,6 +51,8 @@ spelled! {
         Message = "message",
         Investigation = "investigation",
         Candidate = "candidate",
+        Package = "package",
+        File = "file",
     }
 }
 

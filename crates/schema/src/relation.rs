@@ -81,6 +81,8 @@ spelled! {
         Contains = "CONTAINS",
         /// The value is a quarter, and `changes` packs its [`crate::activity::Change`]s.
         ChangeLog = "CHANGE_LOG",
+        /// The value packs some of a repository's commit messages, so that they can be searched.
+        Logged = "LOGGED",
     }
 }
 
@@ -126,7 +128,7 @@ impl Relation {
             Numbered | Status => (&[Decision, Document], &[]),
             Left => (&[Person], &[]),
             NamesHost | ChangeLog => (&[Service, Repository], &[]),
-            Rules | Contains => (&[Repository], &[]),
+            Rules | Contains | Logged => (&[Repository], &[]),
         }
     }
 

@@ -2,11 +2,11 @@
 
 use wherefore_schema::activity::is_vendored;
 
-use crate::{File, Reading, Settings, exports, secrets, structured, written};
+use crate::{File, Reading, Settings, estate, exports, secrets, structured, written};
 
 /// Whether a reader could want a file, by its path alone. Other files are never opened.
 pub fn wants(path: &str, settings: &Settings) -> bool {
-    exports::wants(path) || structured::wants(path, settings) || written::wants(path)
+    exports::wants(path) || structured::wants(path, settings) || written::wants(path) || estate::wants(path)
 }
 
 /// Why a file that a reader could want is left unopened, if it is.
@@ -88,5 +88,6 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) {
         return out.fail(None, "it is empty, as a failed export leaves it; delete it to end what it said");
     }
     let _ = exports::read(file, out) || structured::read(file, out) || written::read(file, out);
+    estate::read(file, out);
     secrets::scrub_headings(&mut out.claims);
 }

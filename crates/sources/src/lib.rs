@@ -4,6 +4,7 @@ mod broken;
 pub mod dates;
 pub mod decode;
 mod dispatch;
+mod estate;
 pub mod exports;
 mod file;
 pub mod people;
