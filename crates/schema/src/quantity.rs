@@ -66,6 +66,42 @@ fn unit(word: &str) -> Option<(&'static str, f64)> {
     }
 }
 
+#[rustfmt::skip]
+fn is_content_word(word: &str) -> bool {
+    word.len() >= 3
+        && word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && !crate::text::is_stop_word(word)
+        && !matches!(word, "always" | "means" | "says" | "gives" | "makes" | "seems" | "becomes" | "perhaps" | "per" | "million" | "thousand" | "billion")
+}
+
+/// What any other noun counts, in the singular: `40 jobs`, `1 job`, `3 people`.
+fn counted(word: &str, amount: f64) -> Option<String> {
+    let singular = match word {
+        "people" => "person".into(),
+        _ if !is_content_word(word) => return None,
+        _ if ["ss", "us", "is"].iter().any(|ending| word.ends_with(ending)) || !word.ends_with('s') => {
+            return (amount == 1.0).then(|| word.into());
+        }
+        _ if word.ends_with("ies") => format!("{}y", &word[..word.len() - 3]),
+        _ if ["ches", "shes", "sses", "xes"].iter().any(|ending| word.ends_with(ending)) => {
+            word[..word.len() - 2].into()
+        }
+        _ => word[..word.len() - 1].into(),
+    };
+    Some(singular)
+}
+
+/// Whether a number names something and counts nothing: `ADR 3 replaces`, `version 2 adds`, `the 2024 figures`.
+#[rustfmt::skip]
+fn is_label(before: &str, number: &str) -> bool {
+    let word = before.trim_end_matches(' ').rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let is_name = word.starts_with(char::is_uppercase) && !matches!(word, "Only" | "Maximum" | "Minimum" | "Max" | "Min");
+    is_name
+        || number.contains('.')
+        || number.parse().is_ok_and(|year: u32| (1990..2100).contains(&year) && year != 2000 && year != 2048)
+        || matches!(word, "version" | "tier" | "step" | "phase" | "level" | "option" | "section" | "port" | "layer" | "stage" | "line")
+}
+
 /// The word at a place, after any spaces or emphasis, in lower case, and where it ends.
 fn word_at(text: &str, at: usize) -> (String, usize) {
     let rest = text[at..].trim_start_matches([' ', '\n', '\r', '\u{a0}', '*', '`']);
@@ -95,7 +131,17 @@ fn at(text: &str, start: usize) -> Option<Quantity> {
             let span = start - sign.len_utf8()..start + length;
             return Some(Quantity { span, measure: sign.into(), amount });
         }
-        _ => unit(&word)?,
+        _ => match unit(&word) {
+            Some((measure, factor)) => (measure.to_string(), factor),
+            None if is_label(&text[..start], number) => return None,
+            None => {
+                // One word may describe what is counted: `40 pending jobs`.
+                if counted(&word, amount).is_none() && is_content_word(&word) {
+                    (word, end) = word_at(text, end);
+                }
+                (counted(&word, amount)?, 1.0)
+            }
+        },
     };
     amount *= factor;
     let (per, after_per) = word_at(text, end);
@@ -104,7 +150,7 @@ fn at(text: &str, start: usize) -> Option<Quantity> {
         Some(period) => {
             Quantity { span: start..after_period, measure: format!("{measure} rate"), amount: amount / period }
         }
-        None => Quantity { span: start..end, measure: measure.into(), amount },
+        None => Quantity { span: start..end, measure, amount },
     })
 }
 
@@ -128,6 +174,18 @@ mod tests {
             assert!(a.measure == b.measure && a.agrees_with(&b), "{a:?} {b:?}");
         }
         assert!(!one("99.9%").agrees_with(&one("99.95 percent")) && !one("€40").agrees_with(&one("€45")));
+    }
+
+    #[test]
+    fn any_noun_can_be_counted() {
+        for (a, b) in
+            [("40 jobs", "1 job"), ("is 12 open batches", "1 batch"), ("3 deliveries a day", "1 delivery per hour")]
+        {
+            assert!(one(a).measure == one(b).measure && !one(a).agrees_with(&one(b)), "{a} {b}");
+        }
+        for text in ["ADR 3 replaces it", "version 2 adds tags", "the 2024 figures", "7 is enough", "2 of these"] {
+            assert_eq!(find(text).next(), None, "{text}");
+        }
     }
 
     #[test]

@@ -32,7 +32,8 @@ pub fn passed_over(path: &str) -> Option<&'static str> {
 
 fn is_secret(stem: &str, ending: &str) -> bool {
     const NAMES: &[&str] = &["secret", "secrets", "credentials", "password", "passwords", "token", "tokens"];
-    stem.starts_with(".env")
+    let is_example = matches!(ending, "example" | "sample" | "template" | "dist" | "defaults");
+    (stem.starts_with(".env") && !is_example)
         || matches!(ending, "env" | "pem" | "key")
         || (NAMES.contains(&stem) && matches!(ending, "txt" | "json" | "yaml" | "yml" | "csv"))
 }

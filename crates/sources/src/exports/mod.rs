@@ -58,7 +58,7 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
 
 /// The file as UTF-8.
 fn open<'a>(file: &File<'a>) -> io::Result<Box<dyn BufRead + 'a>> {
-    Ok(Box::new(decode::stream(file.stream()?)))
+    Ok(Box::new(decode::stream(file.stream()?)?))
 }
 
 fn head(file: &File<'_>) -> Vec<u8> {

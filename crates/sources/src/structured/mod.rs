@@ -1,17 +1,17 @@
 //! Catalogues, ownership rules, deployment files and tables.
 
-mod backstage;
+pub(crate) mod backstage;
 mod codeowners;
 mod deployment;
-mod hosted;
+pub(crate) mod hosted;
 mod owners;
 mod tables;
-mod text_file;
+pub(crate) mod text_file;
 
 use wherefore_schema::text;
 
 pub use self::tables::{Mapping, TableKind};
-use self::text_file::TextFile;
+pub(crate) use self::text_file::TextFile;
 use crate::{File, Reading, Settings};
 
 /// The ending of a file's name, in lower case.

@@ -3,9 +3,11 @@
 use std::{
     borrow::Cow,
     collections::{HashMap, HashSet},
+    io::Read,
+    panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use libyaml_safer::{EventData, Parser, ScalarStyle};
 use wherefore_schema::limits::{Limits, exceeded};
 
 use super::{Entry, Node, Value, YamlError};
@@ -21,7 +23,7 @@ struct Measured<'a> {
 /// A list or map whose end has not come yet.
 struct Open {
     line: u32,
-    anchor: usize,
+    anchor: Option<String>,
     /// Where its children start on the stack that all share.
     first_child: usize,
     size: usize,
@@ -36,46 +38,42 @@ pub fn documents<'a>(
     aliased: &mut usize,
     found: &mut Vec<Node<'a>>,
 ) -> Result<(), YamlError> {
-    let line_of = |line: usize| first_line.saturating_add(line.saturating_sub(1) as u32);
+    let lines = Lines::of(text, first_line);
     let (mut open, mut children, mut anchors) = (Vec::<Open>::new(), Vec::new(), HashMap::new());
-    for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| {
-            let line = line_of(error.marker().line().min(text.lines().count()));
-            match error.info() {
-                cause if cause.contains("recursion limit") => YamlError::too_deep(line, limits),
-                cause => {
-                    // It can't be seen, and the parser blames something else.
-                    let hidden = text.find(":\u{a0}").map(|at| line_of(text[..at].matches('\n').count() + 1));
-                    let hint = hidden.map(|line| format!(" (line {line} has a no-break space after its colon)"));
-                    let cause = format!("this is not valid YAML: {cause}{}", hint.unwrap_or_default());
-                    YamlError { line, cause, over_limit: false }
-                }
-            }
-        })?;
-        let line = line_of(span.start.line());
-        let (done, anchor) = match event {
-            Event::Scalar(text, style, anchor, _) => {
-                let is_null = style == ScalarStyle::Plain && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
-                let value = if is_null { Value::Null } else { Value::Text(text) };
+    let mut parser = Parser::new();
+    // The library panics on a block of text that ends the input with no line break.
+    parser.set_input(text.as_bytes().chain(&b"\n"[..]));
+    loop {
+        let event = match catch_unwind(AssertUnwindSafe(|| parser.parse())) {
+            Ok(Ok(event)) => event,
+            Ok(Err(error)) => return Err(lines.explain(&error)),
+            Err(_) => return Err(invalid(first_line, "the parser gave up on it")),
+        };
+        let line = lines.at(event.start_mark.index as usize);
+        let (done, anchor) = match event.data {
+            EventData::StreamEnd => return Ok(()),
+            EventData::Scalar { value, style, anchor, .. } => {
+                let is_null = style == ScalarStyle::Plain && matches!(&*value, "" | "~" | "null" | "Null" | "NULL");
+                let value = if is_null { Value::Null } else { Value::Text(value.into()) };
                 (Measured { node: Node { line, value }, size: 1, depth: 0 }, anchor)
             }
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+            EventData::SequenceStart { anchor, .. } | EventData::MappingStart { anchor, .. } => {
                 if open.len() >= limits.nesting {
                     return Err(YamlError::too_deep(line, limits));
                 }
                 open.push(Open { line, anchor, first_child: children.len(), size: 1, depth: 1 });
                 continue;
             }
-            Event::SequenceEnd | Event::MappingEnd => {
+            end @ (EventData::SequenceEnd | EventData::MappingEnd) => {
                 let Some(Open { line, anchor, first_child, size, depth }) = open.pop() else { continue };
                 let inside = children.drain(first_child..);
-                let value = if event == Event::MappingEnd { map(inside) } else { Value::List(inside.collect()) };
+                let value = if end == EventData::MappingEnd { map(inside) } else { Value::List(inside.collect()) };
                 (Measured { node: Node { line, value }, size, depth }, anchor)
             }
-            Event::Alias(anchor) => (follow(anchors.get(&anchor), line, open.len(), limits, aliased)?, 0),
+            EventData::Alias { anchor } => (follow(anchors.get(&anchor), line, open.len(), limits, aliased)?, None),
             _ => continue,
         };
-        if anchor != 0 {
+        if let Some(anchor) = anchor {
             anchors.insert(anchor, done.clone());
         }
         match open.last_mut() {
@@ -88,7 +86,36 @@ pub fn documents<'a>(
             None => found.push(done.node),
         }
     }
-    Ok(())
+}
+
+fn invalid(line: u32, cause: &str) -> YamlError {
+    YamlError { line, cause: format!("this is not valid YAML: {cause}"), over_limit: false }
+}
+
+/// Line numbers as an editor shows them. The parser's own also count Unicode's line separators.
+struct Lines<'a> {
+    text: &'a str,
+    first: u32,
+    ends: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    fn of(text: &'a str, first: u32) -> Lines<'a> {
+        Lines { text, first, ends: memchr::memchr_iter(b'\n', text.trim_end().as_bytes()).collect() }
+    }
+
+    fn at(&self, byte: usize) -> u32 {
+        self.first.saturating_add(self.ends.partition_point(|end| *end < byte) as u32)
+    }
+
+    fn explain(&self, error: &libyaml_safer::Error) -> YamlError {
+        let is_forbidden = |c: char| c.is_control() && !c.is_whitespace();
+        let place = error.problem_mark().map(|mark| mark.index as usize).or_else(|| self.text.find(is_forbidden));
+        // It can't be seen, and the parser blames something else.
+        let hint =
+            self.text.find(":\u{a0}").map(|at| format!(" (line {} has a no-break space after its colon)", self.at(at)));
+        invalid(self.at(place.unwrap_or(0)), &format!("{}{}", error.problem(), hint.unwrap_or_default()))
+    }
 }
 
 fn follow<'a>(
@@ -99,7 +126,7 @@ fn follow<'a>(
     aliased: &mut usize,
 ) -> Result<Measured<'a>, YamlError> {
     let Some(target) = target else {
-        return Err(YamlError { line, cause: "an alias refers to what holds it".into(), over_limit: false });
+        return Err(invalid(line, "an alias (`*name`) has no anchor (`&name`) before it"));
     };
     // A long text costs as much to repeat as many nodes do.
     *aliased = aliased.saturating_add(target.size + target.node.text().map_or(0, |text| text.len() / 64));

@@ -62,3 +62,27 @@ fn an_error_points_out_a_no_break_space() {
     let errors = parsed("a: 1\n---\nb:\u{a0}2\nc: 3\n").errors;
     assert!(errors[0].cause.contains("line 3 has a no-break space"), "{errors:?}");
 }
+
+#[test]
+fn what_libyaml_accepts_is_read() {
+    for text in [
+        "run:\n  args: [\n    one,\n  ]\nlast: x",
+        "env: {\n  A: b\n}\nlast: x",
+        "note: \"two\nlines\"\nlast: x",
+        "needs: [component:a, https://b.example/c]\nlast: x",
+        "ports: !reset []\nnote: \"a\u{2028}b\"\nlast: x",
+        "last: |\n  x",
+    ] {
+        let parsed = parsed(text);
+        let last = parsed.documents.first().and_then(|document| document.entry("last"));
+        let line = text.lines().position(|line| line.starts_with("last")).unwrap() as u32 + 1;
+        assert_eq!(last.map(|last| (last.line, last.value.text())), Some((line, Some("x"))), "{:?}", parsed.errors);
+    }
+}
+
+#[test]
+fn what_the_parser_fails_on_is_an_error_with_its_line() {
+    for (text, line) in [("a: [!tag, b]", 1), ("a: 1\nb: \u{1b}[0m", 2), ("a: 1\nb: *gone", 2), ("a: \"b\\", 1)] {
+        assert_eq!(parsed(text).errors[0].line, line, "{text}");
+    }
+}

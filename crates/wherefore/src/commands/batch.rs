@@ -1,8 +1,7 @@
 //! `wherefore ask --batch`: JSON Lines in, and a line out for each, in order.
 
 use std::{
-    fs::File,
-    io::{self, BufRead, BufReader},
+    io::{self, BufRead},
     path::Path,
 };
 
@@ -32,7 +31,7 @@ pub fn open(file: &Path) -> Result<Box<dyn BufRead>> {
     Ok(match file.to_str() {
         // Undecoded, so that a caller who waits for each answer isn't kept waiting for more input.
         Some("-") => Box::new(io::stdin().lock()),
-        _ => Box::new(BufReader::new(decode::stream(File::open(file).map_err(about(file))?))),
+        _ => Box::new(io::Cursor::new(decode::text(&std::fs::read(file).map_err(about(file))?).into_owned())),
     })
 }
 

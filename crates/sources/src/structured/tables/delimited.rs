@@ -30,7 +30,7 @@ pub struct Delimited<'a> {
 impl<'a> Delimited<'a> {
     pub fn open(file: &'a File<'a>) -> Result<Delimited<'a>, Trouble> {
         let mut head = Vec::new();
-        decode::stream(file.stream()?).take(HEAD_BYTES).read_to_end(&mut head)?;
+        decode::stream(file.stream()?)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         if head.starts_with(b"PK\x03\x04") {
             return Err("this is a workbook; give it the ending .xlsx".to_string().into());
         }
@@ -60,7 +60,7 @@ impl<'a> Delimited<'a> {
 
 impl Rows for Delimited<'_> {
     fn each(&self, take: &mut dyn FnMut(&Row) -> bool) -> Result<(), Trouble> {
-        let mut text = decode::stream(self.file.stream()?);
+        let mut text = decode::stream(self.file.stream()?)?;
         let (mut ahead, mut line) = (VecDeque::<String>::new(), 1u32);
         loop {
             let (mut written, mut used) = (String::new(), 0);
