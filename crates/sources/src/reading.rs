@@ -1,10 +1,10 @@
 //! What a reader gives back.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 use wherefore_schema::{Claim, Evidence, Id, Problem, Relation, Time, detail, reference::Reference};
 
-use crate::Broken;
+use crate::{Broken, secrets};
 
 /// What a file's past versions mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,7 @@ pub struct Reading<'a> {
     /// The same for single documents of a file.
     pub broken: Broken,
     named: HashSet<(Id, String)>,
+    secrets: Vec<String>,
     overflow: Option<&'a mut dyn FnMut(Vec<Claim>)>,
 }
 
@@ -46,16 +47,27 @@ impl<'a> Reading<'a> {
     /// Readers of large files call this between rows, so that memory stays flat. Set `date` before the first call.
     pub fn checkpoint(&mut self) {
         if let Some(overflow) = self.overflow.as_mut().filter(|_| self.claims.len() >= Reading::CLAIMS_PER_PART) {
-            crate::secrets::scrub_headings(&mut self.claims);
+            secrets::scrub_headings(&mut self.claims);
             overflow(std::mem::take(&mut self.claims));
         }
     }
 
     /// Every claim comes through here, so that no reader can store a secret.
     pub fn push(&mut self, mut claim: Claim) -> &mut Claim {
-        crate::secrets::scrub(&mut claim);
+        secrets::scrub(&mut claim);
+        secrets::scrub_known(&mut claim, &self.secrets);
         debug_assert!(claim.is_well_formed(), "{claim:?}");
         self.claims.push_mut(claim)
+    }
+
+    /// Where the secrets in the file's whole text are. They are taken out of every claim too, earlier or later:
+    /// a quote of a table's row doesn't show that its column is called "Password".
+    pub fn secrets_in(&mut self, text: &str) -> Vec<Range<usize>> {
+        let places = secrets::find(text);
+        let values = secrets::distinctive(text, &places);
+        self.claims.iter_mut().for_each(|claim| secrets::scrub_known(claim, &values));
+        self.secrets.extend(values);
+        places
     }
 
     pub fn link(&mut self, from: &Id, relation: Relation, to: &Id, evidence: Evidence) -> &mut Claim {
@@ -95,8 +107,9 @@ impl<'a> Reading<'a> {
     }
 
     pub fn attribute(&mut self, id: &Id, name: &str, value: impl Into<String>, evidence: Evidence) -> &mut Claim {
-        self.value(id, Relation::Attribute, value, evidence)
-            .with(detail::NAME, wherefore_schema::text::words(name).join("_"))
+        let claim = self.value(id, Relation::Attribute, value, evidence);
+        secrets::scrub_attribute(claim.with(detail::NAME, wherefore_schema::text::words(name).join("_")));
+        claim
     }
 
     /// Two ids are one thing, by a hard key.
@@ -108,7 +121,7 @@ impl<'a> Reading<'a> {
 
     /// Sync adds the path.
     pub fn problem(&mut self, line: Option<u32>, cause: impl Into<String>) {
-        let cause = crate::secrets::masked_lines(cause.into());
+        let cause = secrets::masked_lines(cause.into());
         self.problems.push(Problem { path: String::new(), line, cause });
     }
 

@@ -44,6 +44,7 @@ impl Event {
 
     /// A comment: a message that replies to `thread`.
     pub fn define_reply(&self, out: &mut Reading<'_>, text: &str, thread: &Id, updated: Option<Time>) {
+        let text = &secrets::masked_lines(text.into());
         let evidence = self.evidence(&text::excerpt(text, QUOTE_BYTES), "comment");
         let text = text::clip_words(text, PASSAGE_BYTES * MOST_PASSAGES);
         let defined = out.value(&self.id, Relation::Defined, text, evidence.clone()).during(self.at, None);
@@ -93,8 +94,8 @@ impl Event {
     /// Its description, as passages.
     pub fn says(&self, out: &mut Reading<'_>, title: &str, body: &str) {
         let mut passages: Vec<String> = Vec::new();
-        let body = body.replace("\r\n", "\n");
-        for paragraph in secrets::paragraphs(&body).map(str::trim).filter(|text| !text.is_empty()) {
+        let body = secrets::masked_lines(body.replace("\r\n", "\n"));
+        for paragraph in body.split("\n\n").map(str::trim).filter(|text| !text.is_empty()) {
             match passages.last_mut() {
                 Some(open) if open.len() + paragraph.len() < PASSAGE_BYTES => open.extend(["\n\n", paragraph]),
                 _ => passages.push(text::clip_words(paragraph, PASSAGE_BYTES * 4).into()),
@@ -108,6 +109,7 @@ impl Event {
 
     /// The keys and links in its text, each once.
     pub fn mentions(&self, file: &File<'_>, out: &mut Reading<'_>, text: &str) {
+        let text = &secrets::masked_lines(text.into());
         let mut seen = HashSet::from([self.id.clone()]);
         for (place, target) in prose::targets(file, text) {
             let evidence = self.evidence(around(text, place.start, place.end), "mention");
