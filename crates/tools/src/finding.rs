@@ -8,6 +8,11 @@ use serde_json::{Map, Value};
 use wherefore_schema::{Evidence, FactId, Grade, Id, Kind, Relation, Revision, Time, detail, text};
 use wherefore_store::{Edge, Entity, Presence, View};
 
+use crate::typed::Role;
+
+/// The role of a result that is only a step towards the answer.
+pub(crate) const VIA: Role = Role::new("via");
+
 const MOST_EVIDENCE: usize = 4;
 const LONGEST_VALUE: usize = 2_000;
 
@@ -228,8 +233,8 @@ impl Finding {
         edge.id
     }
 
-    /// Adds a result. `path` leads from the subject to `entity`.
-    pub fn add<'e>(
+    /// Adds a result of a tool that is not typed yet.
+    pub(crate) fn add_untyped<'e>(
         &mut self,
         view: &View,
         role: &str,
@@ -281,19 +286,12 @@ impl Finding {
 
     /// Whether it is only a step of a chain.
     pub fn is_on_the_way(&self) -> bool {
-        !self.results.is_empty() && self.results.iter().all(|item| item.role == "via")
+        !self.results.is_empty() && self.results.iter().all(|item| item.role == VIA.name)
     }
 
     /// Whether it has a result in this role, or a value of this name.
     pub fn has(&self, role_or_value: &str) -> bool {
         self.values.contains_key(role_or_value) || self.role(role_or_value).next().is_some()
-    }
-
-    /// Gives it its status: answered if it has what was asked for, which is `usual` unless a focus says otherwise.
-    pub fn concluded(mut self, focus: &Option<String>, usual: &str) -> Finding {
-        let is_there = self.has(focus.as_deref().unwrap_or(usual));
-        self.status = if is_there { Outcome::Answered } else { Outcome::NotRecorded };
-        self
     }
 
     /// The role or value that was asked for, if not the tool's first.

@@ -1,5 +1,5 @@
-//! The catalogue of tools. Each reads through a view and gives a finding; none knows which store, or how a
-//! question was worded.
+//! The catalogue of tools. Each is one module: it reads through a view, gives a finding, and words it. None knows
+//! which store it reads. `docs/contributing.md` shows how to add one.
 
 pub mod args;
 mod catalogue;
@@ -7,14 +7,19 @@ mod finding;
 mod knowledge;
 mod org;
 mod parts;
+mod prelude;
 pub mod recall;
 pub mod review;
 pub mod subject;
+mod tool;
+pub mod typed;
+pub mod wording;
 
-pub use catalogue::{CATALOGUE, Tool, tool};
+pub use catalogue::{CATALOGUE, tool};
 pub use finding::{Cited, EntityRef, Finding, Gap, Item, Outcome, Suggestion};
 pub use knowledge::{Stale, stale_among, stale_decisions};
 pub use parts::find_cited;
+pub use tool::{Form, Timing, Tool};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

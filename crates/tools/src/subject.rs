@@ -9,7 +9,20 @@ pub use place::{Place, Target, each_target, places};
 use wherefore_schema::{Id, Kind, text};
 use wherefore_store::{Entity, Presence, View};
 
-use crate::{EntityRef, Error, Finding, Outcome, Result, Suggestion, args::Names};
+use crate::{
+    EntityRef, Error, Finding, Outcome, Result, Suggestion,
+    args::Names,
+    typed::{Day, Value},
+};
+
+// What any tool's finding says in place of an answer, when its subject is unknown or absent.
+pub const UNRESOLVED: Value<String> = Value::new("unresolved");
+pub const KINDS: Value<Vec<Kind>> = Value::new("kinds");
+pub const CANDIDATES: Value<Vec<String>> = Value::new("candidates");
+pub const CANDIDATES_TOTAL: Value<usize> = Value::new("candidates_total");
+pub const FIRST_RECORDED: Value<Day> = Value::new("first_recorded");
+pub const REMOVED: Value<Day> = Value::new("removed");
+pub const ABSENT_FROM: Value<String> = Value::new("absent_from");
 
 const MOST_SUGGESTIONS: usize = 8;
 
@@ -107,10 +120,10 @@ pub fn find(view: &View, name: &str, kinds: &[Kind]) -> Result<Result<Subject, B
 pub fn refusal(status: Outcome, name: &str, kinds: &[Kind], candidates: &[Entity]) -> Finding {
     let mut finding = Finding { status, ..Finding::default() };
     finding.suggestions = candidates.iter().take(MOST_SUGGESTIONS).map(|one| suggestion(one, candidates)).collect();
-    finding.set("unresolved", text::excerpt(name, 200));
-    finding.set("kinds", kinds.iter().map(|kind| kind.as_str()).collect::<Vec<_>>());
-    finding.set("candidates", finding.suggestions.iter().map(|s| s.text.clone()).collect::<Vec<_>>());
-    finding.set("candidates_total", candidates.len());
+    finding.put(UNRESOLVED, text::excerpt(name, 200));
+    finding.put(KINDS, kinds.to_vec());
+    finding.put(CANDIDATES, finding.suggestions.iter().map(|s| s.text.clone()).collect::<Vec<_>>());
+    finding.put(CANDIDATES_TOTAL, candidates.len());
     finding
 }
 
@@ -205,14 +218,14 @@ pub fn noted(view: &View, mut finding: Finding, subjects: &[Subject]) -> Finding
         finding.caveats.splice(0..0, correction.clone());
         let (value, words, at) = match entity.presence {
             _ if !is_absent(entity) => continue,
-            Presence::NotYet(at) => ("first_recorded", "was first recorded", at),
-            Presence::Gone(at) => ("removed", "was removed", at),
+            Presence::NotYet(at) => (FIRST_RECORDED, "was first recorded", at),
+            Presence::Gone(at) => (REMOVED, "was removed", at),
             _ => continue,
         };
         if finding.status.is_answer() {
             finding.caveat(format!("{} {words} on {}", entity.name, at.date()));
         } else {
-            finding.set(value, at.date());
+            finding.put(value, Day(at));
             if let Some(definition) = entity.definition() {
                 finding.rest_on(view, &definition);
             }

@@ -1,4 +1,4 @@
-//! What an answer comes to, apart from its wording, its order, and whatever only the passing days change.
+//! What an answer comes to, apart from its wording and whatever only the passing days change.
 
 use std::collections::BTreeMap;
 
@@ -6,21 +6,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wherefore_schema::{FactId, Id, Relation, text};
 use wherefore_store::View;
-use wherefore_tools::{Finding, Outcome};
+use wherefore_tools::{Finding, Item, Outcome, subject};
 
 use crate::{Draft, Result, wording::phrases};
 
-/// The details of a result that are part of the answer. The others are ages, counts of commits and sentences.
-#[rustfmt::skip]
-const TELLING_DETAILS: &[&str] = &[
-    "cause", "conflict", "departed", "depth", "on_call", "owner", "quote", "rationale", "role", "severity", "since",
-    "status", "successor", "tier", "value",
-];
-#[rustfmt::skip]
-const TELLING_VALUES: &[&str] = &[
-    "absent_from", "attributes", "bus_factor", "cause", "count", "date", "holds", "hops", "removed", "stale_basis",
-    "status", "value",
-];
+/// The values that any tool's finding may have: that its subject is absent, and what a planner counted or judged.
+const WATCHED_IN_ALL: &[&str] = &[subject::ABSENT_FROM.name, subject::REMOVED.name, "count", "holds"];
+/// The detail that holds a result's place, for a tool that ranks.
+const RANK: &str = "rank";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gist {
@@ -55,6 +48,25 @@ pub struct Difference {
 impl Gist {
     pub fn of(draft: &Draft) -> Gist {
         Gist { status: draft.status(), points: draft.findings.iter().flat_map(points).collect() }
+    }
+
+    /// Adds the details that tools have begun to watch since it was saved, from the answer that was saved with it.
+    /// Without them, an answer that is the same would seem to have changed.
+    pub fn complete_from(&mut self, findings: &[Finding]) {
+        for finding in findings {
+            let subjects: Vec<Id> = finding.subjects.iter().map(|subject| subject.id.clone()).collect();
+            for (place, item) in finding.results.iter().enumerate() {
+                let mut same = self.points.iter_mut().filter(|point| {
+                    (&point.tool, &point.subjects, &point.role) == (&finding.tool, &subjects, &item.role)
+                        && point.entity.as_ref() == Some(&item.entity.id)
+                });
+                if let (Some(point), None) = (same.next(), same.next()) {
+                    for (name, value) in watched_details(finding, place, item) {
+                        point.details.entry(name).or_insert(value);
+                    }
+                }
+            }
+        }
     }
 
     /// How `later` differs. Ids that have been joined since count as one.
@@ -117,9 +129,22 @@ fn details(before: &Option<Point>, after: &Option<Point>) -> String {
     parts.collect::<Vec<_>>().join("; ")
 }
 
-fn telling(all: &Map<String, Value>, names: &[&str]) -> BTreeMap<String, String> {
-    let kept = all.iter().filter(|(name, _)| names.contains(&name.as_str()));
+fn watched(all: &Map<String, Value>, is_watched: impl Fn(&str) -> bool) -> BTreeMap<String, String> {
+    let kept = all.iter().filter(|(name, _)| is_watched(name));
     kept.map(|(name, value)| (name.clone(), phrases::plain(value))).collect()
+}
+
+fn watched_values(finding: &Finding) -> BTreeMap<String, String> {
+    let own = wherefore_tools::tool(&finding.tool).map_or(&[][..], |tool| tool.watched_values);
+    watched(&finding.values, |name| own.contains(&name) || WATCHED_IN_ALL.contains(&name))
+}
+
+/// `place` counts from 0 among the finding's results.
+fn watched_details(finding: &Finding, place: usize, item: &Item) -> BTreeMap<String, String> {
+    let Ok(tool) = wherefore_tools::tool(&finding.tool) else { return BTreeMap::new() };
+    let mut details = watched(&item.details, |name| tool.watched_details.contains(&name));
+    details.extend(tool.is_ranking.then(|| (RANK.into(), (place + 1).to_string())));
+    details
 }
 
 fn points(finding: &Finding) -> Vec<Point> {
@@ -133,12 +158,12 @@ fn points(finding: &Finding) -> Vec<Point> {
         entity: None,
         name: String::new(),
         about: phrases::list(finding.subjects.iter().map(phrases::short_name)),
-        details: telling(&finding.values, TELLING_VALUES),
+        details: watched_values(finding),
         facts: Vec::new(),
     };
     let mut points = Vec::new();
-    for item in finding.results.iter().filter(|item| item.role != "lead") {
-        let mut details = telling(&item.details, TELLING_DETAILS);
+    for (place, item) in finding.results.iter().enumerate().filter(|(_, item)| item.role != "lead") {
+        let mut details = watched_details(finding, place, item);
         let last = item.path.last().and_then(|id| finding.facts.get(id));
         let passage = last.filter(|fact| fact.relation == Relation::Says).and_then(|fact| fact.value.clone());
         details.extend(passage.map(|passage| ("passage".into(), passage)));

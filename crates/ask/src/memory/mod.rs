@@ -45,7 +45,10 @@ pub struct Related {
 impl Saved {
     pub fn from_record(record: &Record) -> Result<Saved> {
         let damaged = |error| format!("the investigation {} can't be read: {error}", record.key);
-        Ok(serde_json::from_str(&record.value).map_err(|error| wherefore_store::Error::Damaged(damaged(error)))?)
+        let mut saved: Saved =
+            serde_json::from_str(&record.value).map_err(|error| wherefore_store::Error::Damaged(damaged(error)))?;
+        saved.gist.complete_from(&saved.answer.findings);
+        Ok(saved)
     }
 
     /// Those that the caller may see: all, or those of some slugs.

@@ -6,23 +6,24 @@ use wherefore_schema::Kind;
 use wherefore_tools::{Finding, Outcome};
 
 use super::{Writer, phrases};
+use crate::Answer;
 
 const MOST_CAVEATS: usize = 8;
 
-pub(super) fn write(w: &Writer) {
+pub(super) fn write(w: &Writer, answer: &Answer) {
     w.paragraph();
     caveats(w);
     truncation(w);
-    if w.answer.status == Outcome::NotRecorded && !w.answer.findings.is_empty() {
+    if answer.status == Outcome::NotRecorded && !w.findings.is_empty() {
         w.newline();
-        searched(w);
-        w.say(w.answer.findings.iter().find_map(where_to_write).unwrap_or_default());
+        searched(w, answer);
+        w.say(w.findings.iter().find_map(where_to_write).unwrap_or_default());
     }
 }
 
 fn caveats(w: &Writer) {
     let mut caveats: Vec<&str> = Vec::new();
-    for caveat in w.answer.findings.iter().flat_map(|finding| &finding.caveats) {
+    for caveat in w.findings.iter().flat_map(|finding| &finding.caveats) {
         if !caveats.contains(&caveat.as_str()) {
             caveats.push(caveat);
         }
@@ -38,7 +39,7 @@ fn caveats(w: &Writer) {
 
 fn truncation(w: &Writer) {
     let mut cut: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
-    for finding in &w.answer.findings {
+    for finding in w.findings {
         for (role, total) in &finding.totals {
             let (shown, all) = cut.entry(role).or_default();
             (*shown, *all) = (*shown + finding.role(role).count(), *all + total);
@@ -54,12 +55,12 @@ fn truncation(w: &Writer) {
     }
 }
 
-fn searched(w: &Writer) {
-    let sources = &w.answer.basis.sources;
+fn searched(w: &Writer, answer: &Answer) {
+    let sources = &answer.basis.sources;
     let synced = || sources.iter().map(|source| source.synced_at);
     let (Some(oldest), Some(newest)) = (synced().min(), synced().max()) else { return };
     let names = phrases::list_of(sources.iter().take(4).map(|source| source.name.clone()), sources.len());
-    let age = |time| phrases::ago(time, w.answer.basis.asked_at);
+    let age = |time| phrases::ago(time, answer.basis.asked_at);
     match age(oldest) == age(newest) {
         true => w.say(format!("Searched {names}, last synced {}.", age(newest))),
         false => w.say(format!("Searched {names}, last synced between {} and {}.", age(oldest), age(newest))),

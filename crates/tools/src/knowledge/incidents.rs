@@ -125,7 +125,7 @@ impl Facts {
             (causes.is_empty() && stated.is_none()).then(|| self.possible_causes(id).into_iter().next()).flatten();
         let caused_by: Vec<&str> = causes.iter().map(|edge| edge.other(id).as_str()).collect();
         finding
-            .add(view, "incident", incident, path.iter().chain(&definition))
+            .add_untyped(view, "incident", incident, path.iter().chain(&definition))
             .with_date("date", incident.began())
             .with("severity", severity.map(Edge::text))
             .with("status", status.map(Edge::text))
@@ -193,12 +193,12 @@ fn of_one(view: &View, incident: &Entity, focus: &str) -> Result<Finding> {
     set_date(&mut finding, view, incident, &at_end(view).outgoing(ids, &[Relation::Dated])?);
     if !finding.has("cause") && matches!(focus, "cause" | "incident") {
         for sentence in facts.possible_causes(&incident.id) {
-            finding.add(view, "lead", incident, [&sentence]).with("quote", report::quote(&sentence));
+            finding.add_untyped(view, "lead", incident, [&sentence]).with("quote", report::quote(&sentence));
         }
     }
     for edge in view.incoming(ids, &[Relation::CausedBy])? {
         let later = view.entity(&edge.from)?;
-        finding.add(view, "caused", &later, [&edge]);
+        finding.add_untyped(view, "caused", &later, [&edge]);
         backed(&mut finding, view, &later.definition()).with_date("date", later.began());
     }
     if matches!(focus, "cause" | "resolver" | "affected" | "date") && !finding.has(focus) {

@@ -107,7 +107,9 @@ fn of_event(view: &View, event: &Entity) -> Result<Finding> {
     links.sort_by_key(|edge| edge.grade == Grade::Mentioned);
     for edge in &links {
         let role = if edge.from == event.id { "predecessor" } else { "successor" };
-        finding.add(view, role, &view.entity(edge.other(&event.id))?, [edge]).with_date("since", edge.valid.start());
+        finding
+            .add_untyped(view, role, &view.entity(edge.other(&event.id))?, [edge])
+            .with_date("since", edge.valid.start());
     }
     Ok(finding)
 }

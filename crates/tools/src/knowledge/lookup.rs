@@ -100,7 +100,7 @@ fn anywhere(view: &View, terms: &Terms, focus: Option<&str>) -> Result<Finding> 
     }
     for edge in replaced.iter().filter(|edge| edge.to().is_some_and(|old| !ids.contains(old))) {
         finding
-            .add(view, "outdated", &view.entity(edge.other(&edge.from))?, [*edge])
+            .add_untyped(view, "outdated", &view.entity(edge.other(&edge.from))?, [*edge])
             .with("status", Status::Superseded.as_str())
             .with("successor", edge.from.as_str())
             .with_date("until", edge.valid.start());

@@ -114,7 +114,7 @@ fn add_pulls(finding: &mut Finding, view: &View, role: &str, found: &[Reached]) 
     for (pull, path) in found {
         let definition = pull.definition().filter(|_| path.is_empty());
         let [status, merged] = ["status", "merged_at"].map(|name| attributes.attribute(&pull.id, name));
-        finding.add(view, role, pull, path.iter().chain(&definition));
+        finding.add_untyped(view, role, pull, path.iter().chain(&definition));
         backed(finding, view, status.into_iter().chain(merged).chain(links.all(&pull.id)))
             .with_date("date", pull.began())
             .with("status", status.map(Edge::text))

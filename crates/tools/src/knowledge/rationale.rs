@@ -7,11 +7,20 @@ use super::{
     prose::{self, Words},
     report::{has_role, quote},
 };
-use crate::Item;
+use crate::prelude::*;
 
 const QUOTE_BYTES: usize = 320;
 /// Further into a decision than this, a "because" explains a detail.
 const OPENING_PASSAGES: usize = 3;
+
+details! {
+    /// What a record decided and why, in its own words.
+    pub(crate) struct Quotes {
+        quote: Option<Quote>,
+        rationale: Option<Quote>,
+        context: Option<Quote>,
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Reasons {
@@ -67,6 +76,12 @@ impl Reasons {
         let mut edges: Vec<&Edge> = [&self.decided, &self.rationale, &self.context].into_iter().flatten().collect();
         edges.dedup_by_key(|edge| edge.id);
         edges
+    }
+
+    pub fn quotes(&self) -> Quotes {
+        let [quote, rationale, context] =
+            [&self.decided, &self.rationale, &self.context].map(|edge| edge.as_ref().map(|edge| Quote(quote(edge))));
+        Quotes { quote, rationale, context }
     }
 
     pub fn describe(&self, item: &mut Item) {

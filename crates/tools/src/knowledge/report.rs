@@ -34,7 +34,7 @@ pub(super) fn add_record<'f, 'e>(
     let ended = standing.filter(|standing| has_ended(standing));
     let successor = ended.and_then(|standing| standing.successors.first()).map(|next| &next.edge);
     finding
-        .add(view, role, record, path)
+        .add_untyped(view, role, record, path)
         .with("status", standing.map(|standing| standing.status.as_str()))
         .with("stated_status", standing.and_then(stated_status))
         .with_date("date", record.began())
@@ -62,7 +62,7 @@ pub(super) fn add_party<'f, 'e>(
     path: impl IntoIterator<Item = &'e Edge>,
 ) -> &'f mut Item {
     let departure = party.departure();
-    finding.add(view, role, party, path);
+    finding.add_untyped(view, role, party, path);
     backed(finding, view, &departure).with("departed", departure.as_ref().map(|_| true))
 }
 

@@ -87,7 +87,7 @@ fn add_stale(finding: &mut Finding, view: &View, stale: &[Stale], affects: &Grou
         let through = one.path.last().and_then(Edge::to).filter(|id| one.path.len() > 2 && **id != one.basis.id);
         let services: Vec<String> = view.entities(&affected(one))?.into_iter().map(|service| service.name).collect();
         let remediation = |relation| one.remediation.as_ref().filter(|edge| edge.relation == relation);
-        finding.add(view, "stale", &one.decision, &one.path);
+        finding.add_untyped(view, "stale", &one.decision, &one.path);
         backed(finding, view, one.remediation.iter().chain(affects.all(&one.decision.id)))
             .with_date("effective_at", one.effective_at)
             .with("detected_at", one.detected_at.to_string())
@@ -145,7 +145,7 @@ fn add_outdated(finding: &mut Finding, view: &View, ids: &[Id], chains: &Chains)
         if entity.presence == Presence::Defined && seen.insert(end) {
             let successor = standing.successors.first().map(|next| &next.edge);
             finding
-                .add(view, "outdated", &entity, successor.or(standing.stated.as_ref()).into_iter().chain(path))
+                .add_untyped(view, "outdated", &entity, successor.or(standing.stated.as_ref()).into_iter().chain(path))
                 .with("decision", record.as_str())
                 .with("successor", successor.map(|edge| edge.from.as_str()))
                 .with_date("since", standing.since)
@@ -162,7 +162,7 @@ fn add_contradicted(finding: &mut Finding, view: &View, ids: &[Id], chains: &Cha
     for edge in view.incoming(&distinct(ids.iter().filter(in_force)), &[Relation::Contradicts])? {
         let document = view.entity(edge.other(&edge.from))?;
         if seen.insert(document.id.clone()) {
-            finding.add(view, "outdated", &document, [&edge]).with("contradicted_by", edge.from.as_str());
+            finding.add_untyped(view, "outdated", &document, [&edge]).with("contradicted_by", edge.from.as_str());
         }
     }
     Ok(())

@@ -36,7 +36,7 @@ fn explain(view: &View, record: &Entity, focus: Option<&str>) -> Result<Finding>
         add_record(&mut finding, view, "basis", &basis, [edge], standing);
     }
     for edge in facts.iter().filter(|edge| edge.relation == Relation::Affects) {
-        finding.add(view, "affected", &view.entity(edge.other(&record.id))?, [edge]);
+        finding.add_untyped(view, "affected", &view.entity(edge.other(&record.id))?, [edge]);
     }
     let standing = standings.get(&record.id);
     let date = set_date(&mut finding, view, record, &facts);
@@ -115,7 +115,7 @@ fn add_origin(finding: &mut Finding, view: &View, record: &Entity, by: Option<Ti
     let Some((origin, path)) = origin_of(view, &record.id, by)? else { return Ok(()) };
     let words = origin.definition().filter(|_| origin.kind() == Kind::Message);
     finding
-        .add(view, "origin", &origin, path.iter().chain(&words))
+        .add_untyped(view, "origin", &origin, path.iter().chain(&words))
         .with_date("date", origin.began())
         .with("channel", origin.detail(detail::CHANNEL))
         .with("quote", words.as_ref().map(report::quote));

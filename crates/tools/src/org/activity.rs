@@ -15,15 +15,51 @@ use wherefore_store::{Edge, Entity, View};
 
 use super::walk::{Reached, counted, ids_of, joined, so_far, with_parts};
 use crate::{
-    Finding, Item, Result,
     knowledge::graph::Grouped,
     parts::id_of_part,
+    prelude::*,
     subject::{Place, Target},
+    typed::Added,
 };
 
 pub(super) const RECENT_DAYS: i64 = 90;
 pub(super) const YEAR: i64 = 365;
 const STALE_DAYS: i64 = 180;
+
+details! {
+    /// How much somebody has worked on something, and how lately.
+    pub(super) struct Figures {
+        commits: Option<usize>,
+        recent_commits: Option<usize>,
+        last_active: Option<Day>,
+        stale: Option<bool>,
+        departed: Option<bool>,
+        left: Option<Day>,
+    }
+}
+
+impl Figures {
+    pub fn has_left(&self) -> bool {
+        self.departed == Some(true)
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.stale == Some(true)
+    }
+
+    /// `34 commits`, `last on 2026-03-01`, `left on 2026-04-01`.
+    pub fn asides(&self) -> [Option<String>; 3] {
+        let commits = match self.commits {
+            Some(0) => Some("stated by a source, no commits".into()),
+            commits => commits.map(|n| phrases::count(n, "commit")),
+        };
+        [
+            commits,
+            after("last on", &self.last_active),
+            after("left on", &self.left).or(flag(self.has_left(), "has left")),
+        ]
+    }
+}
 
 /// One person's work on one thing.
 #[derive(Clone, Debug)]
@@ -90,20 +126,30 @@ impl Work {
         self.is_ongoing |= other.is_ongoing;
     }
 
-    /// Adds the person as a result, with their figures.
-    pub fn add_to<'f>(&self, finding: &'f mut Finding, view: &View, role: &str) -> &'f mut Item {
-        let left = self.departure.as_ref().map(|edge| (finding.cite(view, edge), edge.valid.start()));
-        let item = finding.add(view, role, &self.person, &self.path);
-        item.support.extend(left.map(|(fact, _)| fact));
-        self.describe(view, item).with("departed", left.is_some()).with_date("left", left.and_then(|(_, at)| at))
+    /// Adds the person as a result, citing their departure if they have left.
+    pub fn add_to<'f, D>(&self, finding: &'f mut Finding, view: &View, role: Role<D>) -> Added<'f, D> {
+        let left = self.departure.as_ref().map(|edge| finding.cite(view, edge));
+        let added = finding.add(view, role, &self.person, &self.path);
+        added.item.support.extend(left);
+        added
     }
 
-    pub fn describe<'i>(&self, view: &View, item: &'i mut Item) -> &'i mut Item {
+    /// The figures for a result that is the thing worked on.
+    pub fn figures(&self, view: &View) -> Figures {
         let is_stale = self.last_active().map(|at| view.moment().days_since(at) > STALE_DAYS);
-        item.with("commits", self.touches.len())
-            .with("recent_commits", self.within(view, RECENT_DAYS))
-            .with_date("last_active", self.last_active())
-            .with("stale", is_stale.unwrap_or(!self.is_ongoing))
+        Figures {
+            commits: Some(self.touches.len()),
+            recent_commits: Some(self.within(view, RECENT_DAYS)),
+            last_active: self.last_active().map(Day),
+            stale: Some(is_stale.unwrap_or(!self.is_ongoing)),
+            ..Figures::default()
+        }
+    }
+
+    /// The figures for a result that is the person, which also say whether they have left.
+    pub fn persons_figures(&self, view: &View) -> Figures {
+        let left = self.departure.as_ref().and_then(|edge| edge.valid.start()).map(Day);
+        Figures { departed: Some(!self.is_here()), left, ..self.figures(view) }
     }
 }
 

@@ -6,7 +6,33 @@ use wherefore_schema::{Kind, Relation, Status, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::walk::{folder_of, is_here};
-use crate::{Error, Finding, Result, args::Attribute, subject};
+use crate::prelude::*;
+
+pub const TOOL: Tool = Tool {
+    name: "attribute",
+    description: "One recorded property of anything: an SLA, tier, status, title, email address.",
+    answers: &[VALUE.name],
+    forms: &[Form::new("what is the {name} of {subject}")],
+    watched_values: &[VALUE.name],
+    ..tool!(Args, run, word)
+};
+
+arguments! {
+    struct Args {
+        /// A name or id, or several.
+        subject: Names,
+        /// The attribute: `sla`, `tier`, `status`, `title`, `email`.
+        name: String,
+    }
+}
+
+const VALUE: Value<String> = Value::new("value");
+
+/// The source's name for it, if that is not the name that was asked for.
+const RECORDED_AS: Value<String> = Value::new("recorded_as");
+
+/// The attributes that it has, if it lacks this one.
+const RECORDED: Value<Vec<String>> = Value::new("recorded");
 
 /// Names that sources use for one thing.
 const SYNONYMS: &[&[&str]] = &[
@@ -57,7 +83,7 @@ impl Named {
     }
 }
 
-pub(super) fn attribute(view: &View, args: &Attribute) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     if normal(&args.name).is_empty() {
         return Err(Error::BadArguments("attribute: name is empty; give one such as sla or tier".into()));
     }
@@ -81,12 +107,12 @@ pub(super) fn attribute(view: &View, args: &Attribute) -> Result<Vec<Finding>> {
                 let mut known: Vec<&str> = attributes.iter().filter_map(|edge| edge.detail(detail::NAME)).collect();
                 known.sort_unstable();
                 known.dedup();
-                finding.set("recorded", known);
+                finding.put(RECORDED, known.into_iter().map(String::from).collect::<Vec<_>>());
             }
             [(_, first), rest @ ..] => {
-                finding.set("value", values.join(", "));
+                finding.put(VALUE, values.join(", "));
                 if let Some(name) = first.detail(detail::NAME).filter(|name| normal(name) != named.0[0]) {
-                    finding.set("recorded_as", name);
+                    finding.put(RECORDED_AS, name.to_owned());
                 }
                 let file = |edge: &Edge| edge.evidence().next().map(|e| (e.source.clone(), e.path.clone()));
                 let differs = |edge: &Edge| edge.relation == Relation::Attribute && file(edge) != file(first);
@@ -97,7 +123,7 @@ pub(super) fn attribute(view: &View, args: &Attribute) -> Result<Vec<Finding>> {
                 }
             }
         }
-        Ok(finding.concluded(&args.focus, "value"))
+        Ok(finding.concluded(args.focus_or(VALUE)))
     })
 }
 
@@ -185,4 +211,21 @@ fn accounts(person: &Entity, addresses: bool) -> Vec<(String, Edge)> {
         Some((id.slug().trim_start_matches('@').to_owned(), join.cloned().or(person.definition())?))
     };
     person.ids().iter().filter(|id| fits(id.slug())).filter_map(account).collect()
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let (subject, name) = (w.subject(finding), phrases::spaced(&finding.arguments::<Args>().name));
+    let name = if matches!(name.as_str(), "sla" | "slo" | "url" | "rto" | "rpo") { name.to_uppercase() } else { name };
+    let Some(value) = finding.get(VALUE) else {
+        w.say(format!("No {name} is recorded for {subject}{}.", w.then()));
+        if let Some(known) = finding.get(RECORDED).filter(|known| !known.is_empty()) {
+            let names = known.iter().take(IN_A_SECTION).map(|name| phrases::spaced(name));
+            w.say(format!("What is recorded: {}.", phrases::list_of(names, known.len())));
+        }
+        return;
+    };
+    let other_name =
+        phrases::aside([finding.get(RECORDED_AS).map(|name| format!("recorded as its {}", phrases::spaced(&name)))]);
+    let value = value.trim_end_matches('.');
+    w.say(format!("The {name} of {subject} {} {value}{}{other_name}.{}", w.be(1), w.then(), w.cite(&finding.support)));
 }

@@ -12,15 +12,40 @@ use wherefore_schema::{
 use wherefore_store::View;
 
 use super::{
-    activity::crew_of,
+    activity::{Figures, crew_of},
     walk::{CODE, folder_of, ids_of, with_parts},
 };
 use crate::{
-    Finding, Result,
     args::AboutOrPath,
     knowledge::graph::{at_end, distinct},
-    subject::{self, Place, Target},
+    prelude::*,
+    subject::{Place, Target},
 };
+
+pub const TOOL: Tool = Tool {
+    name: "bus_factor",
+    description: "How many people must leave before most of a service's, repository's or folder's files have no \
+        author, and who they are.",
+    answers: &[BUS_FACTOR.name, KEY_PERSON.name, AUTHOR.name],
+    forms: &[Form::new("what is the bus factor of {subject}")],
+    watched_details: fields![Figures { departed }],
+    watched_values: &[BUS_FACTOR.name],
+    ..tool!(AboutOrPath, run, word)
+};
+
+const KEY_PERSON: Role<Author> = Role::new("key_person");
+const AUTHOR: Role<Author> = Role::new("author");
+const BUS_FACTOR: Value<usize> = Value::new("bus_factor");
+const FILES: Value<usize> = Value::new("files");
+const FILES_WITHOUT_AUTHOR: Value<usize> = Value::new("files_without_author");
+
+details! {
+    struct Author {
+        work: Figures,
+        /// How many files they are an author of.
+        files: Option<usize>,
+    }
+}
 
 const BASE: f64 = 3.293;
 /// An author has more than this share of a file's top score.
@@ -105,7 +130,7 @@ fn code_of(view: &View, target: Target) -> Result<Vec<Place>> {
     })
 }
 
-pub(super) fn bus_factor(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
     let view = &at_end(view);
     subject::each_target(view, &args.subject, CODE, |target| {
         let mut finding = Finding::default();
@@ -135,15 +160,61 @@ pub(super) fn bus_factor(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>
         let mut others: Vec<&Id> = ever.keys().copied().filter(|author| !key.contains(author)).collect();
         others.sort_by_key(|author| Reverse(ever[author]));
         for author in key.iter().chain(&others) {
-            let role = if key.contains(author) { "key_person" } else { "author" };
+            let role = if key.contains(author) { KEY_PERSON } else { AUTHOR };
             if let Some(work) = crew.iter().find(|work| work.person.id == **author) {
-                work.add_to(&mut finding, view, role).with("files", ever[author]);
+                work.add_to(&mut finding, view, role)
+                    .with(Author { work: work.persons_figures(view), files: Some(ever[author]) });
             }
         }
         crew[0].path.iter().for_each(|edge| finding.rest_on(view, edge));
-        finding.set("bus_factor", key.len());
-        finding.set("files", files.len());
-        finding.set("files_without_author", authors.iter().filter(|authors| authors.is_empty()).count());
-        Ok(finding.concluded(&None, "bus_factor"))
+        finding.put(BUS_FACTOR, key.len());
+        finding.put(FILES, files.len());
+        finding.put(FILES_WITHOUT_AUTHOR, authors.iter().filter(|authors| authors.is_empty()).count());
+        Ok(finding.concluded(BUS_FACTOR))
     })
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let (subject, then) = (w.subject(finding), w.then());
+    let (Some(factor), Some(files)) = (finding.get(BUS_FACTOR), finding.get(FILES)) else {
+        return w.say(format!(
+            "The bus factor of {subject} can't be measured{then}: no commits by people to its files are recorded."
+        ));
+    };
+    let author = |item: &Row<Author>| {
+        let share = item
+            .details
+            .files
+            .map(|own| format!("author of {} of {}", phrases::number(own), phrases::count(files, "file")));
+        entry(
+            w,
+            item,
+            [
+                share,
+                flag(item.details.work.has_left(), "has left")
+                    .or(flag(item.details.work.is_stale(), "not active lately")),
+            ],
+        )
+    };
+    w.say(format!("The bus factor of {subject} {} {factor}{then}.", w.be(1)));
+    if factor == 0 {
+        let orphaned = finding.get(FILES_WITHOUT_AUTHOR).unwrap_or(0);
+        w.say(format!(
+            "{orphaned} of its {} {} no author who is still here.",
+            phrases::count(files, "file"),
+            w.have(orphaned)
+        ));
+    } else {
+        w.say(format!(
+            "Without {}, most of its files would have no author.",
+            w.some(finding, KEY_PERSON, IN_A_SECTION, author)
+        ));
+    }
+    if finding.holds(AUTHOR) {
+        w.say(format!(
+            "{}: {}.",
+            if factor == 0 { "Its authors" } else { "Other authors" },
+            w.some(finding, AUTHOR, 4, author)
+        ));
+    }
 }

@@ -1,54 +1,89 @@
-//! `experts` and `work`: the two sides of having worked on something.
+//! `experts`: who has worked on something, and whom to ask about it.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::collections::BTreeMap;
 
-use wherefore_schema::{Id, Kind, Relation};
-use wherefore_store::{Edge, Entity, View};
+use wherefore_schema::Id;
+use wherefore_store::{Entity, View};
 
 use super::{
-    activity::{RECENT_DAYS, Work, best_to_ask, by_person, crew_of},
-    owners::owners_of,
-    people::note_departure,
-    walk::{CODE, exists, folder_of, so_far},
+    activity::{Figures, RECENT_DAYS, Work, best_to_ask, by_person, crew_of},
+    ownership::owners_of,
+    reasons::{LEAD, because, leads},
+    walk::CODE,
 };
-use crate::{
-    Finding, Result,
-    args::{About, Experts},
-    subject::{self, Target},
+use crate::{prelude::*, subject::Target};
+
+pub const TOOL: Tool = Tool {
+    name: "experts",
+    description: "Who has worked on a service, repository, project or file path. `recommended` is whom to ask today; \
+        `top_contributor` has most commits ever, and may have left.",
+    answers: &[EXPERT.name, RECOMMENDED.name, TOP_CONTRIBUTOR.name],
+    forms: &[
+        Form::new("who has worked on {subject}"),
+        Form::new("who should i ask about {subject}").focus(RECOMMENDED.name),
+    ],
+    watched_details: fields![Figures { departed }],
+    ..tool!(Args, run, word)
 };
 
-pub(super) fn experts(view: &View, args: &Experts) -> Result<Vec<Finding>> {
+arguments! {
+    struct Args {
+        /// A service, repository, project or file path, or several.
+        subject: Names,
+        /// Of several subjects, only those who worked on all of them, as one finding.
+        shared: Option<bool>,
+    }
+}
+
+const EXPERT: Role<Expert> = Role::new("expert");
+const RECOMMENDED: Role<Expert> = Role::new("recommended");
+const TOP_CONTRIBUTOR: Role<Expert> = Role::new("top_contributor");
+
+details! {
+    struct Expert {
+        work: Figures,
+        commits_by_subject: Option<CommitsBySubject>,
+    }
+}
+
+type CommitsBySubject = serde_json::Map<String, serde_json::Value>;
+
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     if args.shared == Some(true) && args.subject.0.len() > 1 {
         return subject::together(view, &args.subject, CODE, |subjects| {
-            Ok(on_all(view, subjects)?.concluded(&args.focus, "expert"))
+            Ok(on_all(view, subjects)?.concluded(args.focus_or(EXPERT)))
         });
     }
     subject::each_target(view, &args.subject, CODE, |target| {
-        let mut finding = ranked(view, &crew_of(view, target)?);
-        if let (false, Target::Entity(subject)) = (finding.has("recommended"), target) {
+        let mut finding = ranked(view, &crew_of(view, target)?, |_| None);
+        if let (false, Target::Entity(subject)) = (finding.holds(RECOMMENDED), target) {
             finding.gap(&subject.id, "expert");
             for owner in owners_of(view, std::slice::from_ref(&subject.id))?.into_values().flatten() {
-                finding.add(view, "lead", &owner.entity, &owner.path).with("reason", "owns it");
+                finding.add(view, LEAD, &owner.entity, &owner.path).with(because("owns it"));
             }
         }
-        Ok(finding.concluded(&args.focus, "expert"))
+        Ok(finding.concluded(args.focus_or(EXPERT)))
     })
 }
 
-fn ranked(view: &View, crew: &[Work]) -> Finding {
+fn ranked(view: &View, crew: &[Work], by_subject: impl Fn(&Id) -> Option<CommitsBySubject>) -> Finding {
     let mut finding = Finding::default();
+    let add = |finding: &mut Finding, role, work: &Work| {
+        let details = Expert { work: work.persons_figures(view), commits_by_subject: by_subject(&work.person.id) };
+        work.add_to(finding, view, role).with(details);
+    };
     if let Some(best) = best_to_ask(view, crew).first() {
-        best.add_to(&mut finding, view, "recommended");
+        add(&mut finding, RECOMMENDED, best);
         if best.last_real().is_some() && best.within(view, RECENT_DAYS) == 0 {
             finding.caveat(format!("nobody still here has worked on it in the last {RECENT_DAYS} days"));
         }
     }
     let most = crew.first().map_or(0, |work| work.touches.len());
     for work in crew.iter().filter(|work| most > 0 && work.touches.len() == most) {
-        work.add_to(&mut finding, view, "top_contributor");
+        add(&mut finding, TOP_CONTRIBUTOR, work);
     }
     for work in crew {
-        work.add_to(&mut finding, view, "expert");
+        add(&mut finding, EXPERT, work);
     }
     finding
 }
@@ -61,48 +96,93 @@ fn on_all(view: &View, subjects: &[Entity]) -> Result<Finding> {
         theirs.entry(&work.person.id).or_default().push(work);
     }
     theirs.retain(|_, works| works.len() == subjects.len());
-    let mut finding = ranked(view, &by_person(theirs.values().flatten().copied().cloned().collect()));
+    let by_subject = |person: &Id| {
+        let each = subjects.iter().zip(&theirs[person]);
+        Some(each.map(|(subject, work)| (subject.name.clone(), work.touches.len().into())).collect())
+    };
+    let mut finding = ranked(view, &by_person(theirs.values().flatten().copied().cloned().collect()), by_subject);
     for place in 0..finding.results.len() {
         let works = &theirs[&finding.results[place].entity.id];
         let support: Vec<_> = works.iter().flat_map(|work| &work.path).map(|edge| finding.cite(view, edge)).collect();
-        let each = subjects.iter().zip(works).map(|(subject, work)| (subject.name.clone(), work.touches.len().into()));
-        finding.results[place]
-            .with("commits_by_subject", each.collect::<serde_json::Map<_, _>>())
-            .support
-            .extend(support);
+        finding.results[place].support.extend(support);
     }
     Ok(finding)
 }
 
-pub(super) fn work(view: &View, args: &About) -> Result<Vec<Finding>> {
-    subject::each(view, &args.subject, &[Kind::Person], |person| {
-        let mut finding = Finding::default();
-        let mut works = work_of(view, std::slice::from_ref(&person.id))?;
-        // A repository that is all one service would say the same twice.
-        let services: Vec<Id> = works.iter().map(|(on, _)| on.id.clone()).collect();
-        let mut homes = view.outgoing(&services, &[Relation::CodeIn])?;
-        homes.retain(|edge| folder_of(edge).is_empty());
-        works.retain(|(on, _)| !homes.iter().any(|home| home.to() == Some(&on.id)));
-        for (on, work) in works {
-            work.describe(view, finding.add(view, "worked_on", &on, &work.path))
-                .with("removed", (!exists(&on)).then_some(true));
+fn word(w: &Writer, finding: &Finding) {
+    let subject = match finding.subjects.len() {
+        2 => format!("both {}", w.subject(finding)),
+        3.. => format!("all of {}", w.subject(finding)),
+        _ => w.subject(finding),
+    };
+    match finding.asked() {
+        Some(asked) if asked.is(RECOMMENDED) && (finding.holds(RECOMMENDED) || finding.holds(EXPERT)) => {
+            recommendation(w, finding, &subject);
+            if finding.rows(TOP_CONTRIBUTOR).any(|top| finding.rows(RECOMMENDED).all(|one| one.entity != top.entity)) {
+                most_commits(w, finding, "it");
+            }
         }
-        note_departure(view, &mut finding, person);
-        Ok(finding.concluded(&args.focus, "worked_on"))
-    })
+        Some(asked) if asked.is(TOP_CONTRIBUTOR) && finding.holds(TOP_CONTRIBUTOR) => {
+            most_commits(w, finding, &subject);
+            if finding.rows(TOP_CONTRIBUTOR).all(|top| top.details.work.has_left() || top.details.work.is_stale()) {
+                recommendation(w, finding, "it");
+            }
+        }
+        Some(asked) if asked.is(TOP_CONTRIBUTOR) && finding.holds(EXPERT) => {
+            w.say(format!("No commits to {subject} are recorded{}.", w.then()))
+        }
+        _ if finding.holds(EXPERT) => {
+            let total = w.total(finding, EXPERT);
+            let (people, have) = (phrases::count(total, "person"), if w.is_past() { "had" } else { w.have(total) });
+            let when = if w.times.period_from.is_some() { w.then() } else { w.then().replacen(" on ", " by ", 1) };
+            w.say(format!("{people}{} {have} worked on {subject}{when}:", w.filter(finding)));
+            w.lines(finding, EXPERT, IN_A_SECTION + 2, |item| entry(w, item, item.details.work.asides()));
+            if total > 1 && w.filter(finding).is_empty() {
+                recommendation(w, finding, "it");
+            }
+        }
+        _ => w.say(format!("Nobody{} is recorded as having worked on {subject}{}.", w.filter(finding), w.then())),
+    }
+    leads(w, finding);
 }
 
-/// What some people have worked on: services first, then by commits.
-pub(super) fn work_of(view: &View, people: &[Id]) -> Result<Vec<(Entity, Work)>> {
-    let mut edges = so_far(view).outgoing(people, &[Relation::WorkedOn, Relation::MemberOf])?;
-    edges.retain(|edge| edge.to().is_some_and(|to| to.kind() != Kind::Team));
-    edges.sort_by_key(|edge| !Edge::is_counted(edge));
-    let mut found: BTreeMap<Id, (Entity, Work)> = BTreeMap::new();
-    for edge in &edges {
-        let (on, work) = (view.entity(edge.other(&edge.from))?, Work::of(view, edge)?);
-        found.entry(on.id.clone()).and_modify(|(_, first)| first.absorb(&work)).or_insert((on, work));
+fn recommendation(w: &Writer, finding: &Finding, subject: &str) {
+    let Some(best) = finding.rows(RECOMMENDED).next() else {
+        return w.say(format!("Nobody who knows {subject} {} still here{}.", w.be(1), w.then()));
+    };
+    let why = match (best.details.work.recent_commits, best.details.work.last_active) {
+        (Some(recent @ 1..), Some(last)) => {
+            format!("{} in the last 90 days, the latest on {last}", phrases::count(recent, "commit"))
+        }
+        (_, Some(last)) => format!("the last of those still here to work on it, on {last}"),
+        _ => "recorded as having worked on it".into(),
+    };
+    let (name, cited) = (phrases::name(&best.entity), w.cite(&best.path));
+    match w.is_past() {
+        true => w.say(format!("The person to ask about {subject}{} was {name}: {why}.{cited}", w.then())),
+        false => w.say(format!("Ask {name} about {subject}: {why}.{cited}")),
     }
-    let mut found: Vec<_> = found.into_values().collect();
-    found.sort_by_key(|(on, work)| (on.kind() == Kind::Repository, Reverse(work.touches.len())));
-    Ok(found)
+}
+
+fn most_commits(w: &Writer, finding: &Finding, subject: &str) {
+    let tops: Vec<Row<Expert>> = finding.rows(TOP_CONTRIBUTOR).collect();
+    let Some(first) = tops.first() else { return };
+    let (names, commits) =
+        (phrases::list(tops.iter().map(|top| phrases::name(&top.entity))), first.details.work.commits.unwrap_or(0));
+    let but = match &tops[..] {
+        [only] if only.details.work.has_left() => {
+            after(", but left on", &only.details.work.left).unwrap_or(", but has left".into())
+        }
+        [only] if only.details.work.is_stale() => {
+            after(", but none since", &only.details.work.last_active).unwrap_or_default()
+        }
+        _ => String::new(),
+    };
+    let cited = w.cite(tops.iter().flat_map(|top| top.path.iter().chain(&top.support)));
+    let (have, each) = (w.have(tops.len()), phrases::agree(tops.len(), "", " each"));
+    w.say(format!(
+        "{names} {have} the most commits in {subject}{} ({}{each}){but}.{cited}",
+        w.then(),
+        phrases::number(commits)
+    ));
 }

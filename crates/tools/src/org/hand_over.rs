@@ -10,14 +10,44 @@ use super::{
     departure::Loss,
     facets,
     list::is_closed,
-    owners::{holdings, owners_of},
+    ownership::{holdings, owners_of},
     people::{members_of, teams_of},
     walk::{Reached, counted, exists, ids_of, is_here, joined, listed, walk},
 };
 use crate::{
-    Finding, Result,
     knowledge::graph::{Grouped, distinct},
+    prelude::*,
 };
+
+pub(super) const HAND_OVER: Role<Handing> = Role::new("hand_over");
+pub(super) const STAND_IN: Role<Taking> = Role::new("stand_in");
+
+details! {
+    pub(super) struct Handing {
+        what: Option<DutyKind>,
+        note: Option<String>,
+        stand_in: Option<String>,
+        /// Why that stand-in.
+        reason: Option<String>,
+    }
+
+    pub(super) struct Taking {
+        reason: Option<String>,
+        /// All that they would take over.
+        r#for: Option<String>,
+    }
+}
+
+choices! {
+    pub(super) enum DutyKind {
+        Knowledge = "knowledge",
+        Ownership = "ownership",
+        Document = "document",
+        OnCall = "on_call",
+        Ticket = "ticket",
+        Report = "report",
+    }
+}
 
 struct StandIn {
     person: Entity,
@@ -26,8 +56,7 @@ struct StandIn {
 }
 
 struct Duty {
-    /// `knowledge`, `ownership`, `document`, `on_call`, `ticket` or `report`.
-    what: &'static str,
+    what: DutyKind,
     thing: Entity,
     path: Vec<Edge>,
     note: Option<String>,
@@ -56,7 +85,7 @@ impl<'a> HandOver<'a> {
         is_here(self.view, person) && self.leavers.iter().all(|leaver| leaver.entity.id != person.id)
     }
 
-    fn push(&mut self, what: &'static str, thing: Reached, note: Option<String>, stand_in: Option<StandIn>) {
+    fn push(&mut self, what: DutyKind, thing: Reached, note: Option<String>, stand_in: Option<StandIn>) {
         self.duties.push(Duty { what, thing: thing.entity, path: thing.path, note, stand_in });
     }
 
@@ -88,7 +117,7 @@ impl<'a> HandOver<'a> {
             };
             let stand_in = loss.others.first().map(|other| experienced(&loss.work.path, other)).or_else(colleague);
             let service = Reached { entity: loss.service.clone(), path: loss.work.path.clone(), depth: 1 };
-            self.push("knowledge", service, None, stand_in);
+            self.push(DutyKind::Knowledge, service, None, stand_in);
         }
         Ok(())
     }
@@ -109,7 +138,7 @@ impl<'a> HandOver<'a> {
                     path: joined(&thing.path, &other.path),
                     reason: "owns it too".into(),
                 });
-                self.push("ownership", thing, None, stand_in);
+                self.push(DutyKind::Ownership, thing, None, stand_in);
             }
         }
         Ok(())
@@ -125,7 +154,7 @@ impl<'a> HandOver<'a> {
             let authors =
                 self.view.entities(&distinct(authors.all(&document.entity.id).iter().map(|edge| &edge.from)))?;
             if standings[&document.entity.id].status.in_force() && !authors.iter().any(|author| self.stays(author)) {
-                self.push("document", document, None, None);
+                self.push(DutyKind::Document, document, None, None);
             }
         }
         Ok(())
@@ -158,7 +187,7 @@ impl<'a> HandOver<'a> {
                 shifts.iter().filter(|shift| shift.valid.end().is_some()).filter_map(|shift| shift.valid.start()).min();
             let note = next.map(|next| format!("{}, from {}", counted(shifts.len(), "shift"), next.date()));
             self.push(
-                "on_call",
+                DutyKind::OnCall,
                 Reached { entity: self.view.entity(&schedule)?, path: shifts[..1].to_vec(), depth: 1 },
                 note,
                 stand_in,
@@ -173,7 +202,7 @@ impl<'a> HandOver<'a> {
         for ticket in tickets {
             let state = states.get(&ticket.entity.id).and_then(|state| state.facts.first()).map(Edge::text);
             if let Some(state) = state.filter(|state| !is_closed(state)) {
-                self.push("ticket", ticket, Some(state.into()), None);
+                self.push(DutyKind::Ticket, ticket, Some(state.into()), None);
             }
         }
         Ok(())
@@ -188,7 +217,7 @@ impl<'a> HandOver<'a> {
                 path: manager.path.clone(),
                 reason: "is the next manager up".into(),
             });
-            self.push("report", report, None, stand_in);
+            self.push(DutyKind::Report, report, None, stand_in);
         }
         Ok(())
     }
@@ -196,14 +225,16 @@ impl<'a> HandOver<'a> {
     /// Adds a `hand_over` for each duty, then each `stand_in` once, with all that they would take.
     pub fn add_to(self, finding: &mut Finding) {
         for duty in &self.duties {
-            finding
-                .add(self.view, "hand_over", &duty.thing, &duty.path)
-                .with("what", duty.what)
-                .with("note", duty.note.clone())
-                .with("stand_in", duty.stand_in.as_ref().map(|one| one.person.name.as_str()))
-                .with("reason", duty.stand_in.as_ref().map(|one| one.reason.as_str()));
+            finding.add(self.view, HAND_OVER, &duty.thing, &duty.path).with(Handing {
+                what: Some(duty.what),
+                note: duty.note.clone(),
+                stand_in: duty.stand_in.as_ref().map(|one| one.person.name.clone()),
+                reason: duty.stand_in.as_ref().map(|one| one.reason.clone()),
+            });
             finding.back(self.view, duty.stand_in.iter().filter_map(|one| one.path.last()));
-            if duty.stand_in.is_none() && matches!(duty.what, "knowledge" | "ownership" | "on_call") {
+            if duty.stand_in.is_none()
+                && matches!(duty.what, DutyKind::Knowledge | DutyKind::Ownership | DutyKind::OnCall)
+            {
                 finding.gap(&duty.thing.id, "stand_in");
             }
         }
@@ -214,9 +245,8 @@ impl<'a> HandOver<'a> {
             let is_theirs = |duty: &&Duty| duty.stand_in.as_ref().is_some_and(|other| other.person.id == one.person.id);
             let things = listed(self.duties.iter().filter(is_theirs).map(|duty| &duty.thing));
             finding
-                .add(self.view, "stand_in", &one.person, &one.path)
-                .with("reason", one.reason.as_str())
-                .with("for", things);
+                .add(self.view, STAND_IN, &one.person, &one.path)
+                .with(Taking { reason: Some(one.reason.clone()), r#for: things });
         }
     }
 }
@@ -227,4 +257,28 @@ fn experienced(way: &[Edge], work: &Work) -> StandIn {
         None => "is recorded as having worked on it".into(),
     };
     StandIn { person: work.person.clone(), path: joined(way, &work.path), reason }
+}
+
+pub(super) fn word(w: &Writer, item: &Row<Handing>) -> String {
+    let name = phrases::name(&item.entity);
+    let duty = match item.details.what {
+        Some(DutyKind::Knowledge) => format!("Knowledge of {name}"),
+        Some(DutyKind::Ownership) => format!("Ownership of {name}"),
+        Some(DutyKind::OnCall) => format!("On-call for {name}"),
+        Some(DutyKind::Report) => format!("Managing {name}"),
+        Some(DutyKind::Document) => format!("Upkeep of {name}"),
+        _ => name,
+    };
+    let taker = item
+        .details
+        .stand_in
+        .clone()
+        .zip(item.details.reason.clone())
+        .map(|(person, reason)| format!(": to {person}, who {reason}"));
+    let cited = w.cite(item.path.iter().chain(&item.support));
+    format!(
+        "{duty}{}{}{cited}",
+        phrases::aside([item.details.note.clone()]),
+        taker.unwrap_or(": no stand-in is evident".into())
+    )
 }

@@ -1,19 +1,49 @@
-//! `on_call`.
+//! `on_call`: who is on call for a team or service, or when somebody is.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     slice::from_ref,
 };
 
-use wherefore_schema::{Id, Interval, Kind, Relation, When, detail};
+use wherefore_schema::{Id, Interval, Kind, Relation, Time, When, detail};
 use wherefore_store::{Edge, Entity, View};
 
 use super::{
-    owners::owners_of,
+    ownership::owners_of,
     people::note_departure,
+    reasons::{LEAD, because, leads},
     walk::{Reached, ids_of, is_here, joined},
 };
-use crate::{Finding, Result, args::About, knowledge::graph::Grouped, subject};
+use crate::{args::About, knowledge::graph::Grouped, prelude::*};
+
+pub const TOOL: Tool = Tool {
+    name: "on_call",
+    description: "Who is on call for a team or service, and who else is on the rotation; or, of a person, their \
+        shifts.",
+    answers: &[ON_CALL.name, ON_ROTATION.name, ON_CALL_FOR.name, NEXT_SHIFT.name],
+    forms: &[
+        Form::new("who is on call for {subject}"),
+        Form::new("when is {subject} next on call").focus(NEXT_SHIFT.name),
+    ],
+    timing: Timing::StateOrFuture,
+    watched_details: fields![Shift { role }],
+    ..tool!(About, run, word)
+};
+
+const ON_CALL: Role<Shift> = Role::new("on_call");
+const ON_ROTATION: Role<Shift> = Role::new("on_rotation");
+const ON_CALL_FOR: Role<Shift> = Role::new("on_call_for");
+const NEXT_SHIFT: Role<Shift> = Role::new("next_shift");
+
+details! {
+    struct Shift {
+        from: Option<Time>,
+        until: Option<Time>,
+        role: Option<String>,
+        /// The owner whose schedule it is, where the service has none of its own.
+        team: Option<String>,
+    }
+}
 
 /// Whoever has a shift this near is on the rotation.
 const ROTATION_DAYS: i64 = 56;
@@ -48,14 +78,14 @@ fn on_duty(entries: &[Edge]) -> impl Iterator<Item = &Edge> {
         .filter(move |edge| if has_shifts { edge.valid.end().is_some() } else { entries.len() == 1 || is_first(edge) })
 }
 
-pub(super) fn on_call(view: &View, args: &About) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &About) -> Result<Vec<Finding>> {
     subject::each(view, &args.subject, &[Kind::Team, Kind::Service, Kind::Repository, Kind::Person], |subject| {
         if subject.kind() == Kind::Person {
-            return Ok(shifts_of(view, subject)?.concluded(&None, "on_call_for"));
+            return Ok(shifts_of(view, subject)?.concluded(ON_CALL_FOR));
         }
         let mut finding = Finding::default();
         for one in on_call_for(view, from_ref(&subject.id))?.into_values().flatten() {
-            add_shift(view, &mut finding, "on_call", &one.entity, &one.path)?;
+            add_shift(view, &mut finding, ON_CALL, &one.entity, &one.path)?;
             if !is_here(view, &one.entity) {
                 note_departure(view, &mut finding, &one.entity);
             }
@@ -63,24 +93,24 @@ pub(super) fn on_call(view: &View, args: &About) -> Result<Vec<Finding>> {
         let mut schedules = vec![Reached::start(subject)];
         schedules.extend(owners_of(view, from_ref(&subject.id))?.into_values().flatten());
         add_rotation(view, &mut finding, &schedules)?;
-        if !finding.has("on_call") {
+        if !finding.holds(ON_CALL) {
             finding.gap(&subject.id, "on_call");
             explain_absence(view, &mut finding, &schedules)?;
         }
-        Ok(finding.concluded(&args.focus, "on_call"))
+        Ok(finding.concluded(args.focus_or(ON_CALL)))
     })
 }
 
-fn add_shift(view: &View, finding: &mut Finding, role: &str, entity: &Entity, path: &[Edge]) -> Result<()> {
+fn add_shift(view: &View, finding: &mut Finding, role: Role<Shift>, entity: &Entity, path: &[Edge]) -> Result<()> {
     let shift = &path[path.len() - 1];
     let schedule = view.entity(shift.other(&shift.from))?;
     let dated = shift.valid.end().map(|end| (shift.valid.start(), end));
-    finding
-        .add(view, role, entity, path)
-        .with("from", dated.and_then(|(start, _)| start).map(|start| start.to_string()))
-        .with("until", dated.map(|(_, end)| end.to_string()))
-        .with("role", shift.detail(detail::ROLE))
-        .with("team", (path.len() > 1).then_some(schedule.name));
+    finding.add(view, role, entity, path).with(Shift {
+        from: dated.and_then(|(start, _)| start),
+        until: dated.map(|(_, end)| end),
+        role: shift.detail(detail::ROLE).map(Into::into),
+        team: (path.len() > 1).then_some(schedule.name),
+    });
     Ok(())
 }
 
@@ -99,7 +129,7 @@ fn add_rotation(view: &View, finding: &mut Finding, schedules: &[Reached]) -> Re
         let person = view.entity(&edge.from)?;
         let schedule = schedules.iter().find(|schedule| edge.to() == Some(&schedule.entity.id));
         if let Some(schedule) = schedule.filter(|_| is_here(view, &person)) {
-            add_shift(view, finding, "on_rotation", &person, &joined(&schedule.path, [edge]))?;
+            add_shift(view, finding, ON_ROTATION, &person, &joined(&schedule.path, [edge]))?;
         }
     }
     Ok(())
@@ -108,7 +138,7 @@ fn add_rotation(view: &View, finding: &mut Finding, schedules: &[Reached]) -> Re
 fn explain_absence(view: &View, finding: &mut Finding, schedules: &[Reached]) -> Result<()> {
     let earlier = view.history().incoming(&ids_of(schedules), &[Relation::OnCallFor])?;
     let goes_on =
-        finding.role("on_rotation").any(|item| item.path.last().is_some_and(|id| !earlier.iter().any(|e| e.id == *id)));
+        finding.rows(ON_ROTATION).any(|item| item.path.last().is_some_and(|id| !earlier.iter().any(|e| e.id == *id)));
     if let Some(last) = earlier.iter().max_by_key(|edge| edge.valid.to) {
         finding.rest_on(view, last);
         finding.caveat(match last.valid.end() {
@@ -118,7 +148,7 @@ fn explain_absence(view: &View, finding: &mut Finding, schedules: &[Reached]) ->
         });
     }
     for owner in &schedules[1..] {
-        finding.add(view, "lead", &owner.entity, &owner.path).with("reason", "owns it");
+        finding.add(view, LEAD, &owner.entity, &owner.path).with(because("owns it"));
     }
     Ok(())
 }
@@ -130,10 +160,56 @@ fn shifts_of(view: &View, person: &Entity) -> Result<Finding> {
     let mut later = nearby(view).outgoing(from_ref(&person.id), &[Relation::OnCallFor])?;
     later.retain(|edge| edge.valid.from > view.moment());
     later.sort_by_key(|edge| edge.valid);
-    for (role, shifts) in [("on_call_for", now), ("next_shift", later)] {
+    for (role, shifts) in [(ON_CALL_FOR, now), (NEXT_SHIFT, later)] {
         for shift in shifts {
             add_shift(view, &mut finding, role, &view.entity(shift.other(&person.id))?, from_ref(&shift))?;
         }
     }
     Ok(finding)
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let (subject, then) = (w.subject(finding), w.then());
+    let shift = |item: &Row<Shift>| {
+        let until = moment(item.details.until).map(|until| format!("until {until}"));
+        let aside = phrases::aside([item.details.role.clone(), after("for its owner", &item.details.team), until]);
+        format!("{}{aside}{}{}", phrases::name(&item.entity), w.hedge(item), w.cite(&item.path))
+    };
+    if finding.subjects.first().is_some_and(|subject| subject.kind == Kind::Person) {
+        match finding.holds(ON_CALL_FOR) {
+            true => w.say(format!(
+                "{subject} {} on call{then} for {}.",
+                w.be(1),
+                w.some(finding, ON_CALL_FOR, IN_A_SECTION, shift)
+            )),
+            false => w.say(format!(
+                "{subject} {} no recorded shift{}.",
+                w.have(1),
+                if then.is_empty() { " now" } else { &then }
+            )),
+        }
+        if let Some(next) = finding.rows(NEXT_SHIFT).next() {
+            w.say(format!(
+                "The next is for {}.",
+                entry(w, &next, [moment(next.details.from).map(|from| format!("from {from}"))])
+            ));
+        }
+        return;
+    }
+    match w.total(finding, ON_CALL) {
+        0 => w.say(format!("Nobody is recorded as on call for {subject}{then}.")),
+        _ => w.say(format!("On call for {subject}{then}: {}.", w.some(finding, ON_CALL, IN_A_LIST, shift))),
+    }
+    if finding.holds(ON_ROTATION) && (w.findings.len() <= 2 || finding.asks_for(ON_ROTATION)) {
+        let opening = if finding.holds(ON_CALL) { "Also on" } else { "On" };
+        w.say(format!("{opening} the rotation: {}.", w.cited_names(finding, ON_ROTATION, IN_A_SECTION)));
+    }
+    leads(w, finding);
+}
+
+/// `2026-10-19 09:00 UTC` for a time, or the day alone at midnight.
+fn moment(at: Option<Time>) -> Option<String> {
+    let text = at?.to_string();
+    let (day, time) = text.split_once('T')?;
+    Some(if time.starts_with("00:00") { day.into() } else { format!("{day} {} UTC", time.get(..5)?) })
 }

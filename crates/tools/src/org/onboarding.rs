@@ -6,23 +6,55 @@ use wherefore_schema::{Id, Kind, Relation, detail};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
-    activity::{best_to_ask, crew_of, keepers},
+    activity::{Figures, best_to_ask, crew_of, keepers},
     on_call::on_call_for,
-    owners::Ownership,
+    ownership::Ownership,
     people::members_of,
     reach::{dependencies_of, dependents_of},
+    reasons::{Reasoned, because, reasoned},
     walk::{CODE, Reached, exists, folder_of, ids_of, walk, with_parts},
 };
 use crate::{
-    Finding, Outcome, Result,
     args::About,
     knowledge::{decisions_about, graph::at_end, incidents_of, stale_among},
-    subject::{self, Target},
+    prelude::*,
+    subject::Target,
 };
+
+pub const TOOL: Tool = Tool {
+    name: "onboarding",
+    description: "How to get up to speed on a service, project or team: whom to meet, what was decided, what to \
+        read, what to watch for.",
+    answers: &[CONTACT.name, DECISION.name, READING.name, RISK.name],
+    forms: &[
+        Form::new("how do i get up to speed on {subject}"),
+        Form::new("what should i read about {subject}").focus(READING.name),
+    ],
+    watched_details: fields![Figures { departed }],
+    ..tool!(About, run, word)
+};
+
+const CONTACT: Role<Reasoned> = Role::new("contact");
+const RISK: Role<Reasoned> = Role::new("risk");
+const DECISION: Role<Decision> = Role::new("decision");
+const READING: Role<Reading> = Role::new("reading");
+const SERVICE: Role = Role::new("service");
+const DEPENDENCY: Role = Role::new("dependency");
+const DEPENDENT: Role = Role::new("dependent");
+
+details! {
+    struct Decision {
+        date: Option<Day>,
+    }
+
+    struct Reading {
+        r#type: Option<String>,
+    }
+}
 
 const MOST_EXPERTS: usize = 3;
 
-pub(super) fn onboarding(view: &View, args: &About) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &About) -> Result<Vec<Finding>> {
     let view = &at_end(view);
     subject::each(view, &args.subject, &[CODE, &[Kind::Team]].concat(), |subject| {
         let mut finding = Finding::default();
@@ -32,23 +64,21 @@ pub(super) fn onboarding(view: &View, args: &About) -> Result<Vec<Finding>> {
         for one in incidents_of(view, from_ref(&subject.id))? {
             let reason = if one.caused { "it caused this incident" } else { "it was affected by this incident" };
             finding
-                .add(view, "risk", &one.incident, &one.path)
-                .with("reason", reason)
-                .with_date("date", one.incident.began());
+                .add(view, RISK, &one.incident, &one.path)
+                .with(Reasoned { date: one.incident.began().map(Day), ..because(reason) });
         }
         let parts = with_parts(view, subject)?.split_off(1);
-        let around =
-            [("dependency", dependencies_of(view, subject, 1)?), ("dependent", dependents_of(view, subject, 1)?)];
-        for (role, services) in [("service", parts)].into_iter().chain(around) {
+        let around = [(DEPENDENCY, dependencies_of(view, subject, 1)?), (DEPENDENT, dependents_of(view, subject, 1)?)];
+        for (role, services) in [(SERVICE, parts)].into_iter().chain(around) {
             services.iter().for_each(|service| _ = finding.add(view, role, &service.entity, &service.path));
         }
-        for (role, missing) in [("decision", "decision"), ("reading", "document")] {
-            if !finding.has(role) {
+        for (role, missing) in [(DECISION.any(), "decision"), (READING.any(), "document")] {
+            if !finding.holds(role) {
                 finding.gap(&subject.id, missing);
             }
         }
         finding.status = if finding.results.is_empty() { Outcome::NotRecorded } else { Outcome::Answered };
-        Ok(if args.focus.is_some() { finding.concluded(&args.focus, "contact") } else { finding })
+        Ok(if args.focus.is_some() { finding.concluded(args.focus_or(CONTACT)) } else { finding })
     })
 }
 
@@ -71,15 +101,16 @@ fn add_contacts(view: &View, finding: &mut Finding, subject: &Entity) -> Result<
     for (entity, path, _) in contacts.iter().filter(|(one, ..)| one.departure().is_none() && seen.insert(&one.id)) {
         let theirs = || contacts.iter().filter(|(other, ..)| other.id == entity.id);
         let reasons: Vec<&str> = theirs().map(|(.., reason)| reason.as_str()).collect();
-        finding.add(view, "contact", entity, path).with("reason", reasons.join("; "));
+        finding.add(view, CONTACT, entity, path).with(because(reasons.join("; ")));
         finding.back(view, theirs().skip(1).flat_map(|(_, path, _)| path));
     }
     if let [only] = keepers(view, &crew)[..] {
         let reason = "the only person still here who has worked on it in the last year";
-        finding.add(view, "risk", &only.person, &only.path).with("reason", reason);
+        finding.add(view, RISK, &only.person, &only.path).with(because(reason));
     }
     if let Some(top) = crew.first().filter(|top| !top.is_here()) {
-        top.add_to(finding, view, "risk").with("reason", "made the most commits, and has left");
+        top.add_to(finding, view, RISK)
+            .with(Reasoned { work: top.persons_figures(view), ..because("made the most commits, and has left") });
     }
     Ok(())
 }
@@ -91,10 +122,12 @@ fn add_decisions(view: &View, finding: &mut Finding, subject: &Entity) -> Result
     decisions.sort_by_key(|about| about.decision.began());
     let stale = stale_among(view, &decisions.iter().map(|about| about.decision.id.clone()).collect::<Vec<Id>>())?;
     for about in &decisions {
-        finding.add(view, "decision", &about.decision, &about.path).with_date("date", about.decision.began());
+        finding
+            .add(view, DECISION, &about.decision, &about.path)
+            .with(Decision { date: about.decision.began().map(Day) });
         if let Some(stale) = stale.iter().find(|stale| stale.decision.id == about.decision.id) {
             let reason = format!("it rests on \"{}\", which was {}", stale.basis.name, stale.reason);
-            finding.add(view, "risk", &about.decision, &about.path).with("reason", reason);
+            finding.add(view, RISK, &about.decision, &about.path).with(because(reason));
             finding.back(view, &stale.path);
         }
     }
@@ -119,7 +152,47 @@ fn add_reading(view: &View, finding: &mut Finding, subject: &Entity) -> Result<(
         (Some(&one.entity.id) != first_readme.as_ref(), one.entity.detail(detail::TYPE) != Some("runbook"))
     });
     for one in &documents {
-        finding.add(view, "reading", &one.entity, &one.path).with("type", one.entity.detail(detail::TYPE));
+        finding
+            .add(view, READING, &one.entity, &one.path)
+            .with(Reading { r#type: one.entity.detail(detail::TYPE).map(Into::into) });
     }
     Ok(())
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let subject = w.subject(finding);
+    if finding.results.is_empty() {
+        return w.say(format!("No people, decisions or documents are recorded for {subject}{}.", w.then()));
+    }
+    match finding.asked().filter(|role| !finding.holds(*role)) {
+        Some(role) => w.say(format!(
+            "No {} is recorded for {subject}{}. What there is:",
+            if role.is(READING) { "document" } else { role.as_str() },
+            w.then()
+        )),
+        None => w.say(format!("To get up to speed on {subject}{}:", w.then())),
+    }
+    focus_first(finding, &[CONTACT.any(), DECISION.any(), READING.any(), RISK.any()], |role| match role {
+        _ if role.is(CONTACT) => section(w, finding, CONTACT, "Talk to", |item| reasoned(w, item)),
+        _ if role.is(DECISION) => section(w, finding, DECISION, "Learn what was decided", |item| {
+            entry(w, item, [phrases::shown(&item.details.date)])
+        }),
+        _ if role.is(READING) => section(w, finding, READING, "Read", |item| {
+            format!(
+                "{}{}{}",
+                phrases::name(&item.entity),
+                phrases::aside([item.entity.path.clone()]),
+                w.cite_last(item)
+            )
+        }),
+        _ => section(w, finding, RISK, "Watch for", |item| reasoned(w, item)),
+    });
+    w.paragraph();
+    mention(w, finding, SERVICE, "Its services:");
+    mention(w, finding, DEPENDENCY, "It needs");
+    mention(w, finding, DEPENDENT, "It is needed by");
+    if !finding.gaps.is_empty() {
+        w.newline();
+        w.say(format!("It has no recorded {}.", phrases::joined(finding.gaps.iter().map(|gap| &gap.missing), "or")));
+    }
 }

@@ -2,27 +2,54 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use wherefore_schema::{Id, Kind, Relation};
+use wherefore_schema::{Grade, Id, Kind, Relation};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::walk::{exists, names};
-use crate::{Finding, Result, args::Path, subject};
+use crate::{prelude::*, wording::verbs};
+
+pub const TOOL: Tool = Tool {
+    name: "path",
+    description: "How two entities are connected, by a shortest path along links in either direction.",
+    answers: &[CONNECTED.name, HOPS.name],
+    forms: &[Form::new("how is {subject} connected to {to}")],
+    watched_values: &[HOPS.name],
+    ..tool!(Args, run, word)
+};
+
+arguments! {
+    struct Args {
+        subject: Names,
+        /// The other end.
+        to: String,
+    }
+}
+
+const CONNECTED: Role<Connection> = Role::new("connected");
+const HOPS: Value<usize> = Value::new("hops");
+
+details! {
+    struct Connection {
+        hops: Option<usize>,
+        through: Option<Vec<String>>,
+    }
+}
 
 /// Everything is connected to everything by a longer way than this, which therefore says nothing.
 const MOST_HOPS: usize = 8;
 
-pub(super) fn path(view: &View, args: &Path) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let to = match subject::find(view, &args.to, &[])? {
         Ok(to) => to,
         Err(refusal) => return Ok(vec![*refusal]),
     };
     subject::each(view, &args.subject, &[], |from| {
         let mut finding = Finding::default();
-        finding.args.insert("to".into(), to.entity.id.as_str().into());
+        finding.understood(Args { to: to.entity.id.to_string(), ..Args::default() });
         finding.caveats.extend(to.correction.clone());
         if from.id == to.entity.id {
-            finding.add(view, "connected", from, &from.definition());
-            finding.set("hops", 0);
+            finding.add(view, CONNECTED, from, &from.definition());
+            finding.put(HOPS, 0);
         } else if let Some(path) = shortest(view, from, &to.entity)? {
             let mut at = &from.id;
             let stops: Vec<Id> = path
@@ -33,12 +60,14 @@ pub(super) fn path(view: &View, args: &Path) -> Result<Vec<Finding>> {
                 })
                 .collect();
             let between = view.entities(&stops[..stops.len() - 1])?;
-            finding.add(view, "connected", &to.entity, &path).with("hops", path.len()).with("through", names(&between));
-            finding.set("hops", path.len());
+            finding
+                .add(view, CONNECTED, &to.entity, &path)
+                .with(Connection { hops: Some(path.len()), through: Some(names(&between)) });
+            finding.put(HOPS, path.len());
         } else {
             finding.gap(&to.entity.id, "connection");
         }
-        Ok(finding.concluded(&args.focus, "connected"))
+        Ok(finding.concluded(args.focus_or(CONNECTED)))
     })
 }
 
@@ -103,4 +132,28 @@ fn shortest(view: &View, from: &Entity, to: &Entity) -> Result<Option<Vec<Edge>>
         }
     }
     Ok(None)
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let (from, then) = (w.subject(finding), w.then());
+    let Some(end) = finding.rows(CONNECTED).next() else {
+        let to = finding.gaps.first().map(|gap| w.name_of(&gap.about)).unwrap_or_default();
+        return w.say(format!("No connection between {from} and {to} is recorded{then}."));
+    };
+    let to = phrases::name(&end.entity);
+    let Some(hops) = end.details.hops else { return w.say(format!("Both names mean {to}.{}", w.cite(&end.path))) };
+    let steps = end.path.iter().filter_map(|id| Some((id, w.facts.get(id)?))).map(|(id, fact)| {
+        let is_weak = fact.grade == Grade::Mentioned && fact.relation != Relation::Mentions;
+        let (object, hedge) = (
+            fact.to.as_ref().map(|to| w.name_of(to)).unwrap_or_default(),
+            if is_weak { " (only mentioned in prose)" } else { "" },
+        );
+        (format!("{} {} {object}{hedge}", w.name_of(&fact.from), verbs(fact.relation).0), w.cite([id]))
+    });
+    if hops == 1 {
+        return steps
+            .for_each(|(step, cited)| w.say(format!("They {} directly connected{then}: {step}.{cited}", w.be(2))));
+    }
+    w.say(format!("{from} and {to} {} connected in {hops} steps{then}:", w.be(2)));
+    steps.for_each(|(step, cited)| w.line(step + &cited));
 }

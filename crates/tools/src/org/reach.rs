@@ -1,24 +1,39 @@
-//! `impact` and `dependencies`: the two directions of depending on something.
+//! The two directions of depending on something, which `impact`, `dependencies` and the reports share.
 
 use std::{collections::BTreeSet, slice::from_ref};
 
-use wherefore_schema::{Id, Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation, Status};
 use wherefore_store::{Direction, Entity, View};
 
 use super::{
     on_call::on_call_for,
-    owners::owners_of,
+    ownership::owners_of,
     walk::{Reached, exists, ids_of, listed, walk, with_parts},
 };
 use crate::{
-    Finding, Result,
     args::Reach,
-    knowledge::{
-        decisions_about,
-        graph::{Grouped, distinct},
-    },
-    subject,
+    knowledge::graph::{Grouped, distinct},
+    prelude::*,
 };
+
+pub(super) const DEPENDENT: Role<Linked> = Role::new("dependent");
+
+details! {
+    /// Something that depends on the subject, or that it depends on.
+    pub(super) struct Linked {
+        depth: Option<u32>,
+        /// The step before it, if it is not linked directly.
+        through: Option<String>,
+        owner: Option<String>,
+        on_call: Option<String>,
+        tier: Option<String>,
+        /// Whether none of its owners owns the subject too.
+        cross_team: Option<bool>,
+        removed: bool,
+        /// Of a record.
+        status: Option<Status>,
+    }
+}
 
 const KINDS: &[Kind] = &[Kind::Service, Kind::Repository, Kind::Project, Kind::Decision, Kind::Document, Kind::Team];
 /// Counting who declares dependencies reads them all, which is not worth it for one caveat beyond this many services.
@@ -37,45 +52,15 @@ pub(super) fn dependencies_of(view: &View, subject: &Entity, depth: u32) -> Resu
     walk(view, &starts, (Direction::Out, &[Relation::DependsOn, Relation::Uses]), depth, |_| true)
 }
 
-fn is_written(entity: &Entity) -> bool {
+pub(super) fn is_written(entity: &Entity) -> bool {
     matches!(entity.kind(), Kind::Decision | Kind::Document)
 }
 
-pub(super) fn impact(view: &View, args: &Reach) -> Result<Vec<Finding>> {
-    each_or_shared(view, args, |subjects| {
-        let mut finding = Finding::default();
-        let found =
-            in_common(view, &mut finding, subjects, |subject| dependents_of(view, subject, args.depth.unwrap_or(0)))?;
-        if is_written(&subjects[0]) {
-            add_what_rests_on(view, &mut finding, &subjects[0], &found)?;
-        } else {
-            add_dependents(view, &mut finding, subjects, &found)?;
-            if let [subject] = subjects {
-                add_consequences(view, &mut finding, subject, &found)?;
-            }
-            note_coverage(view, &mut finding)?;
-        }
-        if found.is_empty() {
-            finding.gap(&subjects[0].id, "dependent");
-        }
-        Ok(finding.concluded(&args.focus, "dependent"))
-    })
-}
-
-pub(super) fn dependencies(view: &View, args: &Reach) -> Result<Vec<Finding>> {
-    each_or_shared(view, args, |subjects| {
-        let mut finding = Finding::default();
-        let found =
-            in_common(view, &mut finding, subjects, |subject| dependencies_of(view, subject, args.depth.unwrap_or(1)))?;
-        if found.is_empty() {
-            finding.gap(&subjects[0].id, "dependency");
-        }
-        add_services(view, &mut finding, "dependency", subjects, &found)?;
-        Ok(finding.concluded(&args.focus, "dependency"))
-    })
-}
-
-fn each_or_shared(view: &View, args: &Reach, run: impl Fn(&[Entity]) -> Result<Finding>) -> Result<Vec<Finding>> {
+pub(super) fn each_or_shared(
+    view: &View,
+    args: &Reach,
+    run: impl Fn(&[Entity]) -> Result<Finding>,
+) -> Result<Vec<Finding>> {
     match args.shared {
         Some(true) => subject::together(view, &args.subject, KINDS, run),
         _ => subject::each(view, &args.subject, KINDS, |subject| run(from_ref(subject))),
@@ -83,7 +68,7 @@ fn each_or_shared(view: &View, args: &Reach, run: impl Fn(&[Entity]) -> Result<F
 }
 
 /// What every subject reaches, by the first one's paths. The finding rests on the others'.
-fn in_common(
+pub(super) fn in_common(
     view: &View,
     finding: &mut Finding,
     subjects: &[Entity],
@@ -102,12 +87,14 @@ fn in_common(
     Ok(found)
 }
 
-pub(super) fn add_dependents(view: &View, finding: &mut Finding, subjects: &[Entity], found: &[Reached]) -> Result<()> {
-    add_services(view, finding, "dependent", subjects, found)
-}
-
 /// Adds services with their owners, tiers and who is on call: nearest first, then the most critical.
-fn add_services(view: &View, finding: &mut Finding, role: &str, subjects: &[Entity], found: &[Reached]) -> Result<()> {
+pub(super) fn add_services(
+    view: &View,
+    finding: &mut Finding,
+    role: Role<Linked>,
+    subjects: &[Entity],
+    found: &[Reached],
+) -> Result<()> {
     if found.is_empty() {
         return Ok(());
     }
@@ -129,15 +116,16 @@ fn add_services(view: &View, finding: &mut Finding, role: &str, subjects: &[Enti
         let is_known = !owners.is_empty() && !home_teams.is_empty();
         let before =
             one.path.last().filter(|_| one.path.len() > 1).map(|edge| view.entity(edge.other(id))).transpose()?;
-        finding
-            .add(view, role, &one.entity, &one.path)
-            .with("depth", one.depth)
-            .with("through", listed(&before))
-            .with("owner", listed(owners.iter().map(|owner| &owner.entity)))
-            .with("on_call", listed(on_call.iter().map(|person| &person.entity)))
-            .with("tier", tier_of(id).map(|tier| tier.text()))
-            .with("cross_team", is_known.then(|| !owners.iter().any(|owner| home_teams.contains(&owner.entity.id))))
-            .with("removed", (!exists(&one.entity)).then_some(true));
+        finding.add(view, role, &one.entity, &one.path).with(Linked {
+            depth: Some(one.depth),
+            through: listed(&before),
+            owner: listed(owners.iter().map(|owner| &owner.entity)),
+            on_call: listed(on_call.iter().map(|person| &person.entity)),
+            tier: tier_of(id).map(|tier| tier.text().into()),
+            cross_team: is_known.then(|| !owners.iter().any(|owner| home_teams.contains(&owner.entity.id))),
+            removed: !exists(&one.entity),
+            status: None,
+        });
         finding.back(view, owners.iter().chain(on_call).filter_map(|one| one.path.last()).chain(tier_of(id)));
     }
     home.iter().for_each(|owner| finding.rest_on(view, &owner.path[0]));
@@ -154,41 +142,6 @@ fn criticality(tier: &str) -> u32 {
         _ => u32::MAX - 1,
     };
     tier.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or_else(|_| by_word())
-}
-
-/// The projects that use any of it, and the decisions that a change to the subject would reopen.
-fn add_consequences(view: &View, finding: &mut Finding, subject: &Entity, dependents: &[Reached]) -> Result<()> {
-    let all: Vec<Reached> = [Reached::start(subject)].into_iter().chain(dependents.iter().cloned()).collect();
-    let uses = Grouped::by_end(view.incoming(&ids_of(&all), &[Relation::Uses])?);
-    let mut seen = BTreeSet::new();
-    for service in &all {
-        for edge in uses.all(&service.entity.id).iter().filter(|edge| seen.insert(&edge.from)) {
-            let project = service.step(view, edge)?;
-            finding.add(view, "project", &project.entity, &project.path).with("through", service.entity.name.as_str());
-        }
-    }
-    for about in decisions_about(view, from_ref(&subject.id))?.iter().filter(|about| about.in_force) {
-        finding.add(view, "to_review", &about.decision, &about.path);
-    }
-    Ok(())
-}
-
-/// Records that rest on a record, with their statuses, and the services that any of them governs.
-fn add_what_rests_on(view: &View, finding: &mut Finding, subject: &Entity, found: &[Reached]) -> Result<()> {
-    let standings = view.standing(&ids_of(found))?;
-    for one in found {
-        let standing = &standings[&one.entity.id];
-        let item = finding.add(view, "dependent", &one.entity, &one.path);
-        item.with("depth", one.depth).with("status", standing.status.as_str());
-        finding.back(view, &standing.stated);
-    }
-    let in_force = found.iter().filter(|one| standings[&one.entity.id].status.in_force());
-    let records: Vec<Reached> = [Reached::start(subject)].into_iter().chain(in_force.cloned()).collect();
-    let way = (Direction::Out, &[Relation::Affects, Relation::Documents][..]);
-    for service in walk(view, &records, way, 1, exists)? {
-        finding.add(view, "affected", &service.entity, &service.path);
-    }
-    Ok(())
 }
 
 /// Warns where so few services declare what they need that a list of dependents is only a lower bound.
@@ -209,4 +162,46 @@ pub(super) fn note_coverage(view: &View, finding: &mut Finding) -> Result<()> {
         _ => {}
     }
     Ok(())
+}
+
+/// `checkout (through cart, tier 1, owner Atlas, on call Ada Obi)`.
+pub(super) fn dependent(w: &Writer, item: &Row<Linked>) -> String {
+    let tier = item
+        .details
+        .tier
+        .clone()
+        .map(|tier| if tier.to_lowercase().starts_with("tier") { tier } else { format!("tier {tier}") });
+    let owner =
+        after("owner", &item.details.owner).or((item.entity.kind == Kind::Service).then(|| "no recorded owner".into()));
+    entry(
+        w,
+        item,
+        [
+            after("through", &item.details.through),
+            phrases::shown(&item.details.status),
+            tier,
+            owner,
+            after("on call", &item.details.on_call),
+        ],
+    )
+}
+
+pub(super) fn subjects(w: &Writer, finding: &Finding) -> String {
+    match finding.subjects.len() {
+        2 => format!("both {}", w.subject(finding)),
+        3.. => format!("all of {}", w.subject(finding)),
+        _ => w.subject(finding),
+    }
+}
+
+/// `, 2 of them directly`; nothing if the page doesn't hold enough to count.
+pub(super) fn how_directly(w: &Writer, finding: &Finding, role: Role<Linked>) -> String {
+    let (total, direct) =
+        (w.total(finding, role), finding.rows(role).filter(|item| item.details.depth == Some(1)).count());
+    match direct {
+        _ if finding.rows(role).count() < total => String::new(),
+        0 => " indirectly".into(),
+        _ if direct == total => " directly".into(),
+        _ => format!(", {direct} of them directly"),
+    }
 }

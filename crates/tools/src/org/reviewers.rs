@@ -7,17 +7,30 @@ use wherefore_store::{Edge, Entity, View};
 
 use super::{
     activity::{RECENT_DAYS, best_to_ask, crew_of},
-    owners::{Ownership, owners_of},
+    ownership::{Ownership, owners_of},
     reach::dependents_of,
+    reasons::{Reasoned, because, reasoned},
     rules::{Ruling, services_at},
     walk::{CODE, Reached, ids_of, joined, listed},
 };
 use crate::{
-    Finding, Result,
     args::AboutOrPath,
     knowledge::{graph::Grouped, incidents_of},
-    subject::{self, Target},
+    prelude::*,
+    subject::Target,
 };
+
+pub const TOOL: Tool = Tool {
+    name: "reviewers",
+    description: "Who should review a change to a service or file path, and why: owners, recent experts, owners of \
+        direct dependents, resolvers of its incidents.",
+    answers: &[REVIEWER.name],
+    forms: &[Form::new("who should review {subject}"), Form::new("who should review a change to {subject}")],
+    timing: Timing::StateOrFuture,
+    ..tool!(AboutOrPath, run, word)
+};
+
+pub(super) const REVIEWER: Role<Reasoned> = Role::new("reviewer");
 
 const MOST_EXPERTS: usize = 3;
 
@@ -137,13 +150,13 @@ impl Reviewers {
 
     pub fn add_to(&self, view: &View, finding: &mut Finding) {
         for reviewer in &self.0 {
-            finding.add(view, "reviewer", &reviewer.entity, &reviewer.paths[0]).with("reason", reviewer.reason());
+            finding.add(view, REVIEWER, &reviewer.entity, &reviewer.paths[0]).with(because(reviewer.reason()));
             finding.back(view, reviewer.paths[1..].iter().flatten());
         }
     }
 }
 
-pub(super) fn reviewers(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
     let kinds = [CODE, &[Kind::Document, Kind::Decision]].concat();
     subject::each_target(view, &args.subject, &kinds, |target| {
         let (reviewers, mut finding) = (Reviewers::of(view, target)?, Finding::default());
@@ -151,6 +164,23 @@ pub(super) fn reviewers(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>>
         if let (Target::Entity(subject), false) = (target, reviewers.0.iter().any(|one| one.is(Ground::Owner))) {
             finding.gap(&subject.id, "owner");
         }
-        Ok(finding.concluded(&args.focus, "reviewer"))
+        Ok(finding.concluded(args.focus_or(REVIEWER)))
     })
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let subject = w.subject(finding);
+    if !finding.holds(REVIEWER) {
+        return w.say(format!(
+            "Nobody{} is recorded who could review {subject}{}: it has no owner, and nobody still here has \
+             worked on it.",
+            w.filter(finding),
+            w.then()
+        ));
+    }
+    w.say(format!("A change to {subject}{} should be reviewed by:", w.then()));
+    w.lines(finding, REVIEWER, IN_A_LIST, |item| reasoned(w, item));
+    if finding.gaps.iter().any(|gap| gap.missing == "owner") {
+        w.say("It has no recorded owner to sign it off.");
+    }
 }

@@ -9,7 +9,7 @@ use wherefore_schema::{
 use wherefore_store::{Edge, View};
 
 use super::{
-    owners::Tenure,
+    ownership::Tenure,
     walk::{Reached, folder_of},
 };
 use crate::{Result, knowledge::graph::Grouped, subject::Place};

@@ -7,7 +7,7 @@ mod summary;
 
 use std::{collections::BTreeSet, rc::Rc};
 
-pub(crate) use queue::TOOLS;
+pub(crate) use queue::TOOL;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wherefore_schema::{

@@ -1,32 +1,41 @@
 //! `review_queue`.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-use wherefore_schema::candidate::Doubt;
+use wherefore_schema::{Id, candidate::Doubt};
 use wherefore_store::View;
 
 use super::{Candidate, State, candidates, concerning};
-use crate::{Finding, Outcome, Result, Tool, args::Names, catalogue::declare, subject};
+use crate::prelude::*;
 
-pub(crate) const TOOLS: &[Tool] = &[declare!(
-    "review_queue",
-    Args,
-    run,
-    ["candidate"],
-    "What waits for a person: records that may contradict or replace one another, sources that disagree on an \
-     owner, and accounts that may be one person. These are suspicions, not facts; no answer rests on them."
-)];
+pub const TOOL: Tool = Tool {
+    name: "review_queue",
+    description: "What waits for a person: records that may contradict or replace one another, sources that disagree \
+        on an owner, and accounts that may be one person. These are suspicions, not facts; no answer rests \
+        on them.",
+    answers: &[CANDIDATE.name],
+    forms: &[Form::new("what is waiting for review")],
+    ..tool!(Args, run, word)
+};
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Args {
-    /// Only candidates about this record, service, team or person.
-    subject: Option<Names>,
-    /// Only candidates of this kind.
-    kind: Option<Doubt>,
-    /// The role that is wanted.
-    #[expect(dead_code, reason = "every tool takes it, and this one has a single role")]
-    focus: Option<String>,
+arguments! {
+    struct Args {
+        /// Only candidates about this record, service, team or person.
+        subject: Option<Names>,
+        /// Only candidates of this kind.
+        kind: Option<Doubt>,
+    }
+}
+
+const CANDIDATE: Role<Suspicion> = Role::new("candidate");
+
+details! {
+    struct Suspicion {
+        kind: Option<Doubt>,
+        subject: Option<Id>,
+        first: Option<Id>,
+        first_quote: Option<Quote>,
+        second: Option<Id>,
+        second_quote: Option<Quote>,
+    }
 }
 
 fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
@@ -44,15 +53,31 @@ fn queue(view: &View, mut found: Vec<Candidate>, args: &Args) -> Result<Finding>
     for one in found {
         let mut entity = view.entity(&one.id)?;
         entity.name = one.summary();
-        finding
-            .add(view, "candidate", &entity, [&one.definition])
-            .with("kind", one.doubt.as_str())
-            .with("subject", one.subject.as_ref().map(|subject| subject.id.as_str()))
-            .with("first", one.first.entity.id.as_str())
-            .with("first_quote", one.first.passage().quote.as_str())
-            .with("second", one.second.entity.id.as_str())
-            .with("second_quote", one.second.passage().quote.as_str());
+        finding.add(view, CANDIDATE, &entity, [&one.definition]).with(Suspicion {
+            kind: Some(one.doubt),
+            subject: one.subject.as_ref().map(|subject| subject.id.clone()),
+            first: Some(one.first.entity.id.clone()),
+            first_quote: Some(Quote(one.first.passage().quote.clone())),
+            second: Some(one.second.entity.id.clone()),
+            second_quote: Some(Quote(one.second.passage().quote.clone())),
+        });
         finding.back(view, &one.links);
     }
     Ok(finding)
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let about = if finding.subjects.is_empty() { String::new() } else { format!(" about {}", w.subject(finding)) };
+    let kind = finding.arguments::<Args>().kind.map(|kind| format!("{kind} "));
+    let noun = format!("{}candidate", kind.unwrap_or_default());
+    let total = w.total(finding, CANDIDATE);
+    if total == 0 {
+        return w.say(format!("No {noun}{about} {} for review{}.", w.verb(1, "wait"), w.then()));
+    }
+    w.say(format!("{}{about} {} for review{}:", phrases::count(total, &noun), w.verb(total, "wait"), w.then()));
+    w.lines(finding, CANDIDATE, IN_A_LIST, |item| {
+        format!("{} ({}){}", item.entity.name, item.entity.id.slug(), w.cite(&item.path))
+    });
+    w.newline();
+    w.say("A candidate changes no answer until a person confirms it.");
 }

@@ -88,7 +88,7 @@ pub fn each_target(
                 let mut finding = if place.exists { run(Target::Place(place))? } else { Finding::default() };
                 finding.subjects = vec![place.as_subject()];
                 if !place.exists {
-                    finding.set("absent_from", view.entity(&place.repository)?.name);
+                    finding.put(super::ABSENT_FROM, view.entity(&place.repository)?.name);
                 }
                 findings.push(finding);
             }

@@ -92,3 +92,18 @@ fn store_calls_do_not_grow_with_the_number_of_results() {
     };
     assert_eq!(queries(3), queries(9));
 }
+
+#[test]
+fn every_question_form_is_a_call_that_its_tool_accepts() {
+    company().on_each_store(|w| {
+        let session = wherefore_ask::Session::new(w, wherefore_testkit::NOW);
+        for tool in wherefore_tools::CATALOGUE.iter() {
+            for form in tool.forms {
+                let mut args = form.arguments();
+                let slots = form.pattern.split(['{', '}']).skip(1).step_by(2);
+                args.extend(slots.zip(["ledger", "reports"]).map(|(slot, name)| (slot.into(), name.into())));
+                session.tool(tool.name, args, &Default::default()).unwrap_or_else(|e| panic!("{}: {e}", form.pattern));
+            }
+        }
+    });
+}

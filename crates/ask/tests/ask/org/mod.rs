@@ -8,6 +8,7 @@ mod owning;
 mod people;
 mod reports;
 mod risk;
+mod saved;
 mod services;
 pub mod support;
 mod wholes;

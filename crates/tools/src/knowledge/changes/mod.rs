@@ -104,7 +104,7 @@ fn report(view: &View, period: Interval, mut found: Vec<Event>, scope: &Scope) -
     for Event { entity, what, at, edges, details } in found {
         let way = scope.get(&entity).map_or(&[][..], Vec::as_slice);
         let depth = way.iter().filter(|edge| edge.relation == Relation::DependsOn).count();
-        let item = finding.add(view, "changed", &view.entity(&entity)?, way.iter().chain(edges.first()));
+        let item = finding.add_untyped(view, "changed", &view.entity(&entity)?, way.iter().chain(edges.first()));
         item.with("what", what).with("at", at.to_string()).with("depth", Some(depth).filter(|depth| *depth > 0));
         item.details.extend(details);
         finding.back(view, edges.iter().skip(1));

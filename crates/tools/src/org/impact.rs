@@ -1,0 +1,126 @@
+//! `impact`: what depends on a service, or rests on a record.
+
+use std::{collections::BTreeSet, slice::from_ref};
+
+use wherefore_schema::{Kind, Relation};
+use wherefore_store::{Direction, Entity, View};
+
+use super::{
+    reach::{
+        DEPENDENT, Linked, add_services, dependent, dependents_of, each_or_shared, how_directly, in_common, is_written,
+        note_coverage, subjects,
+    },
+    walk::{Reached, exists, ids_of, walk},
+};
+use crate::{
+    args::Reach,
+    knowledge::{decisions_about, graph::Grouped},
+    prelude::*,
+};
+
+pub const TOOL: Tool = Tool {
+    name: "impact",
+    description: "What breaks if a service goes down: all that depends on it, nearest and most critical first, with \
+        owners and who is on call. Of a document or decision, what rests on it.",
+    answers: &[DEPENDENT.name, PROJECT.name, TO_REVIEW.name, AFFECTED.name],
+    forms: &[Form::new("what depends on {subject}"), Form::new("what breaks if {subject} goes down")],
+    timing: Timing::StateOrFuture,
+    watched_details: fields![Linked { depth, owner, on_call, tier, status }],
+    ..tool!(Reach, run, word)
+};
+
+const PROJECT: Role<Project> = Role::new("project");
+const TO_REVIEW: Role = Role::new("to_review");
+const AFFECTED: Role = Role::new("affected");
+
+details! {
+    struct Project {
+        /// The service that it uses.
+        through: Option<String>,
+    }
+}
+
+fn run(view: &View, args: &Reach) -> Result<Vec<Finding>> {
+    each_or_shared(view, args, |subjects| {
+        let mut finding = Finding::default();
+        let found =
+            in_common(view, &mut finding, subjects, |subject| dependents_of(view, subject, args.depth.unwrap_or(0)))?;
+        if is_written(&subjects[0]) {
+            add_what_rests_on(view, &mut finding, &subjects[0], &found)?;
+        } else {
+            add_services(view, &mut finding, DEPENDENT, subjects, &found)?;
+            if let [subject] = subjects {
+                add_consequences(view, &mut finding, subject, &found)?;
+            }
+            note_coverage(view, &mut finding)?;
+        }
+        if found.is_empty() {
+            finding.gap(&subjects[0].id, "dependent");
+        }
+        Ok(finding.concluded(args.focus_or(DEPENDENT)))
+    })
+}
+
+/// The projects that use any of it, and the decisions that a change to the subject would reopen.
+fn add_consequences(view: &View, finding: &mut Finding, subject: &Entity, dependents: &[Reached]) -> Result<()> {
+    let all: Vec<Reached> = [Reached::start(subject)].into_iter().chain(dependents.iter().cloned()).collect();
+    let uses = Grouped::by_end(view.incoming(&ids_of(&all), &[Relation::Uses])?);
+    let mut seen = BTreeSet::new();
+    for service in &all {
+        for edge in uses.all(&service.entity.id).iter().filter(|edge| seen.insert(&edge.from)) {
+            let project = service.step(view, edge)?;
+            finding
+                .add(view, PROJECT, &project.entity, &project.path)
+                .with(Project { through: Some(service.entity.name.clone()) });
+        }
+    }
+    for about in decisions_about(view, from_ref(&subject.id))?.iter().filter(|about| about.in_force) {
+        finding.add(view, TO_REVIEW, &about.decision, &about.path);
+    }
+    Ok(())
+}
+
+/// Records that rest on a record, with their statuses, and the services that any of them governs.
+fn add_what_rests_on(view: &View, finding: &mut Finding, subject: &Entity, found: &[Reached]) -> Result<()> {
+    let standings = view.standing(&ids_of(found))?;
+    for one in found {
+        let standing = &standings[&one.entity.id];
+        let item = finding.add(view, DEPENDENT, &one.entity, &one.path);
+        item.with(Linked { depth: Some(one.depth), status: Some(standing.status), ..Linked::default() });
+        finding.back(view, &standing.stated);
+    }
+    let in_force = found.iter().filter(|one| standings[&one.entity.id].status.in_force());
+    let records: Vec<Reached> = [Reached::start(subject)].into_iter().chain(in_force.cloned()).collect();
+    let way = (Direction::Out, &[Relation::Affects, Relation::Documents][..]);
+    for service in walk(view, &records, way, 1, exists)? {
+        finding.add(view, AFFECTED, &service.entity, &service.path);
+    }
+    Ok(())
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let (subject, then, filter) = (subjects(w, finding), w.then(), w.filter(finding));
+    let is_written =
+        finding.subjects.first().is_some_and(|subject| matches!(subject.kind, Kind::Decision | Kind::Document));
+    let (noun, verb) = if is_written { ("record", "rest") } else { ("service", "depend") };
+    let others = [
+        (PROJECT.any(), "Projects affected:", "project that uses it or its dependents"),
+        (TO_REVIEW.any(), "Decisions to review if it changes:", "decision in force about it"),
+        (AFFECTED.any(), "Services that this governs:", "service that this governs"),
+    ];
+    if let Some((role, opening, noun)) = others.into_iter().find(|(role, ..)| finding.asks_for(*role)) {
+        return match finding.holds(role) {
+            true => mention(w, finding, role, &format!("{subject}{then}. {opening}")),
+            false => w.say(format!("For {subject}, no {noun} is recorded{then}.")),
+        };
+    }
+    match w.total(finding, DEPENDENT) {
+        0 => w.say(format!("No {noun}{filter} is recorded as {verb}ing on {subject}{then}.")),
+        n => {
+            let directly = how_directly(w, finding, DEPENDENT);
+            w.say(format!("{}{filter} {} on {subject}{then}{directly}:", phrases::count(n, noun), w.verb(n, verb)));
+            w.lines(finding, DEPENDENT, IN_A_LIST, |item| dependent(w, item));
+        }
+    }
+    others.into_iter().filter(|_| filter.is_empty()).for_each(|(role, opening, _)| mention(w, finding, role, opening));
+}

@@ -1,0 +1,188 @@
+//! How typed details are written to a finding's JSON and read back.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde_json::{Map, Value as Json};
+use wherefore_schema::{Id, Kind, Relation, Status, Time, candidate::Doubt};
+
+use crate::wording::phrases;
+
+/// One detail, or a struct of them. A struct inside another adds its fields to the same JSON object.
+pub trait Details {
+    fn write(self, name: &str, json: &mut Map<String, Json>);
+    fn read(name: &str, json: &Map<String, Json>) -> Self;
+}
+
+/// What is one JSON value.
+pub trait Scalar: Sized {
+    fn into_json(self) -> Json;
+    fn from_json(json: &Json) -> Option<Self>;
+}
+
+/// Declares structs of details. `None` and `false` are left out of the JSON; use `Option<bool>` to write `false`.
+macro_rules! details {
+    ($($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Default)]
+        $vis struct $name {
+            $($(#[$field_meta])* pub $field: $type,)*
+        }
+
+        impl $crate::typed::Details for $name {
+            fn write(self, _: &str, json: &mut serde_json::Map<String, serde_json::Value>) {
+                $($crate::typed::Details::write(self.$field, stringify!($field).trim_start_matches("r#"), json);)*
+            }
+
+            fn read(_: &str, json: &serde_json::Map<String, serde_json::Value>) -> Self {
+                $name { $($field: $crate::typed::Details::read(stringify!($field).trim_start_matches("r#"), json),)* }
+            }
+        }
+    )*};
+}
+pub(crate) use details;
+
+/// The names of some fields, which must exist: `fields![Owner { since, conflict }]`.
+macro_rules! fields {
+    ($($type:ident { $($field:ident),+ }),*) => {{
+        $($(let _ = std::mem::offset_of!($type, $field);)+)*
+        &[$($(stringify!($field),)+)*]
+    }};
+}
+pub(crate) use fields;
+
+/// Declares a detail that is one of a few words.
+macro_rules! choices {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $vis enum $name { $($(#[$doc])* $variant,)* }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(match self { $($name::$variant => $word,)* })
+            }
+        }
+
+        impl $crate::typed::Scalar for $name {
+            fn into_json(self) -> serde_json::Value {
+                self.to_string().into()
+            }
+
+            fn from_json(json: &serde_json::Value) -> Option<Self> {
+                match json.as_str()? { $($word => Some($name::$variant),)* _ => None }
+            }
+        }
+    };
+}
+pub(crate) use choices;
+
+/// A time as its day, `2026-03-31`.
+#[derive(Clone, Copy, Debug)]
+pub struct Day(pub Time);
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.date())
+    }
+}
+
+/// A source's words, read back whole. A `String` is read back shortened, and safe to put in a sentence.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quote(pub String);
+
+impl Quote {
+    /// On one line, in quotation marks, shortened to about `bytes`.
+    pub fn within(&self, bytes: usize) -> String {
+        phrases::quoted(&self.0, bytes)
+    }
+}
+
+macro_rules! scalars {
+    ($($type:ty: |$own:ident| $write:expr, |$json:ident| $read:expr;)*) => {$(
+        impl Scalar for $type {
+            fn into_json(self) -> Json {
+                let $own = self;
+                $write.into()
+            }
+
+            fn from_json($json: &Json) -> Option<Self> {
+                $read
+            }
+        }
+    )*};
+}
+
+scalars! {
+    bool: |own| own, |json| json.as_bool();
+    usize: |own| own, |json| json.as_u64()?.try_into().ok();
+    u32: |own| own, |json| json.as_u64()?.try_into().ok();
+    i64: |own| own, |json| json.as_i64();
+    String: |own| own, |json| Some(phrases::plain(json)).filter(|text| !text.is_empty());
+    Quote: |own| own.0, |json| json.as_str().map(|words| Quote(words.into()));
+    Day: |own| own.to_string(), |json| json.as_str()?.parse().ok().map(Day);
+    Time: |own| own.to_string(), |json| json.as_str()?.parse().ok();
+    Id: |own| own.as_str(), |json| json.as_str()?.parse().ok();
+    Kind: |own| own.as_str(), |json| Kind::parse(json.as_str()?);
+    Relation: |own| own.as_str(), |json| Relation::parse(json.as_str()?);
+    Status: |own| own.as_str(), |json| Status::parse(json.as_str()?);
+    Doubt: |own| own.as_str(), |json| Doubt::parse(json.as_str()?);
+    Map<String, Json>: |own| own, |json| json.as_object().cloned();
+}
+
+impl<T: Scalar> Scalar for Vec<T> {
+    fn into_json(self) -> Json {
+        self.into_iter().map(T::into_json).collect()
+    }
+
+    fn from_json(json: &Json) -> Option<Self> {
+        Some(json.as_array()?.iter().filter_map(T::from_json).collect())
+    }
+}
+
+impl<T: Scalar> Scalar for BTreeMap<String, T> {
+    fn into_json(self) -> Json {
+        self.into_iter().map(|(name, value)| (name, value.into_json())).collect()
+    }
+
+    fn from_json(json: &Json) -> Option<Self> {
+        Some(json.as_object()?.iter().filter_map(|(name, value)| Some((name.clone(), T::from_json(value)?))).collect())
+    }
+}
+
+impl<T: Scalar> Details for Option<T> {
+    fn write(self, name: &str, json: &mut Map<String, Json>) {
+        json.extend(self.map(|value| (name.into(), value.into_json())));
+    }
+
+    fn read(name: &str, json: &Map<String, Json>) -> Self {
+        T::from_json(json.get(name)?)
+    }
+}
+
+/// Details that are left out of the JSON when `is_written` says no.
+macro_rules! plain_details {
+    ($($type:ty: $is_written:expr;)*) => {$(
+        impl Details for $type {
+            fn write(self, name: &str, json: &mut Map<String, Json>) {
+                Some(self).filter($is_written).write(name, json);
+            }
+
+            fn read(name: &str, json: &Map<String, Json>) -> Self {
+                Option::read(name, json).unwrap_or_default()
+            }
+        }
+    )*};
+}
+
+plain_details! {
+    bool: |is_so| *is_so;
+    usize: |_| true;
+    String: |text| !text.is_empty();
+    Vec<String>: |all| !all.is_empty();
+    Vec<Id>: |all| !all.is_empty();
+}
+
+impl Details for () {
+    fn write(self, _: &str, _: &mut Map<String, Json>) {}
+    fn read(_: &str, _: &Map<String, Json>) {}
+}
