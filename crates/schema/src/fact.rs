@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Id, Interval, Kind, Relation, Time, id::spelled, quantity, text};
+use crate::{Id, Interval, Kind, Relation, Time, estate, id::spelled, quantity, text};
 
 /// Revisions count from 1; 0 is the empty workspace.
 pub type Revision = u64;
@@ -68,7 +68,7 @@ pub mod detail {
     /// `SAYS`: `context`, `decision`, `rationale`, `impact`, `cause` (stated) or `possible_cause`.
     /// `MEMBER_OF`, `ON_CALL_FOR`, `REVIEWED`: the source's word. `AUTHORED`: `committer`, if no author is written.
     pub const ROLE: &str = "role";
-    /// `CODE_IN`: the folder, with no slash at either end.
+    /// `CODE_IN`, `REQUIRES`, `PUBLISHES`, `HOSTED_IN`: the folder, with no slash at either end.
     pub const FOLDER: &str = "folder";
     /// `WORKED_ON`: packed [`crate::activity::Touch`]es.
     pub const COMMITS: &str = "commits";
@@ -80,6 +80,22 @@ pub mod detail {
     pub const USES: &str = "uses";
     /// `SAME_AS`: why, in a few words.
     pub const REASON: &str = "reason";
+    /// `DEPENDS_ON`, `REQUIRES`, `NAMES_HOST`: a [`crate::estate::Through`].
+    pub const THROUGH: &str = "through";
+    /// `REQUIRES`, `PUBLISHES`: the version, range or git ref as it is declared.
+    pub const VERSION: &str = "version";
+    /// `REQUIRES`: the exact version or commit that it resolves to.
+    pub const LOCKED: &str = "locked";
+    /// `REQUIRES`, `DEPLOYED`: present if it began before its start, in versions of the file that were not read.
+    pub const EARLIER: &str = "earlier";
+    /// `PUBLISHES`: present if only its own repository can require it.
+    pub const PRIVATE: &str = "private";
+    /// `DEPLOYED`: `production`, `staging` and so on; absent if the file doesn't say.
+    pub const ENVIRONMENT: &str = "environment";
+    /// `WORKED_ON`, from a table: how many commits it counts.
+    pub const COUNT: &str = "count";
+    /// `WORKED_ON`, from a table: the last touch, in RFC 3339.
+    pub const LAST: &str = "last";
 }
 
 /// Where a claim is written. A reader gives the place, quote and rule; sync adds the source, path and commit.
@@ -201,6 +217,7 @@ impl Claim {
         let mut keys = match self.relation {
             Relation::Defined | Relation::Named if self.from.kind() != Kind::Message => self.name_keys(),
             Relation::Numbered => vec![text::number_key(self.text())],
+            Relation::Requires | Relation::Publishes => self.to().map(estate::keys_of).unwrap_or_default(),
             Relation::Contains => vec![text::folder_key(self.text())],
             Relation::Says if matches!(self.detail(detail::ROLE), Some("decision" | "impact")) => {
                 vec![text::SUBJECT_PASSAGES.into()]

@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod candidate;
+pub mod estate;
 mod fact;
 mod id;
 pub mod limits;

@@ -24,8 +24,13 @@ spelled! {
         /// From git it carries `commits`; from a table it is only stated.
         WorkedOn = "WORKED_ON",
         /// A service needs another (an API needs its provider); a proposal requires another.
+        /// Between services it may say `through` what; without that it is at run time.
         DependsOn = "DEPENDS_ON",
         Uses = "USES",
+        /// A manifest, lock or deployment file names a package, with `through`, `folder`, and `version` or `locked`.
+        Requires = "REQUIRES",
+        /// A package is made in a repository, with `folder` and `version`.
+        Publishes = "PUBLISHES",
         /// Where a service's code is, with `folder` (absent: the whole repository).
         CodeIn = "CODE_IN",
         Decided = "DECIDED",
@@ -73,8 +78,12 @@ spelled! {
         Left = "LEFT",
         /// How to find a link's target: a packed [`crate::reference::Reference`].
         Reference = "REFERENCE",
-        /// A host name in configuration. It becomes `DEPENDS_ON` if a known service has that name.
+        /// A host, database or queue in settings, with `type` and `through`. Linking makes `DEPENDS_ON` of it.
         NamesHost = "NAMES_HOST",
+        /// A package is fetched from git. The value is the repository's `owner/name`, with `folder`.
+        HostedIn = "HOSTED_IN",
+        /// The value is the image tag that a deployment file gives a service, with `environment`.
+        Deployed = "DEPLOYED",
         /// A repository's ownership rules, in order: packed [`crate::rules::Rules`].
         Rules = "RULES",
         /// The value is a folder of a repository, and `files` packs [`crate::activity::Listed`] files.
@@ -104,7 +113,10 @@ impl Relation {
             ReportsTo => (&[Person], &[Person]),
             OnCallFor => (&[Person], &[Team, Service]),
             WorkedOn => (&[Person], CODE),
-            DependsOn => (&[Service, Decision], &[Service, Decision, Document]),
+            DependsOn => (&[Service, Repository, Decision], &[Service, Repository, Decision, Document]),
+            Requires => (&[Service, Repository], &[Package]),
+            Publishes => (&[Repository], &[Package]),
+            HostedIn => (&[Package], &[]),
             Uses => (&[Project], &[Service]),
             CodeIn => (&[Service], &[Repository]),
             Decided => (PARTY, &[Decision]),
@@ -127,7 +139,7 @@ impl Relation {
             Defined | Named | Attribute | Dated | Says | Reference => (ANY, &[]),
             Numbered | Status => (&[Decision, Document], &[]),
             Left => (&[Person], &[]),
-            NamesHost | ChangeLog => (&[Service, Repository], &[]),
+            NamesHost | Deployed | ChangeLog => (&[Service, Repository], &[]),
             Rules | Contains | Logged => (&[Repository], &[]),
         }
     }
@@ -142,9 +154,11 @@ impl Relation {
         starts.contains(&from) && to.map_or(ends.is_empty(), |to| ends.contains(&to))
     }
 
-    /// The relations between two different entities.
+    /// The relations between two different entities. Packages are left out: a repository requires hundreds, and
+    /// sharing one connects nothing.
     pub fn between_entities() -> impl Iterator<Item = Relation> {
-        let links = |r: &Relation| !r.holds_value() && !matches!(r, Relation::SameAs | Relation::DistinctFrom);
+        use Relation::*;
+        let links = |r: &Relation| !r.holds_value() && !matches!(r, SameAs | DistinctFrom | Requires | Publishes);
         Relation::ALL.iter().copied().filter(links)
     }
 }
