@@ -1,1 +1,20 @@
 //! Finding the passages that answer a question.
+//!
+//! `query` takes the question apart, `candidates` finds passages by its words, and `judge` has the ranker read the
+//! best of them and says how sure each is. Everything is read through the view.
+
+mod candidates;
+mod judge;
+mod model;
+mod passage;
+mod place;
+mod query;
+mod vocabulary;
+
+pub use candidates::{Search, is_written};
+pub use judge::{Judged, Ranking, Sureness, rank};
+pub use model::LocalRanker;
+pub use passage::Passage;
+pub use place::Place;
+pub use query::{Need, Query};
+pub use wherefore_ranker::{PINNED, Published};

@@ -215,7 +215,9 @@ impl Claim {
     /// The exact keys under which a store finds this claim. See [`text::key`] and its neighbours.
     pub fn keys(&self) -> Vec<String> {
         let mut keys = match self.relation {
-            Relation::Defined | Relation::Named if self.from.kind() != Kind::Message => self.name_keys(),
+            Relation::Defined | Relation::Named if !matches!(self.from.kind(), Kind::Message | Kind::File) => {
+                self.name_keys()
+            }
             Relation::Numbered => vec![text::number_key(self.text())],
             Relation::Requires | Relation::Publishes => self.to().map(estate::keys_of).unwrap_or_default(),
             Relation::Contains => vec![text::folder_key(self.text())],
@@ -266,20 +268,6 @@ impl Claim {
             keys.extend(file.map(text::file_key));
         }
         keys
-    }
-
-    /// Passes on the tokens under which a store finds this claim in a search, as often as they are written.
-    pub fn each_token(&self, each: &mut dyn FnMut(&str)) {
-        match self.relation {
-            Relation::Defined if !matches!(self.from.kind(), Kind::Person | Kind::Area) => {
-                text::each_token(self.text(), each);
-            }
-            Relation::Says => {
-                let around = [detail::TITLE, detail::SECTION].into_iter().filter_map(|name| self.detail(name));
-                around.chain([self.text()]).for_each(|text| text::each_token(text, each));
-            }
-            _ => {}
-        }
     }
 }
 

@@ -6,6 +6,7 @@ pub mod estate;
 mod fact;
 mod id;
 pub mod limits;
+pub mod passage;
 pub mod prose;
 pub mod quantity;
 pub mod reference;

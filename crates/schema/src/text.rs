@@ -132,16 +132,38 @@ fn with_stem<T>(word: &str, then: impl FnOnce(&str) -> T) -> T {
 /// What a search matches: stems, in order, without stop words. Each is ASCII letters and digits.
 pub fn tokens(text: &str) -> Vec<String> {
     let mut tokens = Vec::new();
-    each_token(text, &mut |token| tokens.push(token.into()));
+    each_word(text, |word| pass_on(word, &mut |token| tokens.push(token.into())));
     tokens
 }
 
-pub(crate) fn each_token(text: &str, each: &mut dyn FnMut(&str)) {
-    each_word(text, |word| {
-        if word.len() <= LONGEST_WORD && !is_stop_word(word) {
-            with_stem(word, &mut *each);
+/// The [`tokens`] of a text, and those of the parts of each identifier: `maxPoolSize` is also max, pool and size.
+pub fn each_search_token(text: &str, each: &mut dyn FnMut(&str)) {
+    let plain = ascii(text);
+    let lower = plain.to_ascii_lowercase();
+    for word in
+        plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| (1..=LONGEST_WORD).contains(&word.len()))
+    {
+        let start = word.as_ptr().addr() - plain.as_ptr().addr();
+        let (bytes, lower) = (word.as_bytes(), &lower[start..start + word.len()]);
+        pass_on(lower, each);
+        // The last capital of an acronym starts the next word: `HTTPServer`, but not `URLs`.
+        let ends_acronym = |at: usize| bytes[at + 1..].iter().take_while(|byte| byte.is_ascii_lowercase()).count() > 1;
+        let starts_part =
+            |at: &usize| bytes[*at].is_ascii_uppercase() && (bytes[*at - 1].is_ascii_lowercase() || ends_acronym(*at));
+        let mut part = 0;
+        for at in (1..bytes.len()).filter(starts_part) {
+            pass_on(&lower[std::mem::replace(&mut part, at)..at], each);
         }
-    });
+        if part > 0 {
+            pass_on(&lower[part..], each);
+        }
+    }
+}
+
+fn pass_on(word: &str, each: &mut dyn FnMut(&str)) {
+    if word.len() <= LONGEST_WORD && !is_stop_word(word) {
+        with_stem(word, each);
+    }
 }
 
 /// The longest start of `text` within `bytes`.
@@ -214,6 +236,13 @@ mod tests {
     #[test]
     fn tokens_are_stems_without_stop_words() {
         assert_eq!(tokens("The rate-limits are changing 🎉"), ["rate", "limit", "chang"]);
+    }
+
+    #[test]
+    fn an_identifier_is_found_whole_and_by_its_parts() {
+        let mut found = Vec::new();
+        each_search_token("maxPoolSize, HTTPServer: READ_ONLY URLs", &mut |token| found.push(token.to_owned()));
+        assert_eq!(found, tokens("maxpoolsize max pool size httpserver http server read only urls"));
     }
 
     #[test]

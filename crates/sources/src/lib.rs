@@ -12,6 +12,7 @@ pub mod prose;
 mod reading;
 pub mod secrets;
 mod settings;
+pub mod stretches;
 pub mod structured;
 pub mod written;
 pub mod yaml;

@@ -6,7 +6,10 @@ use std::{sync::Arc, time::Duration};
 use serde::{Deserialize, Serialize};
 use wherefore_schema::{Fact, FactId, Id, Kind, Relation, Revision, Time};
 
-use crate::Result;
+use crate::{
+    Result,
+    shared::{postings::RowNumber, terms::Term},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
@@ -32,6 +35,8 @@ pub enum Select<'a> {
     Units { source: &'a str, units: &'a [String] },
     /// Every fact of one source.
     Source(&'a str),
+    /// The facts in some rows, which [`Workspace::filed`] named.
+    Rows(&'a [RowNumber]),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,6 +133,9 @@ pub trait Workspace: Rows + Send + Sync {
 
     /// The last revision committed by a time.
     fn revision_at(&self, time: Time) -> Result<Option<RevisionInfo>>;
+
+    /// The rows under each of some distinct terms, whether or not they stand. Only the view calls it, to rank passages.
+    fn filed(&self, at: Revision, terms: &[Term]) -> Result<Vec<Vec<RowNumber>>>;
 
     /// Starts the next revision. Fails with `Busy` if another writer still holds the workspace after a short wait,
     /// and with `Invalid` if `at` precedes the last revision.

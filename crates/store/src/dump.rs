@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Error, Result, Row, Workspace, shared::rules::History};
 
-const FORMAT: u64 = 1;
+/// Each format so far has only added kinds and relations, so the rows of an earlier one are read as they are.
+const FORMAT: u64 = 2;
 const LONGEST_HEADER: u64 = 4 << 10;
 /// No store holds a longer row.
 const LONGEST_LINE: u64 = 2 << 30;
@@ -127,7 +128,7 @@ impl<R: BufRead> Dump<R> {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
         self.read.checksum.add(line);
         match serde_json::from_slice::<Header>(line).map(|header| header.wherefore_dump) {
-            Ok(FORMAT) => Ok(()),
+            Ok(1..=FORMAT) => Ok(()),
             Ok(newer) if newer > FORMAT => Err(Error::Refused(format!(
                 "nothing was imported: line {} of the dump says format {newer}, and this version of Wherefore reads \
                  format {FORMAT}; upgrade Wherefore",

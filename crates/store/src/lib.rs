@@ -16,6 +16,6 @@ pub use contract::{
 pub use dump::{Counts, export, import};
 pub use error::{Error, Result};
 pub use view::{
-    ChangeLog, ENTERED, Edge, Entity, LINKED, Naming, Presence, SOURCES, Scope, SourceInfo, SourceKind, Standing,
-    Succession, View,
+    ChangeLog, ENTERED, Edge, Entity, Indexed, LINKED, Naming, PassageIndex, Presence, Ranker, SOURCES, Scope,
+    SourceInfo, SourceKind, Standing, Succession, View,
 };

@@ -26,6 +26,7 @@ pub struct Config {
     pub git_ref: Option<String>,
     pub date_order: Option<DateOrder>,
     pub slack_private: bool,
+    pub index_code: Option<bool>,
     pub github_url: Option<String>,
     pub serve: crate::commands::serve::Config,
     pub limits: Limits,

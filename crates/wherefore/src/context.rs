@@ -110,6 +110,7 @@ impl Context {
             limits,
             date_order: *date_order,
             slack_private: *slack_private,
+            omit_code: self.config.index_code == Some(false),
             mappings: mapping.clone(),
             program,
         };

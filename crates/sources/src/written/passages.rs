@@ -1,6 +1,6 @@
 //! A page as passages that can be searched and quoted.
 
-use wherefore_schema::{Id, Relation, detail, text};
+use wherefore_schema::{Id, Relation, detail, passage, text};
 
 use super::{
     fields::{self, Key},
@@ -11,9 +11,12 @@ use super::{
 };
 use crate::{Reading, secrets};
 
-/// A passage shorter than this takes in the next one of its section.
+/// A long block is not cut into pieces shorter than this.
 const SHORT: usize = 200;
-const LONGEST: usize = 1_200;
+/// A passage takes in the next block of its section while both fit in this,
+const USUAL: usize = 1_000;
+/// and up to this if the block is its steps or its code.
+const LONGEST: usize = passage::LONGEST;
 
 pub type Role = Option<&'static str>;
 
@@ -37,6 +40,8 @@ impl Roles for NoRoles {}
 struct Passage<'a> {
     span: Span,
     section: &'a str,
+    /// The headings above `section`.
+    outer: String,
     role: Role,
 }
 
@@ -58,6 +63,8 @@ pub fn say(subject: &Subject<'_>, id: &Id, title: &str, roles: &dyn Roles, out: 
             continue;
         }
         let (section, role) = open.last().map_or(("", None), |(_, heading, role)| (*heading, *role));
+        let outer = open.iter().rev().skip(1).rev().map(|(_, heading, _)| text::clip_words(heading, 100));
+        let outer = outer.collect::<Vec<_>>().join(passage::HEADING_MARK);
         for (part, label) in labelled_parts(page, block, roles) {
             let (section, role) = label.unwrap_or((section, role));
             for span in without(page, part, &secrets).into_iter().flat_map(|span| split(page, span)) {
@@ -66,11 +73,11 @@ pub fn say(subject: &Subject<'_>, id: &Id, title: &str, roles: &dyn Roles, out: 
                 } else {
                     roles.of_text(page.slice(&span), role)
                 };
-                add(page, Passage { span, section, role }, &mut passages);
+                add(page, Passage { span, section, outer: outer.clone(), role }, block, &mut passages);
             }
         }
     }
-    for Passage { span, section, role } in passages {
+    for Passage { span, section, outer, role } in passages {
         let said = page.slice(&span);
         if !said.contains(char::is_alphanumeric) {
             continue;
@@ -81,17 +88,21 @@ pub fn say(subject: &Subject<'_>, id: &Id, title: &str, roles: &dyn Roles, out: 
         if !section.is_empty() {
             claim.with(detail::SECTION, text::clip_words(section, 200));
         }
+        if !outer.is_empty() {
+            claim.with(passage::OUTER_HEADINGS, outer);
+        }
         if let Some(role) = role {
             claim.with(detail::ROLE, role);
         }
     }
 }
 
-fn add<'a>(page: &Page<'_>, next: Passage<'a>, passages: &mut Vec<Passage<'a>>) {
+fn add<'a>(page: &Page<'_>, next: Passage<'a>, block: &Block, passages: &mut Vec<Passage<'a>>) {
     if let Some(last) = passages.last_mut().filter(|last| last.section == next.section && last.role == next.role) {
         let gap = &page.text[last.span.end..next.span.start];
-        let leads_on = last.span.len() < SHORT || page.slice(&last.span).ends_with(':');
-        if leads_on && next.span.end - last.span.start <= LONGEST && gap.trim().is_empty() && !gap.contains('\x0c') {
+        let belongs = last.span.len() < SHORT || matches!(block.shape, Shape::Code | Shape::List | Shape::Table);
+        let most = if belongs || page.slice(&last.span).ends_with(':') { LONGEST } else { USUAL };
+        if next.span.end - last.span.start <= most && gap.trim().is_empty() && !gap.contains('\x0c') {
             last.span.end = next.span.end;
             return;
         }

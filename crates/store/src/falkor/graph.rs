@@ -12,7 +12,7 @@ use wherefore_schema::Revision;
 use super::client::{Client, Fault};
 use crate::{
     Error, Result, RevisionInfo,
-    shared::{FORMAT, rules},
+    shared::{FORMAT, migration, rules},
 };
 
 pub const PREFIX: &str = "wherefore:";
@@ -70,6 +70,7 @@ impl Reply<'_> {
 
 /// What the `Wherefore` node holds.
 pub struct State {
+    pub format: i64,
     pub head: Option<RevisionInfo>,
     /// The token of whoever holds the lease, or nothing.
     pub writer: String,
@@ -146,17 +147,18 @@ impl Graph {
             row = self.read(STATE, &[])?;
         }
         let mut row = row.ok_or_else(|| self.foreign())?;
-        match row.take() {
-            Ok(FORMAT) => {}
+        let format = match row.take() {
+            Ok(format) if format == FORMAT || migration::is_earlier(format) => format,
             Ok(format) if format > FORMAT => return Err(rules::newer_format(&self.place(), format)),
             _ => return Err(self.foreign()),
-        }
+        };
         let number: i64 = row.take()?;
         let head: Option<RevisionInfo> = row.take::<Option<String>>()?.map(|text| self.parse(&text)).transpose()?;
         if head.as_ref().map_or(0, |head| integer(head.number)) != number {
             return Err(self.damaged("its head is not its last revision"));
         }
         Ok(Some(State {
+            format,
             head,
             writer: row.take()?,
             beat: row.take()?,

@@ -9,6 +9,7 @@ mod erase;
 mod graph;
 mod index;
 mod lease;
+mod migrate;
 mod natural;
 mod nodes;
 mod read;
@@ -21,7 +22,10 @@ mod write;
 use std::sync::Arc;
 
 use self::{address::Address, client::Client, graph::Graph, lease::Lease, workspace::FalkorWorkspace};
-use crate::{Error, Result, Store, Workspace, shared::rules};
+use crate::{
+    Error, Result, Store, Workspace,
+    shared::{migration, rules},
+};
 
 pub struct FalkorStore {
     client: Arc<Client>,
@@ -45,6 +49,13 @@ impl FalkorStore {
     }
 }
 
+fn opened(graph: Graph, state: Option<graph::State>) -> Result<Arc<dyn Workspace>> {
+    if state.is_some_and(|state| migration::is_earlier(state.format)) {
+        migrate::to_this_format(&graph)?;
+    }
+    Ok(Arc::new(FalkorWorkspace { graph }))
+}
+
 impl Store for FalkorStore {
     fn location(&self) -> String {
         self.client.address.location.clone()
@@ -64,13 +75,15 @@ impl Store for FalkorStore {
     }
 
     fn open(&self, name: &str) -> Result<Arc<dyn Workspace>> {
-        Ok(Arc::new(FalkorWorkspace { graph: self.existing(name)? }))
+        let graph = self.graph(name)?;
+        let state = graph.state()?.filter(|state| state.head.is_some()).ok_or_else(|| graph.unknown())?;
+        opened(graph, Some(state))
     }
 
     fn open_or_create(&self, name: &str) -> Result<Arc<dyn Workspace>> {
         let graph = self.graph(name)?;
-        graph.state()?;
-        Ok(Arc::new(FalkorWorkspace { graph }))
+        let state = graph.state()?;
+        opened(graph, state)
     }
 
     fn delete(&self, name: &str) -> Result<()> {

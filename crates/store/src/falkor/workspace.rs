@@ -12,8 +12,9 @@ use super::{
 use crate::{
     Error, Query, Record, Result, RevisionInfo, Rewrite, Row, Rows, Select, Workspace, Writer,
     shared::{
+        postings::RowNumber,
         rules,
-        terms::{Lookup, verified},
+        terms::{Lookup, Term, verified},
     },
 };
 
@@ -50,6 +51,13 @@ impl Workspace for FalkorWorkspace {
     fn revision_at(&self, time: Time) -> Result<Option<RevisionInfo>> {
         let found = self.graph.read(REVISION_AT, &[("time", param(time.clamp(Time::UNKNOWN, Time::NEVER).0))])?;
         found.map(|mut row| self.graph.parse(&row.take::<String>()?)).transpose()
+    }
+
+    fn filed(&self, at: Revision, terms: &[Term]) -> Result<Vec<Vec<RowNumber>>> {
+        let mut sorted = terms.to_vec();
+        sorted.sort_unstable();
+        let mut filed = Reading::new(&self.graph, at, false, None).filed(&sorted)?;
+        Ok(terms.iter().map(|term| filed.remove(term).unwrap_or_default()).collect())
     }
 
     fn begin(&self, at: Time, action: &str, by: Option<&str>) -> Result<Box<dyn Writer>> {

@@ -25,7 +25,7 @@ use crate::{
     shared::{
         postings::{Pending, RowNumber},
         rules,
-        terms::{Lookup, verified},
+        terms::{Lookup, passages, verified},
     },
 };
 
@@ -46,6 +46,11 @@ fn retract(lease: &Lease, label_and_key: (&str, &str), keys: &[Param], revision:
     lease.each(&body, keys, &[("revision", param(revision))])
 }
 
+struct Sent {
+    withdrawn: Vec<NodeId>,
+    made: Vec<NodeId>,
+}
+
 /// Facts on their way to the server, and their index. Unless its lease is settled first, dropping it takes them back.
 pub struct Loader {
     pub lease: Arc<Lease>,
@@ -55,7 +60,9 @@ pub struct Loader {
     added: Vec<Fact>,
     added_ids: HashSet<FactId>,
     added_bytes: usize,
-    sending: Option<JoinHandle<Result<Vec<NodeId>>>>,
+    sending: Option<JoinHandle<Result<Sent>>>,
+    /// The nodes that were retracted, and are not filed as such yet.
+    withdrawn: Vec<NodeId>,
     /// The node of each row in `pending` that has arrived.
     nodes: Vec<NodeId>,
     next_row: RowNumber,
@@ -76,6 +83,7 @@ impl Loader {
             added_ids,
             added_bytes,
             sending,
+            withdrawn: Vec::new(),
             nodes,
             next_row,
             pending,
@@ -114,8 +122,9 @@ impl Loader {
         self.added_bytes = 0;
         if !(retracted.is_empty() && added.is_empty()) {
             self.sending = Some(thread::spawn(move || {
-                retract(&lease, ("Fact", "id"), &retracted, revision)?;
-                lease.each(nodes::CREATE_FACTS, &added.into_iter().map(nodes::fact).collect::<Vec<_>>(), &[])
+                let withdrawn = retract(&lease, ("Fact", "id"), &retracted, revision)?;
+                let rows: Vec<Param> = added.into_iter().map(nodes::fact).collect();
+                Ok(Sent { withdrawn, made: lease.each(nodes::CREATE_FACTS, &rows, &[])? })
             }));
         }
         Ok(())
@@ -123,7 +132,9 @@ impl Loader {
 
     fn wait(&mut self) -> Result<()> {
         if let Some(sending) = self.sending.take() {
-            self.nodes.extend(sending.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            let Sent { withdrawn, made } = sending.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            self.withdrawn.extend(withdrawn);
+            self.nodes.extend(made);
         }
         self.lease.usable()
     }
@@ -138,6 +149,10 @@ impl Loader {
         self.flush()?;
         self.has_index = true;
         self.next_row = 0;
+        for node in take(&mut self.withdrawn) {
+            self.pending.file(passages::withdrawn_by(self.revision as Revision), self.nodes.len() as RowNumber);
+            self.nodes.push(node);
+        }
         index::store(&self.lease, self.revision, &mut self.pending, &take(&mut self.nodes))
     }
 

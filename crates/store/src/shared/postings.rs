@@ -96,14 +96,17 @@ pub struct Pending {
 impl Pending {
     /// Rows must come in ascending order.
     pub fn add(&mut self, row: RowNumber, fact: &Fact) {
-        terms::of(fact, |term| {
-            let list = self.lists.entry(term).or_insert(Postings { first: row, steps: Vec::new(), last: row });
-            if row > list.last {
-                put_number(&mut list.steps, (row - list.last) as u64);
-                list.last = row;
-            }
-            self.entries += 1;
-        });
+        terms::of(fact, |term| self.file(term, row));
+    }
+
+    /// A term's rows must come in ascending order.
+    pub fn file(&mut self, term: Term, row: RowNumber) {
+        let list = self.lists.entry(term).or_insert(Postings { first: row, steps: Vec::new(), last: row });
+        if row > list.last {
+            put_number(&mut list.steps, (row - list.last) as u64);
+            list.last = row;
+        }
+        self.entries += 1;
     }
 
     pub fn rows_under(&self, term: Term, rows: &mut Vec<RowNumber>) {

@@ -4,7 +4,10 @@
 
 use std::collections::HashSet;
 
-use wherefore_schema::{Fact, Id, Kind, Relation};
+use wherefore_schema::{
+    Fact, Id, Kind, Relation,
+    passage::{Genre, Token, Weights},
+};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::postings::{RowNumber, intersect};
@@ -45,9 +48,57 @@ fn key(key: &str) -> Term {
     shelf(b'k', "", key)
 }
 
-fn token(kind: Kind, token: &str) -> Term {
-    // Messages' lists are long, so they have a shelf of their own.
-    shelf(b't', if kind == Kind::Message { "message" } else { "" }, token) | slot(b't', kind.as_str())
+/// How many terms in a row a token has for one sort of text: one for each level of weight, standing and ended.
+const TOKEN_TERMS: Term = 16;
+
+/// The first of a token's terms in a sort of text, which is the name of a genre or of a kind.
+fn token(sort: &str, token: Token) -> Term {
+    // Long lists have shelves of their own, which a search of documents needn't fetch.
+    let long =
+        ["message", "settings", "code", "commit"].iter().position(|long| *long == sort).map_or(0, |place| place + 1);
+    let hash = xxh3_64_with_seed(&token.0.to_le_bytes(), long as u64);
+    (hash >> (SLOT_BITS + 1) << SLOT_BITS) as Term | (slot(b't', sort) & !(TOKEN_TERMS - 1))
+}
+
+/// The terms that rank passages. They say all that a ranking needs, so that only its winners are fetched.
+pub mod passages {
+    use std::ops::RangeInclusive;
+
+    use wherefore_schema::Revision;
+
+    use super::{Genre, SLOT_BITS, Term, Token, shelf, slot, token};
+
+    /// Level 0 is for names, which are matched and not ranked.
+    pub const LEVELS: RangeInclusive<Term> = 1..=7;
+
+    pub(super) fn level(weight: f32) -> Term {
+        ((weight * 8.0).round() as Term).clamp(1, 7)
+    }
+
+    pub fn weight(level: Term) -> f32 {
+        level as f32 / 8.0
+    }
+
+    pub fn of_token(word: Token, genre: Genre, has_ended: bool, level: Term) -> Term {
+        token(genre.as_str(), word) | Term::from(has_ended) << 3 | level
+    }
+
+    pub fn of_source(source: &str, genre: Genre, has_ended: bool) -> Term {
+        shelf(b'p' + u8::from(has_ended), "", source) | slot(b'p', genre.as_str())
+    }
+
+    pub fn written_by(revision: Revision) -> Term {
+        of_revision(b'w', revision)
+    }
+
+    /// Every retracted fact is filed under it, passage or not.
+    pub fn withdrawn_by(revision: Revision) -> Term {
+        of_revision(b'x', revision)
+    }
+
+    fn of_revision(family: u8, revision: Revision) -> Term {
+        shelf(family, "", &(revision >> SLOT_BITS).to_string()) | (revision as Term & ((1 << SLOT_BITS) - 1))
+    }
 }
 
 fn unit(source: &str, unit: &str) -> Term {
@@ -67,7 +118,16 @@ pub fn of(fact: &Fact, mut each: impl FnMut(Term)) {
     each(unit(&fact.source, &fact.unit));
     each(source(&fact.source));
     fact.keys().iter().for_each(|text| each(key(text)));
-    fact.each_token(&mut |text| each(token(kind, text)));
+    fact.retracted.into_iter().for_each(|revision| each(passages::withdrawn_by(revision)));
+    let (Weights(weights), has_ended) = (Weights::of(fact), fact.valid.end().is_some());
+    let Some(genre) = Genre::of(fact) else {
+        return weights.into_iter().for_each(|(word, _)| each(token(kind.as_str(), word)));
+    };
+    each(passages::of_source(&fact.source, genre, has_ended));
+    each(passages::written_by(fact.recorded));
+    for (word, weight) in weights {
+        each(passages::of_token(word, genre, has_ended, passages::level(weight)));
+    }
 }
 
 /// The rows that are under every term of any group.
@@ -75,13 +135,17 @@ pub struct Lookup {
     /// Groups of `group` terms each.
     terms: Vec<Term>,
     group: usize,
+    /// Each term stands for this many in a row, any of which will do.
+    run: Term,
+    /// Rows that are wanted by their numbers.
+    numbered: Vec<RowNumber>,
 }
 
 impl Lookup {
     pub fn new(select: Select<'_>) -> Lookup {
         let or_all = |kinds: &[Kind]| if kinds.is_empty() { Kind::ALL.to_vec() } else { kinds.to_vec() };
         let mut terms = Vec::new();
-        let mut group = 1;
+        let (mut group, mut run, mut numbered) = (1, 1, Vec::new());
         match select {
             Select::Around { ids, direction, relations } => {
                 let mut slots = Vec::new();
@@ -98,34 +162,39 @@ impl Lookup {
             }
             Select::Keys(keys) => terms.extend(keys.iter().map(|text| key(text))),
             Select::Tokens { all, kinds } => {
-                group = all.len().max(1);
+                (group, run) = (all.len().max(1), TOKEN_TERMS);
                 for kind in or_all(kinds) {
-                    terms.extend(all.iter().map(|text| token(kind, text)));
+                    terms.extend(all.iter().map(|text| token(kind.as_str(), Token::of(text))));
                 }
             }
             Select::Units { source, units } => terms.extend(units.iter().map(|text| unit(source, text))),
             Select::Source(text) => terms.push(source(text)),
+            Select::Rows(rows) => numbered = rows.to_vec(),
         }
-        Lookup { terms, group }
+        Lookup { terms, group, run, numbered }
+    }
+
+    fn of_groups(terms: Vec<Term>, group: usize) -> Lookup {
+        Lookup { terms, group, run: 1, numbered: Vec::new() }
     }
 
     /// Finds the rows of these facts, and few others.
     pub fn holding(facts: &[Fact]) -> Lookup {
         let pair = |fact: &Fact| [entity(&fact.from) | outward(fact.relation), unit(&fact.source, &fact.unit)];
         let pairs: HashSet<[Term; 2]> = facts.iter().map(pair).collect();
-        Lookup { terms: pairs.into_iter().flatten().collect(), group: 2 }
+        Lookup::of_groups(pairs.into_iter().flatten().collect(), 2)
     }
 
     /// Every fact of some relations that has a message at neither end.
     pub fn without_messages(relations: &[Relation]) -> Lookup {
         let kinds = Kind::ALL.iter().filter(|kind| **kind != Kind::Message);
         let terms = kinds.flat_map(|&kind| relations.iter().map(move |&relation| of_kind(kind, relation, false)));
-        Lookup { terms: terms.collect(), group: 1 }
+        Lookup::of_groups(terms.collect(), 1)
     }
 
     /// Each term once, in order.
     pub fn terms(&self) -> Vec<Term> {
-        let mut terms = self.terms.clone();
+        let mut terms: Vec<Term> = self.terms.iter().flat_map(|first| *first..first + self.run).collect();
         terms.sort_unstable();
         terms.dedup();
         terms
@@ -141,7 +210,7 @@ impl Lookup {
         &self,
         mut filed: impl FnMut(&[Term], &mut [Vec<RowNumber>]) -> Result<()>,
     ) -> Result<Vec<RowNumber>> {
-        let (terms, mut rows, mut lists) = (self.terms(), Vec::new(), Vec::new());
+        let (terms, mut rows, mut lists) = (self.terms(), self.numbered.clone(), Vec::new());
         for shelf in terms.chunk_by(|one, other| one >> SLOT_BITS == other >> SLOT_BITS) {
             let start = if self.group == 1 { 0 } else { lists.len() };
             lists.resize(lists.len().max(start + shelf.len()), Vec::new());
@@ -151,9 +220,15 @@ impl Lookup {
             }
         }
         if self.group > 1 {
-            lists.iter_mut().for_each(|list| list.sort_unstable());
+            let under = |first: &Term| {
+                let start = terms.partition_point(|term| term < first);
+                let mut rows = lists[start..start + self.run as usize].concat();
+                rows.sort_unstable();
+                rows
+            };
             for group in self.terms.chunks(self.group) {
-                rows.extend(intersect(group.iter().map(|term| &*lists[terms.partition_point(|t| t < term)]).collect()));
+                let lists: Vec<Vec<RowNumber>> = group.iter().map(under).collect();
+                rows.extend(intersect(lists.iter().map(Vec::as_slice).collect()));
             }
         }
         rows.sort_unstable();
@@ -188,6 +263,7 @@ pub fn verified(select: Select<'_>, mut facts: Vec<Fact>) -> Vec<Fact> {
             facts.retain(|fact| *fact.source == *source && units.contains(&*fact.unit));
         }
         Select::Source(source) => facts.retain(|fact| *fact.source == *source),
+        Select::Rows(_) => {}
     }
     facts.sort_by_cached_key(|fact| fact.id);
     facts
@@ -201,7 +277,10 @@ mod tests {
     fn no_read_touches_the_rows_of_another_relation_or_kind() {
         let relations: HashSet<Term> = Relation::ALL.iter().flat_map(|&r| [outward(r), inward(r)]).collect();
         assert_eq!(relations.len(), 2 * Relation::ALL.len());
-        let kinds: HashSet<Term> = Kind::ALL.iter().map(|&kind| token(kind, "word")).collect();
-        assert_eq!(kinds.len(), Kind::ALL.len());
+        let sorts: HashSet<&str> =
+            Kind::ALL.iter().map(|kind| kind.as_str()).chain(Genre::ALL.iter().map(|genre| genre.as_str())).collect();
+        assert_eq!(sorts.iter().map(|sort| token(sort, Token::of("word"))).collect::<HashSet<_>>().len(), sorts.len());
+        let genres: HashSet<Term> = Genre::ALL.iter().map(|&genre| passages::of_source("a", genre, false)).collect();
+        assert_eq!(genres.len(), Genre::ALL.len());
     }
 }

@@ -4,9 +4,10 @@ use std::{fs, io, path::PathBuf, time::Duration};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, config::DbConfig};
 
+use super::migrate;
 use crate::{
     Error, Result,
-    shared::{FORMAT, WRITER_PATIENCE, rules},
+    shared::{FORMAT, WRITER_PATIENCE, migration, rules},
 };
 
 /// "Whfr".
@@ -59,6 +60,9 @@ impl File {
         if !self.has_tables(&connection)? {
             return Ok(None);
         }
+        if self.is_of_an_earlier_format(&connection)? {
+            drop(self.lock()?);
+        }
         connection.execute_batch(CACHE).map_err(|error| self.explain(error))?;
         Ok(Some(connection))
     }
@@ -81,7 +85,7 @@ impl File {
         // In this order, so that tables made meanwhile by a first writer are not taken for a stranger's.
         let is_blank = read("schema_version")? == 0;
         match (read("application_id")?, read("user_version")?) {
-            (APPLICATION, FORMAT) => Ok(true),
+            (APPLICATION, format) if format == FORMAT || migration::is_earlier(format) => Ok(true),
             (APPLICATION, format) if format > FORMAT => {
                 Err(rules::newer_format(&self.path.display().to_string(), format))
             }
@@ -91,7 +95,11 @@ impl File {
         }
     }
 
-    /// A connection that holds the write lock, in a transaction, on a file that has its tables.
+    fn is_of_an_earlier_format(&self, connection: &Connection) -> Result<bool> {
+        pragma(connection, "user_version").map(migration::is_earlier).map_err(|error| self.explain(error))
+    }
+
+    /// A connection that holds the write lock, in a transaction, on a file that has the tables of today's format.
     pub fn lock(&self) -> Result<Connection> {
         if let Some(folder) = self.path.parent() {
             fs::create_dir_all(folder).map_err(|error| self.unavailable(error))?;
@@ -106,7 +114,11 @@ impl File {
             connection.execute_batch("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL").map_err(explain)?;
         }
         let settings = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0";
-        connection.execute_batch(&format!("{settings}; {CACHE}; BEGIN IMMEDIATE")).map_err(explain)?;
+        connection.execute_batch(&format!("{settings}; {CACHE}")).map_err(explain)?;
+        if self.is_of_an_earlier_format(&connection)? {
+            migrate::to_this_format(self, &connection)?;
+        }
+        connection.execute_batch("BEGIN IMMEDIATE").map_err(explain)?;
         if !self.has_tables(&connection)? {
             let stamp = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};");
             connection.execute_batch(&format!("{TABLES} {stamp}")).map_err(explain)?;
@@ -171,6 +183,6 @@ impl File {
     }
 }
 
-fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i64> {
+pub fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i64> {
     connection.pragma_query_value(None, name, |row| row.get(0))
 }

@@ -1,6 +1,7 @@
 //! The embedded store: a folder, with one SQLite file a workspace.
 
 mod file;
+mod migrate;
 mod read;
 mod upkeep;
 mod workspace;

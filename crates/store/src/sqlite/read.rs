@@ -11,7 +11,7 @@ use crate::{
     shared::{
         codec::Decoder,
         postings::{Pending, RowNumber, unpack},
-        terms::{Lookup, verified},
+        terms::{Lookup, SLOT_BITS, Term, verified},
     },
 };
 
@@ -67,20 +67,36 @@ impl Tables<'_> {
     }
 
     pub fn find(self, lookup: &Lookup, pending: &Pending) -> Result<Vec<RowNumber>> {
-        let explain = |error| self.file.explain(error);
-        let mut statement = self.connection.prepare_cached(POSTINGS).map_err(explain)?;
         lookup.rows_by_shelf(|terms, lists| {
             terms.iter().zip(&mut *lists).for_each(|(term, list)| pending.rows_under(*term, list));
-            let mut entries = statement.query([terms[0], terms[terms.len() - 1]]).map_err(explain)?;
-            while let Some(entry) = entries.next().map_err(explain)? {
-                let mut read = || match terms.binary_search(&entry.get(0)?) {
-                    Ok(place) => Ok(unpack(entry.get(1)?, entry.get_ref(2)?.as_blob()?, &mut lists[place])),
-                    Err(_) => Ok(Some(())),
-                };
-                read().map_err(explain)?.ok_or_else(|| self.file.damaged("an entry of its index can't be read"))?;
-            }
-            Ok(())
+            self.on_shelf(terms, lists)
         })
+    }
+
+    /// Adds the rows under some ascending terms of one shelf to a list for each.
+    fn on_shelf(self, terms: &[Term], lists: &mut [Vec<RowNumber>]) -> Result<()> {
+        let explain = |error| self.file.explain(error);
+        let mut statement = self.connection.prepare_cached(POSTINGS).map_err(explain)?;
+        let mut entries = statement.query([terms[0], terms[terms.len() - 1]]).map_err(explain)?;
+        while let Some(entry) = entries.next().map_err(explain)? {
+            let mut read = || match terms.binary_search(&entry.get(0)?) {
+                Ok(place) => Ok(unpack(entry.get(1)?, entry.get_ref(2)?.as_blob()?, &mut lists[place])),
+                Err(_) => Ok(Some(())),
+            };
+            read().map_err(explain)?.ok_or_else(|| self.file.damaged("an entry of its index can't be read"))?;
+        }
+        Ok(())
+    }
+
+    pub fn filed(self, terms: &[Term]) -> Result<Vec<Vec<RowNumber>>> {
+        let mut sorted = terms.to_vec();
+        sorted.sort_unstable();
+        let (mut lists, mut start) = (vec![Vec::new(); terms.len()], 0);
+        for shelf in sorted.chunk_by(|one, other| one >> SLOT_BITS == other >> SLOT_BITS) {
+            self.on_shelf(shelf, &mut lists[start..start + shelf.len()])?;
+            start += shelf.len();
+        }
+        Ok(terms.iter().map(|term| std::mem::take(&mut lists[sorted.partition_point(|other| other < term)])).collect())
     }
 
     pub fn select(

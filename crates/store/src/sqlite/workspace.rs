@@ -16,7 +16,11 @@ use super::{
 };
 use crate::{
     Error, Query, Record, Result, RevisionInfo, Rewrite, Row, Rows, Select, Workspace, Writer,
-    shared::{postings::Pending, rules},
+    shared::{
+        postings::{Pending, RowNumber},
+        rules,
+        terms::Term,
+    },
 };
 
 const MOST_IDLE: usize = 32;
@@ -98,6 +102,10 @@ impl Workspace for SqliteWorkspace {
         let found =
             self.snapshot(|tables| tables.revisions("WHERE at <= ?1 ORDER BY number DESC LIMIT 1", [time.0]))?;
         Ok(found.unwrap_or_default().pop())
+    }
+
+    fn filed(&self, at: Revision, terms: &[Term]) -> Result<Vec<Vec<RowNumber>>> {
+        self.rows_at(at, |tables| tables.filed(terms))
     }
 
     fn begin(&self, at: Time, action: &str, by: Option<&str>) -> Result<Box<dyn Writer>> {

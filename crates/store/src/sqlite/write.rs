@@ -15,7 +15,7 @@ use crate::{
         codec,
         postings::{Pending, RowNumber},
         rules,
-        terms::Lookup,
+        terms::{Lookup, passages},
     },
 };
 
@@ -113,12 +113,14 @@ pub fn store_postings(tables: Tables<'_>, pending: &mut Pending) -> Result<()> {
 pub struct SqliteWriter {
     transaction: Transaction,
     revision: RevisionInfo,
+    /// The rows that it has retracted.
+    withdrawn: Vec<RowNumber>,
     failed: bool,
 }
 
 impl SqliteWriter {
     pub fn new(transaction: Transaction, revision: RevisionInfo) -> SqliteWriter {
-        SqliteWriter { transaction, revision, failed: false }
+        SqliteWriter { transaction, revision, withdrawn: Vec::new(), failed: false }
     }
 
     /// After some failures SQLite ends the transaction itself, and would commit any later write alone.
@@ -157,16 +159,20 @@ impl Writer for SqliteWriter {
 
     fn retract(&mut self, facts: &[Fact]) -> Result<()> {
         let ids: HashSet<i64> = facts.iter().map(|fact| fact.id.0 as i64).collect();
+        let mut withdrawn = Vec::new();
         self.write(|transaction, revision| {
             let (tables, revision) = (transaction.tables(), integer(revision));
             for number in tables.find(&Lookup::holding(facts), &transaction.pending)? {
                 let sql = "SELECT id FROM facts WHERE row = ?1 AND retracted IS NULL";
                 if tables.query(sql, [number], |row| row.get(0))?.iter().any(|id: &i64| ids.contains(id)) {
                     tables.execute(RETRACT, [number, revision])?;
+                    withdrawn.push(number);
                 }
             }
             Ok(())
-        })
+        })?;
+        self.withdrawn.append(&mut withdrawn);
+        Ok(())
     }
 
     fn put_record(&mut self, table: &str, key: &str, value: Option<&str>) -> Result<()> {
@@ -197,6 +203,10 @@ impl Writer for SqliteWriter {
 
     fn commit(mut self: Box<Self>) -> Result<RevisionInfo> {
         self.usable()?;
+        self.withdrawn.sort_unstable();
+        for row in &self.withdrawn {
+            self.transaction.pending.file(passages::withdrawn_by(self.revision.number), *row);
+        }
         self.transaction.add_revision(&self.revision)?;
         self.transaction.commit()?;
         Ok(self.revision)

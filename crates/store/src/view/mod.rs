@@ -8,11 +8,12 @@ mod around;
 mod edge;
 mod entity;
 mod identity;
+mod passages;
 mod source;
 mod standing;
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     rc::Rc,
 };
@@ -22,6 +23,7 @@ pub use edge::Edge;
 pub use entity::{Entity, Presence};
 use identity::Cluster;
 pub(crate) use identity::IDENTIFYING;
+pub use passages::{Indexed, PassageIndex, Ranker};
 pub use source::{ENTERED, LINKED, SOURCES, SourceInfo, SourceKind};
 pub use standing::{Standing, Succession};
 use wherefore_schema::{Fact, Id, Kind, Relation, Revision, Time, When};
@@ -51,6 +53,7 @@ impl Scope {
 pub struct View<'a> {
     shared: Rc<Shared<'a>>,
     when: When,
+    ranker: Option<&'a dyn Ranker>,
 }
 
 struct Shared<'a> {
@@ -61,6 +64,8 @@ struct Shared<'a> {
     around: RefCell<around::Fetched>,
     sources: RefCell<Option<Rc<[SourceInfo]>>>,
     queries: RefCell<Option<Vec<Query>>>,
+    passages: RefCell<Option<Rc<PassageIndex>>>,
+    has_ranked: Cell<bool>,
 }
 
 /// An entity that has one of the keys that were looked up.
@@ -84,18 +89,25 @@ impl<'a> View<'a> {
 
     fn build(rows: &'a dyn Rows, workspace: Option<&'a dyn Workspace>, scope: Scope) -> View<'a> {
         let when = scope.when;
-        let (clusters, around, sources, queries) = Default::default();
-        View { shared: Rc::new(Shared { rows, workspace, scope, clusters, around, sources, queries }), when }
+        let (clusters, around, sources, queries, passages, has_ranked) = Default::default();
+        let shared = Shared { rows, workspace, scope, clusters, around, sources, queries, passages, has_ranked };
+        View { shared: Rc::new(shared), when, ranker: None }
+    }
+
+    /// The same, with a model to rank passages. Without one they are ranked by their words.
+    pub fn with_ranker(self, ranker: Option<&'a dyn Ranker>) -> View<'a> {
+        View { ranker, ..self }
     }
 
     /// The same revision and sources, at another time.
     pub fn at(&self, when: When) -> View<'a> {
-        View { shared: self.shared.clone(), when }
+        View { when, ..self.clone() }
     }
 
     /// The same revision and sources, as they would be seen by another clock.
     pub fn with_clock(&self, now: Time, when: When) -> View<'a> {
         View::build(self.shared.rows, self.shared.workspace, Scope { now, when, ..self.shared.scope.clone() })
+            .with_ranker(self.ranker)
     }
 
     /// All that had begun by this view's moment, ended or not. Tell the two apart with [`View::holds`].
@@ -317,7 +329,7 @@ fn is_asked_for(select: Select<'_>, fact: &Fact) -> bool {
         _ if fact.from.kind() != Kind::Investigation => true,
         Select::Around { relations, .. } => fact.relation != Relation::Cited || relations == [Relation::Cited],
         Select::Scan { kinds, .. } | Select::Tokens { kinds, .. } => kinds == [Kind::Investigation],
-        Select::Keys(_) | Select::Units { .. } | Select::Source(_) => false,
+        Select::Keys(_) | Select::Units { .. } | Select::Source(_) | Select::Rows(_) => false,
     }
 }
 

@@ -12,10 +12,10 @@ use wherefore_store::{connect, export, import};
 
 use crate::support::*;
 
-const STARTED: &str = "started to write";
+pub const STARTED: &str = "started to write";
 
 /// Kills children at points spread over the time that a whole run takes, and passes on what each has left.
-fn kill_at_many_points(
+pub fn kill_at_many_points(
     prepare: impl Fn(&Place),
     child: impl Fn(&Place) -> Command,
     afterwards: impl Fn(&Place) + Sync,

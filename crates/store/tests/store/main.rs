@@ -4,6 +4,7 @@ mod falkor_connecting;
 mod falkor_faults;
 mod falkor_traps;
 mod killed;
+mod migration;
 mod natural_graph;
 mod sqlite_faults;
 mod support;

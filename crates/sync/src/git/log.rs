@@ -82,6 +82,8 @@ pub struct Commit {
     /// Places in [`Log::accounts`]: the author, then co-authors.
     pub authors: Vec<u32>,
     pub subject: String,
+    /// The start of the rest of its message, without trailers.
+    pub body: String,
     pub files: Vec<FileEdit>,
 }
 
@@ -131,7 +133,7 @@ impl Log {
     }
 
     pub fn subjects_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.commits.iter_mut().map(|commit| &mut commit.subject)
+        self.commits.iter_mut().flat_map(|commit| [&mut commit.subject, &mut commit.body])
     }
 
     pub fn path(&self, number: u32) -> &str {
@@ -253,7 +255,8 @@ impl Log {
             files.push(FileEdit { path: log.path_number(path), old: None, blob, is_new: true, is_gone: false });
         }
         let id = Oid::parse(head.as_bytes()).ok_or("git named no commit")?;
-        log.commits.push(Commit { id, written: 0, landed: 0, authors: Vec::new(), subject: String::new(), files });
+        let (authors, subject, body) = Default::default();
+        log.commits.push(Commit { id, written: 0, landed: 0, authors, subject, body, files });
         log.mainline.push(0);
         Ok(log)
     }

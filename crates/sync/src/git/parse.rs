@@ -12,9 +12,10 @@ use super::log::{Account, Commit, FileEdit, Log, Oid};
 
 /// A mark that no line of `--raw` starts with, then fields that each end in a NUL.
 pub const FORMAT: &str =
-    "--format=%x01%H%x00%P%x00%at%x00%ct%x00%an%x00%ae%x00%s%x00%(trailers:key=Co-authored-by,valueonly,unfold)";
+    "--format=%x01%H%x00%P%x00%at%x00%ct%x00%an%x00%ae%x00%s%x00%b%x00%(trailers:key=Co-authored-by,valueonly,unfold)";
 
 const LONGEST_SUBJECT: usize = 160;
+const LONGEST_BODY: usize = 1_000;
 
 /// Hands over each commit, newest first, with its parents. Names and paths go into `log`'s tables.
 pub fn parse_log(output: impl BufRead, log: &mut Log, mut each: impl FnMut(Commit, Vec<Oid>)) -> io::Result<()> {
@@ -59,8 +60,10 @@ fn header(id: Oid, fields: &mut Fields<impl BufRead>, log: &mut Log) -> io::Resu
     let time = |field: &[u8]| Time(text(field).parse::<i64>().unwrap_or_default().clamp(0, 253_402_214_400));
     let (written, landed) = (time(fields.next()?), time(fields.next()?));
     let name = text(fields.next()?).trim().to_owned();
+    let is_bot = name.ends_with("[bot]");
     let mut authors = vec![log.account_number(Account { name, address: text(fields.next()?).trim().into() })];
     let subject = wherefore_schema::text::clip(secrets::cut_short(&text(fields.next()?)), LONGEST_SUBJECT).into();
+    let body = fields.next().map(|field| if is_bot { String::new() } else { body(&text(field)) })?;
     for line in text(fields.next()?).lines() {
         let Some((name, address)) = line.split_once('<') else { continue };
         let address = address.split('>').next().unwrap_or_default().trim().into();
@@ -68,7 +71,16 @@ fn header(id: Oid, fields: &mut Fields<impl BufRead>, log: &mut Log) -> io::Resu
     }
     // An author's clock may be far ahead; nothing was written after it landed.
     let written = if written.0 == 0 { landed } else { written.min(landed) };
-    Ok((Commit { id, written: written.0, landed: landed.0, authors, subject, files: Vec::new() }, parents))
+    Ok((Commit { id, written: written.0, landed: landed.0, authors, subject, body, files: Vec::new() }, parents))
+}
+
+fn body(whole: &str) -> String {
+    let is_trailer =
+        |line: &str| line.split_once(": ").is_some_and(|(name, _)| name.to_ascii_lowercase().ends_with("-by"));
+    let kept = secrets::cut_short(wherefore_schema::text::clip_words(whole, LONGEST_BODY));
+    let lines =
+        kept.lines().map(str::trim_end).filter(|line| line.contains(char::is_alphanumeric) && !is_trailer(line));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn text(bytes: &[u8]) -> Cow<'_, str> {

@@ -4,7 +4,9 @@ mod accounts;
 mod activity;
 mod lineage;
 mod listing;
+mod messages;
 
 pub use accounts::Accounts;
 pub use activity::{Code, facts};
 pub use lineage::{Lineage, Version, lineages};
+pub use messages::messages;

@@ -60,6 +60,7 @@ pub fn read(job: &Job, tree: &Tree, unlisted: &[Problem]) -> Result<Outcome> {
         }
         Ok(())
     })?;
+    units.append(&mut super::stretches::units(job, &earlier, tree, |_| None)?);
     for (name, old) in &earlier.state.units {
         if unlisted.iter().any(|folder| name.strip_prefix(&folder.path).is_some_and(|rest| rest.starts_with('/'))) {
             units.entry(name.clone()).or_insert_with(|| old.clone());

@@ -5,6 +5,7 @@ mod pieces;
 mod replay;
 pub mod repository;
 pub mod state;
+mod stretches;
 mod timeline;
 pub mod tree;
 

@@ -1,6 +1,10 @@
 //! A source that is read with its history.
 
-use std::{cmp::Reverse, collections::BTreeMap, thread};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+    thread,
+};
 
 use wherefore_schema::{Problem, Time};
 use wherefore_sources::{decode, wants};
@@ -68,7 +72,9 @@ fn read_if_changed(job: &Job, repository: &Repository, head: &Head) -> Result<Op
     })?;
 
     let named_as = origin.as_ref().filter(|_| repository.prefix.is_empty() && repository.only.is_none());
-    for (name, claims) in history::facts(job.source, &log, &lineages, &accounts, code_of(&units), named_as) {
+    let mut of_history = history::facts(job.source, &log, &lineages, &accounts, code_of(&units), named_as);
+    of_history.append(&mut history::messages(job.source, &log, &accounts));
+    for (name, claims) in of_history {
         let mut unit = Unit { stamp: stamp(&claims), ..Unit::default() };
         match earlier.state.units.get(&name).filter(|old| old.stamp == unit.stamp) {
             Some(old) => unit = old.clone(),
@@ -76,6 +82,11 @@ fn read_if_changed(job: &Job, repository: &Repository, head: &Head) -> Result<Op
         }
         units.insert(name, unit);
     }
+
+    job.tell("indexing settings and code");
+    let present = lineages.iter().map(Lineage::last).filter(|file| file.blob.is_some());
+    let changes: HashMap<&str, _> = present.map(|file| (file.path, (file.commit, file.at))).collect();
+    units.append(&mut super::stretches::units(job, &earlier, &tree, |path| changes.get(path).copied())?);
 
     let mut read = job.finish(&earlier, units)?;
     read.problems.extend(trouble(repository, &log).map(|cause| Problem { cause, ..Problem::default() }));

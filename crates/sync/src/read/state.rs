@@ -10,7 +10,7 @@ use super::tree::Look;
 use crate::history::Code;
 
 /// Raise it when a reader, or the shape of a note, changes within a version of the program.
-const EDITION: u32 = 3;
+const EDITION: u32 = 4;
 
 /// Parts the name of a file's unit from that of a piece of it.
 pub const PART: &str = "#part=";

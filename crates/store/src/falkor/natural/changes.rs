@@ -23,7 +23,7 @@ pub fn anchored(relation: Relation) -> Direction {
 
 pub fn is_drawn(fact: &Fact) -> bool {
     (fact.to().is_some() || is_identifying(fact.relation))
-        && fact.from.kind() != Kind::Message
+        && !matches!(fact.from.kind(), Kind::Message | Kind::File)
         && fact.to().is_none_or(|to| to.kind() != Kind::Message)
 }
 

@@ -1,0 +1,193 @@
+//! Ranking by words: BM25, roughly over the index and then exactly over the passages that it picks.
+
+use std::{collections::HashMap, rc::Rc};
+
+use wherefore_schema::{
+    detail,
+    passage::{Genre, Token, Weights},
+    text,
+};
+use wherefore_store::{PassageIndex, Result, View};
+
+use crate::{Passage, Query};
+
+/// How many facts are fetched at once.
+const BATCH: usize = 1_000;
+/// The index's weights are rounded, so more are fetched than are kept.
+const SPARE: usize = 3;
+/// How much a word weighs in a passage whose source is called by it.
+const IN_SOURCE_NAME: f32 = 0.5;
+/// What a passage's score is multiplied by if it belongs to something that the question names.
+const AT_HOME: f32 = 1.25;
+/// And if it is in a text that speaks of everything and explains nothing.
+const ASIDE: f32 = 0.7;
+/// Two of the question's words side by side add this share of what they count apart.
+const SIDE_BY_SIDE: f32 = 0.15;
+
+/// Whether a word occurs in any passage that the view shows.
+pub fn is_written(view: &View, word: &str) -> Result<bool> {
+    let index = view.passage_index()?;
+    let tokens = text::tokens(word);
+    for token in &tokens {
+        if view.holding(&index, Token::of(token))?.is_empty() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// A query with its words looked up.
+pub struct Search<'s> {
+    view: &'s View<'s>,
+    pub query: &'s Query,
+    index: Rc<PassageIndex>,
+    /// For each term, the places of the passages that hold it, with its weight there.
+    holders: Vec<Vec<(u32, f32)>>,
+    /// For each source, how much each term weighs in its name.
+    in_names: Vec<Vec<f32>>,
+}
+
+fn rarity(holders: usize, all: usize) -> f32 {
+    (1.0 + (all as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
+}
+
+impl<'s> Search<'s> {
+    pub fn new(view: &'s View<'s>, query: &'s Query) -> Result<Search<'s>> {
+        let (index, mut holders) = (view.passage_index()?, Vec::new());
+        for term in &query.terms {
+            let mut found = Vec::new();
+            for (token, share) in &term.forms {
+                found.extend(view.holding(&index, *token)?.into_iter().map(|(place, weight)| (place, weight * share)));
+            }
+            found.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)));
+            found.dedup_by_key(|(place, _)| *place);
+            holders.push(found);
+        }
+        let in_name = |name: &str| {
+            let weights = Weights::new(&[], &[], &[name]);
+            let is_held = |term: &crate::query::Term| {
+                term.forms.iter().any(|(form, share)| *share == 1.0 && weights.get(*form) > 0.0)
+            };
+            query.terms.iter().map(|term| if is_held(term) { IN_SOURCE_NAME } else { 0.0 }).collect()
+        };
+        let in_names = index.sources.iter().map(|source| in_name(&source.name)).collect();
+        Ok(Search { view, query, index, holders, in_names })
+    }
+
+    /// For each term, how rare it is among all passages, and whether any has it.
+    pub(crate) fn rarities(&self) -> impl Iterator<Item = (f32, bool)> {
+        self.holders.iter().map(|holders| (rarity(holders.len(), self.index.passages.len()), !holders.is_empty()))
+    }
+
+    /// Up to `wanted` passages of some genres, best first. None of the query's words is needed, so long as one is there.
+    pub fn best(&self, genres: &[Genre], wanted: usize) -> Result<Vec<Passage>> {
+        let is_wanted = |place: u32| genres.contains(&self.index.passages[place as usize].genre);
+        let all = self.index.passages.iter().filter(|passage| genres.contains(&passage.genre)).count();
+        let held = |holders: &Vec<(u32, f32)>| holders.iter().filter(|(place, _)| is_wanted(*place)).count();
+        let rarities: Vec<f32> = self.holders.iter().map(|holders| rarity(held(holders), all)).collect();
+        let mut rough = self.rough_scores(&rarities, &is_wanted);
+        rough.sort_by(|one, other| other.1.total_cmp(&one.1));
+
+        let (mut best, mut fetched, mut rest) = (Vec::<Passage>::new(), 0, &rough[..]);
+        while !rest.is_empty() && fetched < wanted * SPARE {
+            // Those that score alike are fetched together, since only their place in the store would part them.
+            let least = rest[(wanted * SPARE).min(rest.len()) - 1].1;
+            let (taken, later) = rest.split_at(rest.partition_point(|(_, score)| *score >= least));
+            rest = later;
+            for batch in taken.chunks(BATCH) {
+                let places: Vec<u32> = batch.iter().map(|(place, _)| *place).collect();
+                for edge in self.view.passages(&self.index, &places)? {
+                    let before = best.len();
+                    for (passage, weights) in Passage::of(self.view, edge) {
+                        best.extend(self.scored(passage, &weights, &rarities)?);
+                    }
+                    fetched += usize::from(best.len() > before);
+                }
+                best.sort_by(|one, other| {
+                    other.score.total_cmp(&one.score).then_with(|| one.identity().cmp(&other.identity()))
+                });
+                best.truncate(wanted);
+            }
+        }
+        Ok(best)
+    }
+
+    fn rough_scores(&self, rarities: &[f32], is_wanted: &dyn Fn(u32) -> bool) -> Vec<(u32, f32)> {
+        let source_of = |place: u32| self.index.passages[place as usize].source as usize;
+        let of_name = |weights: &Vec<f32>| weights.iter().zip(rarities).map(|(weight, rarity)| weight * rarity).sum();
+        let of_names: Vec<f32> = self.in_names.iter().map(of_name).collect();
+        let mut scores: HashMap<u32, f32> = HashMap::new();
+        for (term, (holders, rarity)) in self.holders.iter().zip(rarities).enumerate() {
+            for (place, weight) in holders.iter().filter(|(place, _)| is_wanted(*place)) {
+                let source = source_of(*place);
+                *scores.entry(*place).or_insert(of_names[source]) +=
+                    rarity * (weight - self.in_names[source][term]).max(0.0);
+            }
+        }
+        let is_in = |places: &[crate::Place], key: &str| {
+            places.iter().flat_map(|place| &place.folders).any(|(source, _)| source == key)
+        };
+        let Query { about, within, .. } = self.query;
+        let share = |key: &str| match () {
+            _ if !within.is_empty() && !is_in(within, key) && !within.iter().any(crate::Place::is_scattered) => 0.0,
+            _ if is_in(about, key) => AT_HOME,
+            _ => 1.0,
+        };
+        let shares: Vec<f32> = self.index.sources.iter().map(|source| share(&source.key)).collect();
+        let scores = scores.into_iter().map(|(place, score)| (place, score * shares[source_of(place)]));
+        scores.filter(|(_, score)| *score > 0.0).collect()
+    }
+
+    /// `None` if it holds none of the words, or lies outside the search.
+    fn scored(&self, mut passage: Passage, weights: &Weights, rarities: &[f32]) -> Result<Option<Passage>> {
+        let Query { terms, about, within, .. } = self.query;
+        let weight =
+            |forms: &[(Token, f32)]| forms.iter().map(|(form, share)| weights.get(*form) * share).fold(0.0, f32::max);
+        passage.held = terms.iter().map(|term| weight(&term.forms)).collect();
+        let is_within = within.is_empty() || within.iter().any(|place| place.holds(&passage));
+        if !is_within || passage.held.iter().all(|weight| *weight == 0.0) {
+            return Ok(None);
+        }
+        if let Ok(source) = self.index.sources.binary_search_by(|source| source.key.cmp(&passage.source)) {
+            passage.held.iter_mut().zip(&self.in_names[source]).for_each(|(own, in_name)| *own = own.max(*in_name));
+        }
+        let apart: f32 = passage.held.iter().zip(rarities).map(|(weight, rarity)| weight * rarity).sum();
+        passage.score = apart + SIDE_BY_SIDE * self.side_by_side(&passage, rarities);
+        if about.iter().any(|place| place.holds(&passage) || place.heads(&passage)) {
+            passage.score *= AT_HOME;
+        }
+        if self.is_aside(&passage)? {
+            passage.score *= ASIDE;
+        }
+        Ok(Some(passage))
+    }
+
+    fn side_by_side(&self, passage: &Passage, rarities: &[f32]) -> f32 {
+        let terms = &self.query.terms;
+        let (mut is_paired, mut before) = (vec![false; terms.len()], None);
+        for text in [&passage.title, &passage.headings, &passage.text] {
+            text::each_search_token(text, &mut |token| {
+                let term = terms.iter().position(|term| term.stem == token);
+                if let Some(term) = term.filter(|term| before.is_some_and(|before| before + 1 == *term)) {
+                    is_paired[term] = true;
+                }
+                before = term;
+            });
+        }
+        (1..terms.len()).filter(|term| is_paired[*term]).map(|term| rarities[term - 1] + rarities[term]).sum()
+    }
+
+    /// Changelogs, minutes and lists of links, unless the question asks for one.
+    pub(crate) fn is_aside(&self, passage: &Passage) -> Result<bool> {
+        if passage.genre != Genre::Document {
+            return Ok(false);
+        }
+        let asks_for = |stems: &[&str]| self.query.terms.iter().any(|term| stems.contains(&term.stem.as_str()));
+        let links = passage.text.lines().filter(|line| line.contains("](") && line.trim_end().ends_with(')')).count();
+        Ok(match self.view.entity(&passage.edge.from)?.detail(detail::TYPE) {
+            Some("changelog") => self.query.need != crate::Need::History && !asks_for(&["changelog", "chang"]),
+            Some("minutes") => !asks_for(&["meet", "minut"]),
+            _ => links >= 4 && links * 3 >= passage.text.lines().count() * 2,
+        })
+    }
+}

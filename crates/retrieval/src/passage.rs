@@ -1,0 +1,127 @@
+//! A passage that a search has found.
+
+use wherefore_schema::{
+    activity::Change,
+    detail,
+    passage::{self, Genre, HEADING_MARK, Weights},
+    prose, text,
+};
+use wherefore_store::{Edge, View};
+
+use crate::Query;
+
+#[derive(Clone, Debug)]
+pub struct Passage {
+    /// For a commit, the fact that packs it with others.
+    pub edge: Edge,
+    pub commit: Option<Change>,
+    pub genre: Genre,
+    /// The source's key.
+    pub source: String,
+    /// Empty for a commit or a message.
+    pub title: String,
+    /// All the headings above it, outermost first.
+    pub headings: String,
+    pub text: String,
+    /// How well its words match: BM25 among passages of its sort.
+    pub score: f32,
+    /// How much each of the query's terms weighs in it.
+    pub(crate) held: Vec<f32>,
+}
+
+impl Passage {
+    /// The passages of a fact that are in view, with their words' weights: one, or one for each commit.
+    pub(crate) fn of(view: &View, edge: Edge) -> Vec<(Passage, Weights)> {
+        let fact = edge.parts[0].clone();
+        let Some(genre) = Genre::of(&fact) else { return Vec::new() };
+        let headings: Vec<&str> =
+            [passage::OUTER_HEADINGS, detail::SECTION].iter().filter_map(|name| fact.detail(name)).collect();
+        let whole = Passage {
+            genre,
+            commit: None,
+            source: fact.source.to_string(),
+            title: fact.detail(detail::TITLE).unwrap_or_default().into(),
+            headings: headings.join(HEADING_MARK),
+            text: text::clip_words(edge.text(), passage::LONGEST).into(),
+            score: 0.0,
+            held: Vec::new(),
+            edge,
+        };
+        if genre != Genre::Commit {
+            return vec![(whole, Weights::of(&fact))];
+        }
+        let one = |mut commit: Change| {
+            commit.subject = commit.subject.replace(passage::LINE_BREAK, "\n");
+            let paths: Vec<&str> = commit.files.iter().map(|(_, path)| path.as_str()).collect();
+            let weights = Weights::new(&[], &paths, &[&commit.subject]);
+            (Passage { text: commit.subject.clone(), commit: Some(commit), ..whole.clone() }, weights)
+        };
+        let commits = Change::unpack(fact.detail(detail::CHANGES).unwrap_or_default());
+        commits.into_iter().filter(|commit| view.when().admits_event(commit.touch.at)).map(one).collect()
+    }
+
+    /// Its file; for a commit, the first few that it changed.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let changed = self.commit.iter().flat_map(|commit| &commit.files).map(|(_, path)| path.as_str());
+        self.edge.evidence().take(1).filter_map(|evidence| evidence.path.as_deref()).chain(changed)
+    }
+
+    pub fn line(&self) -> Option<u32> {
+        self.edge.evidence().next()?.line
+    }
+
+    pub fn is_of_a_file(&self) -> bool {
+        matches!(self.genre, Genre::Settings | Genre::Code)
+    }
+
+    /// What orders passages that score alike, whatever the store.
+    pub(crate) fn identity(&self) -> impl Ord + use<> {
+        (self.edge.id, self.commit.as_ref().map(|commit| commit.touch.commit.clone()))
+    }
+
+    /// The run of whole lines, of about `bytes` at most, that holds most of the query's words.
+    pub fn best_lines(&self, query: &Query, bytes: usize) -> &str {
+        let lines: Vec<&str> = self.text.split_inclusive('\n').collect();
+        let (mut best, mut start) = ((0, ""), 0);
+        for (place, first) in lines.iter().enumerate() {
+            let lengths = lines[place..].iter().scan(0, |length, line| {
+                *length += line.len();
+                Some(*length)
+            });
+            let length = lengths.take_while(|length| *length <= bytes).last().unwrap_or(first.len());
+            let window = &self.text[start..start + length];
+            let found = query.found_in(window) + 1;
+            if found > best.0 && !first.trim().is_empty() {
+                best = (found, window);
+            }
+            if start + length == self.text.len() {
+                break;
+            }
+            start += first.len();
+        }
+        best.1.trim_end()
+    }
+
+    /// As the ranker reads it. It was trained on prose, so markup goes, and identifiers become words.
+    pub(crate) fn for_ranker(&self, query: &Query) -> String {
+        let around = [self.title.as_str(), &self.headings].into_iter().filter(|part| !part.is_empty());
+        let around = around.collect::<Vec<_>>().join(". ").replace(HEADING_MARK, ". ");
+        match self.genre {
+            Genre::Settings | Genre::Code => in_words(&format!("{around}: {}", self.best_lines(query, 450))),
+            Genre::Commit => format!("{}: {}", in_words(&self.source), prose::plain(text::clip(&self.text, 500))),
+            _ if around.is_empty() => prose::plain(&self.text),
+            _ => format!("{around}. {}", prose::plain(self.best_lines(query, 1_200))),
+        }
+    }
+}
+
+fn in_words(code: &str) -> String {
+    let mut words = String::with_capacity(code.len());
+    for (before, c) in " ".chars().chain(code.chars()).zip(code.chars()) {
+        if before.is_lowercase() && c.is_uppercase() {
+            words.push(' ');
+        }
+        words.push(if c.is_alphanumeric() || ".,:=\n".contains(c) { c } else { ' ' });
+    }
+    words.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(", ")
+}

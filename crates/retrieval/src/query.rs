@@ -1,0 +1,164 @@
+//! A question as the words to look for, and the sort of answer that it needs.
+
+use std::sync::LazyLock;
+
+use wherefore_schema::{passage::Token, text};
+
+use crate::{
+    Place,
+    vocabulary::{NEAR_WORDS, NICKNAMES, is_filler},
+};
+
+/// A pasted stack trace has more, and its first words say the most.
+const MOST_TERMS: usize = 40;
+const NEAR_WORD: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// A number, a version or another setting.
+    Value,
+    /// When something was changed, and by whom.
+    History,
+    Reason,
+    Steps,
+    /// What something is.
+    Meaning,
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub text: String,
+    pub need: Need,
+    /// What the question names. Passages there, or that name it, are preferred.
+    pub about: Vec<Place>,
+    /// If there are any, only passages in these count.
+    pub within: Vec<Place>,
+    pub(crate) terms: Vec<Term>,
+}
+
+/// A word of the question, in any of its forms.
+#[derive(Clone, Debug)]
+pub(crate) struct Term {
+    pub stem: String,
+    /// Each with how much it counts.
+    pub forms: Vec<(Token, f32)>,
+    /// It is written as a name is, so a passage without it is about something else.
+    pub is_name: bool,
+}
+
+impl Query {
+    pub fn new(question: &str) -> Query {
+        let (mut terms, mut before) = (Vec::<Term>::new(), None::<(&str, usize)>);
+        let is_shouted = !question.contains(char::is_lowercase);
+        for word in question.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+            let (lower, start) = (word.to_lowercase(), word.as_ptr().addr() - question.as_ptr().addr());
+            let opens = question[..start]
+                .trim_end_matches([' ', '"', '('])
+                .chars()
+                .next_back()
+                .is_none_or(|c| ".?!:\n".contains(c));
+            let is_name = !is_shouted && word.chars().skip(usize::from(opens)).any(char::is_uppercase);
+            let known = terms.len();
+            text::each_search_token(word, &mut |stem| {
+                if !is_filler(&lower) && terms.len() < MOST_TERMS && terms.iter().all(|term| term.stem != stem) {
+                    terms.push(Term {
+                        stem: stem.into(),
+                        forms: forms(stem),
+                        is_name: is_name && terms.len() == known,
+                    });
+                }
+            });
+            // "Roll back" is also written "rollback".
+            if let Some((first, place)) = before.filter(|_| !is_filler(&lower)) {
+                let joined = Token::of(&text::stem(&text::key(&format!("{first}{word}"))));
+                terms[place..].iter_mut().take(2).for_each(|term| term.forms.push((joined, 1.0)));
+            }
+            before = (terms.len() == known + 1).then_some((word, known));
+        }
+        Query { text: question.into(), need: Need::of(question), about: Vec::new(), within: Vec::new(), terms }
+    }
+
+    /// Whether it has no word to look for.
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    /// How many of its words a text holds.
+    pub fn found_in(&self, text: &str) -> usize {
+        let mut tokens = Vec::new();
+        text::each_search_token(text, &mut |token| tokens.push(Token::of(token)));
+        self.terms.iter().filter(|term| term.forms.iter().any(|(form, _)| tokens.contains(form))).count()
+    }
+}
+
+fn forms(stem: &str) -> Vec<(Token, f32)> {
+    type Stems = LazyLock<Vec<Vec<String>>>;
+    fn stems(table: &[&[&str]]) -> Vec<Vec<String>> {
+        table.iter().map(|words| words.iter().map(|word| text::stem(word)).collect()).collect()
+    }
+    static SAME: Stems = LazyLock::new(|| stems(NICKNAMES));
+    static NEAR: Stems = LazyLock::new(|| stems(NEAR_WORDS));
+    let same = SAME.iter().filter(|words| words.iter().any(|word| word == stem)).flatten().map(|word| (word, 1.0));
+    let near = NEAR.iter().filter(|words| words[0] == stem).flatten().map(|word| (word, NEAR_WORD));
+    let others = same.chain(near).filter(|(word, _)| *word != stem).map(|(word, weight)| (Token::of(word), weight));
+    [(Token::of(stem), 1.0)].into_iter().chain(others).collect()
+}
+
+impl Need {
+    fn of(question: &str) -> Need {
+        let words = format!(" {} ", text::words(question).join(" "));
+        let has = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(&format!(" {phrase} ")));
+        #[rustfmt::skip]
+        let is_of_a_setting = has(&["what", "which"]) && has(&[
+            "version", "port", "size", "limit", "timeout", "default", "sku", "cap", "maximum", "max", "minimum", "region",
+            "schedule", "threshold", "retention", "ttl", "biggest", "largest", "memory", "cpu", "replicas", "time", "rate",
+            "instance", "value", "set to", "configured",
+        ]);
+        #[rustfmt::skip]
+        let is_of_a_change = has(&[
+            "when did", "when was", "when were", "since when", "who added", "who removed", "who changed", "who turned",
+            "who introduced", "who did", "who switched", "who enabled", "who disabled", "who upgraded", "who bumped",
+            "what happened to", "did someone", "did somebody", "did anyone", "what changed", "most recently",
+        ]);
+        match () {
+            _ if has(&["why", "how come", "the point of", "reason", "reasoning", "rationale"]) => Need::Reason,
+            _ if is_of_a_change => Need::History,
+            _ if has(&["how many", "how long", "how much", "how often", "how fast", "how big", "how large"]) => {
+                Need::Value
+            }
+            _ if has(&[
+                "how do",
+                "how to",
+                "how can",
+                "how should",
+                "how would",
+                "what do i",
+                "what should",
+                "what now",
+            ]) =>
+            {
+                Need::Steps
+            }
+            _ if is_of_a_setting => Need::Value,
+            _ if has(&["what is", "what s", "what are", "what does", "what on earth", "stand for", "explain"]) => {
+                Need::Meaning
+            }
+            _ => Need::Other,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_is_its_telling_words() {
+        let query = Query::new("Sorry, how do I roll back the prod Kiln?");
+        let terms: Vec<_> = query.terms.iter().map(|term| (term.stem.as_str(), term.is_name)).collect();
+        assert_eq!(terms, [("roll", false), ("back", false), ("prod", false), ("kiln", true)]);
+        assert_eq!(query.found_in("A rollback in production"), 3);
+        assert_eq!(query.need, Need::Steps);
+    }
+}

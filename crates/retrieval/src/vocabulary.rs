@@ -1,0 +1,44 @@
+//! Words that ask for nothing, and words that engineers use for one another.
+
+/// The frame of a question and the small talk around it. Common stop words are dropped before this is looked at.
+#[rustfmt::skip]
+pub fn is_filler(word: &str) -> bool {
+    matches!(word,
+        "how" | "why" | "where" | "whom" | "whose" | "i" | "me" | "my" | "mine" | "am" | "m" | "ve" | "ll" | "d" | "t"
+        | "re" | "can" | "could" | "should" | "would" | "may" | "might" | "must" | "shall" | "don" | "doesn" | "didn"
+        | "isn" | "aren" | "wasn" | "won" | "shouldn" | "your" | "ours" | "them" | "he" | "she" | "about" | "any"
+        | "anybody" | "anyone" | "anything" | "someone" | "somebody" | "something" | "some" | "just" | "actually"
+        | "really" | "exactly" | "please" | "thanks" | "sorry" | "hi" | "hey" | "hello" | "here" | "now" | "currently"
+        | "still" | "ever" | "also" | "too" | "very" | "thing" | "stuff" | "want" | "wants" | "need" | "tell" | "explain"
+        | "know" | "got" | "being" | "having" | "going" | "come" | "much" | "many" | "quick" | "question" | "earth"
+        | "vs" | "rather" | "whats" | "ok" | "okay")
+}
+
+/// Spellings of one thing.
+#[rustfmt::skip]
+pub const NICKNAMES: &[&[&str]] = &[
+    &["postgres", "postgresql"], &["k8s", "kubernetes"], &["mongo", "mongodb"], &["js", "javascript"], &["ts", "typescript"],
+    &["node", "nodejs"], &["react", "reactjs"], &["vue", "vuejs"], &["dynamo", "dynamodb"], &["rabbit", "rabbitmq"],
+    &["otel", "opentelemetry"], &["db", "database"], &["repo", "repository"], &["config", "configuration"],
+    &["prod", "production"], &["dev", "development"], &["env", "environment"], &["docs", "documentation"],
+    &["infra", "infrastructure"], &["app", "application"], &["cert", "certificate"], &["auth", "authentication"],
+    &["max", "maximum"], &["min", "minimum"], &["creds", "credentials"], &["lib", "library"], &["ram", "memory", "mem"],
+    &["licence", "license"], &["organisation", "organization"], &["authorise", "authorize"], &["deploy", "deployment"],
+];
+
+/// Words for which a text or a setting is likely to have another. The first of each stands for the rest, and not
+/// the other way round.
+#[rustfmt::skip]
+pub const NEAR_WORDS: &[&[&str]] = &[
+    &["keep", "retention", "retain", "ttl", "expire"], &["kept", "retention", "retain", "ttl"], &["expire", "ttl", "expiry", "expiration"],
+    &["cache", "ttl"], &["limit", "max", "maximum", "timeout"], &["cap", "limit", "max"], &["biggest", "max", "maximum"],
+    &["largest", "max", "maximum"], &["size", "class", "sku"], &["often", "schedule", "cron", "interval", "frequency"],
+    &["instances", "replicas"], &["pods", "replicas"], &["ship", "deploy", "release"], &["release", "deploy"],
+    &["bounce", "restart"], &["cancel", "abort", "stop"], &["undo", "revert", "rollback"], &["previous", "rollback"],
+    &["remove", "delete"], &["delete", "remove"], &["rid", "remove", "delete", "archive"], &["bump", "update", "upgrade"],
+    &["upgrade", "update", "bump"], &["move", "migrate", "switch", "upgrade"], &["switch", "migrate", "enable"],
+    &["leave", "replace", "migrate"], &["pick", "choose", "decision"], &["chose", "choose", "decision"], &["throttle", "limit"],
+    &["login", "signin", "authenticate"], &["permission", "access"], &["fix", "resolve", "solution", "troubleshoot"],
+    &["create", "add", "new"], &["add", "create"], &["refresh", "update"], &["locally", "local"], &["try", "test"],
+    &["runbook", "alert", "troubleshoot", "playbook"], &["postmortem", "incident"], &["outage", "incident"],
+];

@@ -1,0 +1,119 @@
+//! The index of passages, as this view may see it.
+//!
+//! Rows that are hidden or retracted are left out before anything is counted, so they take no candidate's place and
+//! have no say in a ranking.
+
+use std::rc::Rc;
+
+use wherefore_schema::passage::{Genre, Token};
+
+use super::{Edge, SourceInfo, View};
+use crate::{
+    Result, Select,
+    shared::{postings::RowNumber, terms::passages as terms},
+};
+
+/// Scores how well passages answer a question.
+pub trait Ranker: Sync {
+    /// The model's name.
+    fn name(&self) -> &str;
+
+    /// A score for each passage; or why the model can't be used, as a note for the user.
+    fn scores(&self, question: &str, passages: &[String]) -> Result<Vec<f32>, String>;
+}
+
+/// A passage in the index.
+#[derive(Clone, Copy, Debug)]
+pub struct Indexed {
+    row: RowNumber,
+    /// A place in [`PassageIndex::sources`].
+    pub source: u32,
+    pub genre: Genre,
+}
+
+pub struct PassageIndex {
+    pub sources: Rc<[SourceInfo]>,
+    /// In order of their rows.
+    pub passages: Vec<Indexed>,
+    /// Whether it holds passages that have ended. Which of them held at the time shows when they are fetched.
+    has_ended: bool,
+}
+
+impl View<'_> {
+    pub fn passage_index(&self) -> Result<Rc<PassageIndex>> {
+        let sources = self.sources()?;
+        let has_ended = self.is_past() || sources.iter().any(|source| source.synced_at > self.moment());
+        if let Some(known) = self.shared.passages.borrow().as_ref().filter(|known| known.has_ended == has_ended) {
+            return Ok(known.clone());
+        }
+        let (mut wanted, mut listed) = (Vec::new(), Vec::new());
+        for (source, info) in (0..).zip(&*sources) {
+            for (genre, ended) in shelved(has_ended) {
+                wanted.push(terms::of_source(&info.key, genre, ended));
+                listed.push((source, genre));
+            }
+        }
+        let mut passages = Vec::new();
+        for (rows, (source, genre)) in self.filed(&wanted)?.into_iter().zip(listed) {
+            passages.extend(rows.into_iter().map(|row| Indexed { row, source, genre }));
+        }
+        passages.sort_by_key(|passage| passage.row);
+        passages.dedup_by_key(|passage| passage.row);
+        let by_now = |term: fn(u64) -> i64| -> Result<Vec<RowNumber>> {
+            let mut rows = self.filed(&(1..=self.revision()).map(term).collect::<Vec<_>>())?.concat();
+            rows.sort();
+            Ok(rows)
+        };
+        let (written, withdrawn) = (by_now(terms::written_by)?, by_now(terms::withdrawn_by)?);
+        passages.retain(|one| written.binary_search(&one.row).is_ok() && withdrawn.binary_search(&one.row).is_err());
+        let index = Rc::new(PassageIndex { sources, passages, has_ended });
+        Ok(self.shared.passages.borrow_mut().insert(index).clone())
+    }
+
+    /// The places in `index` of the passages that hold a token, each with its weight there, roughly.
+    pub fn holding(&self, index: &PassageIndex, token: Token) -> Result<Vec<(u32, f32)>> {
+        let levels =
+            |(genre, ended)| terms::LEVELS.map(move |level| (terms::of_token(token, genre, ended, level), level));
+        let (wanted, levels): (Vec<_>, Vec<_>) = shelved(index.has_ended).flat_map(levels).unzip();
+        let mut found = Vec::new();
+        for (rows, level) in self.filed(&wanted)?.into_iter().zip(levels) {
+            let places = rows.iter().filter_map(|row| index.passages.binary_search_by_key(row, |one| one.row).ok());
+            found.extend(places.map(|place| (place as u32, terms::weight(level))));
+        }
+        found.sort_by_key(|(place, _)| *place);
+        found.dedup_by_key(|(place, _)| *place);
+        Ok(found)
+    }
+
+    /// The passages at some places in `index`, if they are in view.
+    pub fn passages(&self, index: &PassageIndex, places: &[u32]) -> Result<Vec<Edge>> {
+        let rows: Vec<RowNumber> = places.iter().map(|place| index.passages[*place as usize].row).collect();
+        let mut facts = self.select(Select::Rows(&rows))?;
+        facts.retain(|fact| Genre::of(fact).is_some());
+        self.in_view(self.joined(facts)?, &Default::default())
+    }
+
+    fn filed(&self, terms: &[i64]) -> Result<Vec<Vec<RowNumber>>> {
+        match self.workspace().filter(|_| self.revision() > 0 && !terms.is_empty()) {
+            Some(workspace) => workspace.filed(self.revision(), terms),
+            None => Ok(vec![Vec::new(); terms.len()]),
+        }
+    }
+
+    /// Scores passages with the ranker, if there is one.
+    pub fn rank(&self, question: &str, passages: &[String]) -> Option<Result<Vec<f32>, String>> {
+        let scores = self.ranker?.scores(question, passages);
+        self.shared.has_ranked.set(self.shared.has_ranked.get() || scores.is_ok());
+        Some(scores)
+    }
+
+    /// The name of the ranker, if it has ranked anything for this view.
+    pub fn ranked_by(&self) -> Option<&str> {
+        self.ranker.filter(|_| self.shared.has_ranked.get()).map(Ranker::name)
+    }
+}
+
+fn shelved(has_ended: bool) -> impl Iterator<Item = (Genre, bool)> {
+    let states: &[bool] = if has_ended { &[false, true] } else { &[false] };
+    Genre::ALL.iter().flat_map(move |genre| states.iter().map(move |ended| (*genre, *ended)))
+}
