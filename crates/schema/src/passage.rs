@@ -14,6 +14,8 @@ pub const LONGEST: usize = 1_500;
 pub const HEADING_MARK: &str = " › ";
 /// A detail of `SAYS`: the headings above its own, outermost first.
 pub const OUTER_HEADINGS: &str = "under";
+/// A detail of `SAYS`, in a format that has no lines: how many passages come before it.
+pub const PLACE: &str = "place";
 /// Stands for a line break in a packed commit's message.
 pub const LINE_BREAK: &str = "\u{2028}";
 

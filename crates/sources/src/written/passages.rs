@@ -9,7 +9,7 @@ use super::{
     page::{Block, Page, Shape, Span},
     subject::Subject,
 };
-use crate::{Reading, secrets};
+use crate::Reading;
 
 /// A long block is not cut into pieces shorter than this.
 const SHORT: usize = 200;
@@ -47,7 +47,7 @@ struct Passage<'a> {
 
 pub fn say(subject: &Subject<'_>, id: &Id, title: &str, roles: &dyn Roles, out: &mut Reading<'_>) {
     let page = subject.page;
-    let secrets = secrets::find(page.text);
+    let secrets = out.secrets_in(page.text);
     let mut passages: Vec<Passage<'_>> = Vec::new();
     let mut open: Vec<(u8, &str, Role)> = Vec::new();
     for (at, block) in page.blocks.iter().enumerate() {
@@ -77,7 +77,7 @@ pub fn say(subject: &Subject<'_>, id: &Id, title: &str, roles: &dyn Roles, out: 
             }
         }
     }
-    for Passage { span, section, outer, role } in passages {
+    for (place, Passage { span, section, outer, role }) in passages.into_iter().enumerate() {
         let said = page.slice(&span);
         if !said.contains(char::is_alphanumeric) {
             continue;
@@ -87,6 +87,9 @@ pub fn say(subject: &Subject<'_>, id: &Id, title: &str, roles: &dyn Roles, out: 
         claim.with(detail::TITLE, title);
         if !section.is_empty() {
             claim.with(detail::SECTION, text::clip_words(section, 200));
+        }
+        if page.line_number(0).is_none() {
+            claim.with(passage::PLACE, place.to_string());
         }
         if !outer.is_empty() {
             claim.with(passage::OUTER_HEADINGS, outer);

@@ -61,7 +61,7 @@ fn a_cut_off_or_altered_dump_imports_nothing() {
     let mut bad: Vec<(String, String)> = vec![
         (String::new(), "empty".into()),
         ("name,team\n".into(), "not the header".into()),
-        (whole.replace("\"wherefore_dump\":1", "\"wherefore_dump\":2"), "upgrade".into()),
+        (whole.replace("\"wherefore_dump\":2", "\"wherefore_dump\":3"), "upgrade".into()),
         (whole.replace("team:atlas", "team:other"), "checksum".into()),
         (whole.replace("OWNS", "HAS"), "can't be read".into()),
         (whole.replace(lines[2], ""), "revision 3 follows revision 1".into()),

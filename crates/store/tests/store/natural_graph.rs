@@ -110,7 +110,8 @@ fn the_manual_s_queries_work_and_it_names_every_label_and_type() {
     let expected = [format!("atlas a {}", day(1)), "team:atlas service:a".into(), format!("1 {}", NOW.0)];
     assert_eq!(queries.flat_map(|query| cypher(&place, query)).collect::<Vec<_>>(), expected);
 
-    let kinds = Kind::ALL.iter().filter(|kind| **kind != Kind::Message).map(|kind| format!("`{kind:?}`"));
+    let kinds =
+        Kind::ALL.iter().filter(|kind| !matches!(kind, Kind::Message | Kind::File)).map(|kind| format!("`{kind:?}`"));
     let relations = Relation::between_entities().filter(|r| *r != RepliesTo).map(|r| format!("`{r}`"));
     kinds.chain(relations).for_each(|name| assert!(manual.contains(&name), "{name}"));
 }

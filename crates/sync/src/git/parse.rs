@@ -78,8 +78,7 @@ fn body(whole: &str) -> String {
     let is_trailer =
         |line: &str| line.split_once(": ").is_some_and(|(name, _)| name.to_ascii_lowercase().ends_with("-by"));
     let kept = secrets::cut_short(wherefore_schema::text::clip_words(whole, LONGEST_BODY));
-    let lines =
-        kept.lines().map(str::trim_end).filter(|line| line.contains(char::is_alphanumeric) && !is_trailer(line));
+    let lines = kept.lines().map(str::trim_end).filter(|line| !line.is_empty()).take_while(|line| !is_trailer(line));
     lines.collect::<Vec<_>>().join("\n")
 }
 

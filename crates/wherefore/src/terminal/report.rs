@@ -12,7 +12,7 @@ const MOST_PROBLEMS: usize = 10;
 
 /// `12 services, 3 decisions, 1,200 commits`.
 pub fn holdings(counts: &BTreeMap<Kind, usize>, commits: usize) -> String {
-    let kinds = counts.iter().filter(|(kind, _)| !matches!(kind, Kind::Repository));
+    let kinds = counts.iter().filter(|(kind, _)| !matches!(kind, Kind::Repository | Kind::File));
     let noun = |kind: Kind| if kind == Kind::Area { "ownership rule".into() } else { kind.as_str().replace('_', " ") };
     let parts: Vec<String> = kinds
         .map(|(kind, count)| counted(*count, &noun(*kind)))
