@@ -5,7 +5,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_schema::Kind;
 
 use crate::typed::{Details, Scalar};
 
@@ -112,36 +111,5 @@ arguments! {
         subject: Option<Names>,
         /// Words for what it is about, where that is no entity: a technology, a subject.
         topic: Option<String>,
-    }
-    pub struct Changes {
-        /// Only what changed in this, or in what it depends on.
-        subject: Option<Names>,
-        /// The start of the period, as a date or time. By default, the period in view, else 30 days before its end.
-        from: Option<String>,
-        /// The end of the period; a date means the end of that day. By default, the moment in view.
-        to: Option<String>,
-    }
-    pub struct Lookup {
-        /// The key terms, all of which a passage must hold: "rate limit".
-        topic: String,
-        /// Only what this document or decision says, whether or not it is in force.
-        subject: Option<Names>,
-    }
-    pub struct Search {
-        /// Words, all of which must be found.
-        text: Option<String>,
-        kind: Option<Kind>,
-        /// Only what names or links to this entity.
-        mentions: Option<String>,
-        /// Only what this person wrote.
-        author: Option<String>,
-        /// Only messages in this channel.
-        channel: Option<String>,
-    }
-    pub struct Documents {
-        /// A service, project or team, for its documents; or a document, for its state.
-        subject: Names,
-        /// Only this type: `runbook`, `policy`, `readme`.
-        r#type: Option<String>,
     }
 }

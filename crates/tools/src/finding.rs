@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use wherefore_schema::{Evidence, FactId, Grade, Id, Kind, Relation, Revision, Time, detail, text};
 use wherefore_store::{Edge, Entity, Presence, View};
 
-use crate::typed::Role;
+use crate::typed::{Name, Role};
 
 /// The role of a result that is only a step towards the answer.
 pub(crate) const VIA: Role = Role::new("via");
@@ -96,11 +96,6 @@ impl Item {
             self.details.insert(name.into(), value);
         }
         self
-    }
-
-    /// Adds a day as `2026-03-31`, if it is known.
-    pub fn with_date(&mut self, name: &str, time: Option<Time>) -> &mut Item {
-        self.with(name, time.map(Time::date))
     }
 }
 
@@ -233,19 +228,6 @@ impl Finding {
         edge.id
     }
 
-    /// Adds a result of a tool that is not typed yet.
-    pub(crate) fn add_untyped<'e>(
-        &mut self,
-        view: &View,
-        role: &str,
-        entity: &Entity,
-        path: impl IntoIterator<Item = &'e Edge>,
-    ) -> &mut Item {
-        let path = path.into_iter().map(|edge| self.cite(view, edge)).collect();
-        let (details, support) = Default::default();
-        self.results.push_mut(Item { role: role.into(), entity: entity.into(), details, path, support })
-    }
-
     /// Cites facts that stand behind the details of the result last added. They are paged with it.
     pub fn back<'e>(&mut self, view: &View, edges: impl IntoIterator<Item = &'e Edge>) {
         let ids: Vec<FactId> = edges.into_iter().map(|edge| self.cite(view, edge)).collect();
@@ -291,7 +273,7 @@ impl Finding {
 
     /// Whether it has a result in this role, or a value of this name.
     pub fn has(&self, role_or_value: &str) -> bool {
-        self.values.contains_key(role_or_value) || self.role(role_or_value).next().is_some()
+        self.holds(Name::given(role_or_value))
     }
 
     /// The role or value that was asked for, if not the tool's first.

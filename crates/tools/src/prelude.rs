@@ -5,7 +5,7 @@ pub(crate) use crate::{
     args::{Names, arguments},
     subject,
     tool::{Form, Timing, Tool, tool},
-    typed::{Day, Details, Quote, Role, Row, Value, choices, details, fields},
+    typed::{Day, Details, Name, Quote, Role, Row, Value, choices, details, fields},
     wording::{
         Writer,
         lists::{IN_A_LIST, IN_A_SECTION, IN_A_SENTENCE, entry, focus_first, mention, section},

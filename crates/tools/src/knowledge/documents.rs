@@ -2,23 +2,61 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use wherefore_schema::{Id, Kind, Relation, detail, text};
+use wherefore_schema::{Id, Kind, Relation, Status, detail, text};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{
     about::{leading_to, parts},
     graph::{Grouped, distinct},
     hits,
-    report::{self, add_record, backed, has_ended, has_standing, settled},
+    report::{self, LEAD, Record, Staleness, add_record, has_ended, has_standing},
     staleness::stale_among,
-    upkeep::{FRESH_DAYS, last_upkeep},
+    upkeep::{Age, FRESH_DAYS, last_upkeep},
+    wording::{self, MOST_LINES, facts_of},
 };
-use crate::{Finding, Result, args::Documents, subject};
+use crate::prelude::*;
+
+pub const TOOL: Tool = Tool {
+    name: "documents",
+    description: "The runbooks and other documents of a service, project or team; or one document's age, status and \
+        use.",
+    answers: &[DOCUMENT.name],
+    forms: &[
+        Form::new("which documents does {subject} have"),
+        Form::new("where is the runbook for {subject}").with(&[("type", "runbook")]),
+    ],
+    watched_details: fields![Record { status, successor }],
+    ..tool!(Args, run, word)
+};
+
+arguments! {
+    struct Args {
+        /// A service, project or team, for its documents; or a document, for its state.
+        subject: Names,
+        /// Only this type: `runbook`, `policy`, `readme`.
+        r#type: Option<String>,
+    }
+}
+
+const DOCUMENT: Role<Document> = Role::new("document");
+/// One of another type than was asked for.
+const OTHER_DOCUMENT: Role<Document> = Role::new(LEAD.name);
+
+details! {
+    struct Document {
+        record: Record,
+        r#type: Option<String>,
+        age: Age,
+        unverified: bool,
+        staleness: Staleness,
+        cited_by: usize,
+    }
+}
 
 /// What somebody in a hurry wants first.
 const TYPES: &[&str] = &["runbook", "readme", "policy", "guide", "design"];
 
-pub(super) fn run(view: &View, args: &Documents) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let wanted = args.r#type.as_deref().map(text::tokens);
     subject::each(view, &args.subject, &[], |entity| {
         let is_wanted = |document: &Entity| {
@@ -29,13 +67,13 @@ pub(super) fn run(view: &View, args: &Documents) -> Result<Vec<Finding>> {
         };
         let (found, others): (Vec<_>, Vec<_>) = of_subject(view, entity)?.into_iter().partition(|(d, _)| is_wanted(d));
         let mut finding = Finding::default();
-        add_documents(&mut finding, view, "document", found)?;
-        if !finding.has("document") {
+        add_documents(&mut finding, view, DOCUMENT, found)?;
+        if !finding.holds(DOCUMENT) {
             finding.gap(&entity.id, args.r#type.as_deref().unwrap_or("document"));
-            add_documents(&mut finding, view, "lead", others)?;
+            add_documents(&mut finding, view, OTHER_DOCUMENT, others)?;
             hits::add_mentions(&mut finding, view, entity, &[Kind::Document])?;
         }
-        Ok(settled(finding, None, "document"))
+        Ok(finding.concluded(DOCUMENT))
     })
 }
 
@@ -54,7 +92,12 @@ fn of_subject(view: &View, subject: &Entity) -> Result<Vec<(Entity, Vec<Edge>)>>
     Ok(found)
 }
 
-fn add_documents(finding: &mut Finding, view: &View, role: &str, mut found: Vec<(Entity, Vec<Edge>)>) -> Result<()> {
+fn add_documents(
+    finding: &mut Finding,
+    view: &View,
+    role: Role<Document>,
+    mut found: Vec<(Entity, Vec<Edge>)>,
+) -> Result<()> {
     let ids: Vec<Id> = distinct(found.iter().map(|(document, _)| &document.id));
     let (standings, stale) = (view.standing(&ids)?, stale_among(view, &ids)?);
     let upkeep = last_upkeep(view, &found.iter().map(|(document, _)| document).collect::<Vec<_>>())?;
@@ -66,19 +109,78 @@ fn add_documents(finding: &mut Finding, view: &View, role: &str, mut found: Vec<
     });
     for (document, path) in &found {
         let (last, cited) = (upkeep.get(&document.id), citations.all(&document.id));
-        let age = last.map(|last| view.moment().days_since(last.at));
+        let age = last.map(|last| Age::of(view, last)).unwrap_or_default();
         let stale = stale.iter().find(|stale| stale.decision.id == document.id);
-        add_record(finding, view, role, document, path, standings.get(&document.id));
+        add_record(finding, view, role, document, path, standings.get(&document.id), |record| Document {
+            record,
+            r#type: document.detail(detail::TYPE).map(Into::into),
+            unverified: age.age.is_some_and(|days| days > FRESH_DAYS),
+            age,
+            staleness: Staleness::of(stale),
+            cited_by: distinct(cited.iter().map(|edge| &edge.from)).len(),
+        });
         let behind = last.map(|last| &last.edge).into_iter().chain(stale.iter().flat_map(|stale| &stale.path));
-        backed(finding, view, behind.chain(cited.iter().take(3)))
-            .with("type", document.detail(detail::TYPE))
-            .with("age", age)
-            .with_date("last_touched", last.map(|last| last.at))
-            .with("touched_how", last.map(|last| last.how))
-            .with("unverified", age.filter(|age| *age > FRESH_DAYS).map(|_| true))
-            .with("stale_basis", stale.map(|stale| stale.basis.id.as_str()))
-            .with("stale_reason", stale.map(|stale| stale.reason))
-            .with("cited_by", distinct(cited.iter().map(|edge| &edge.from)).len());
+        finding.back(view, behind.chain(cited.iter().take(3)));
     }
     Ok(())
+}
+
+fn word(w: &Writer, finding: &Finding) {
+    let (noun, total) = (finding.arguments::<Args>().r#type.unwrap_or("document".into()), w.total(finding, DOCUMENT));
+    let subject = w.subject(finding);
+    let own = finding.rows(DOCUMENT).find(|item| finding.subjects.iter().any(|subject| subject.id == item.entity.id));
+    match own {
+        Some(item) => state_of(w, &item),
+        None if total == 0 => w.say(format!("No {noun} of {subject} is recorded{}.", w.then())),
+        None => {
+            let which = format!("{}{}", phrases::count(total, &noun), w.filter(finding));
+            w.say(format!("{subject} {} {which}{}:", w.have(1), w.then()));
+            w.lines(finding, DOCUMENT, MOST_LINES, |item| {
+                let of_type = item.details.r#type.clone().filter(|of_type| *of_type != noun && of_type != "document");
+                let aside =
+                    phrases::aside([of_type, wording::state(w, item, &item.details.record), item.details.age.aside()]);
+                let place = item.entity.path.as_ref().map(|path| format!(", at {path}")).unwrap_or_default();
+                format!("{}{place}{aside}{}", phrases::name(&item.entity), w.cite_last(item))
+            });
+        }
+    }
+    wording::leads(w, finding, "These may help:");
+}
+
+/// Whether a document is accurate can't be known; how it stands and how old it is can.
+fn state_of(w: &Writer, item: &Row<Document>) {
+    let name = phrases::name(&item.entity);
+    let ending = facts_of(w, &item.support, &[Relation::Supersedes, Relation::Status]);
+    match wording::state(w, item, &item.details.record)
+        .filter(|_| item.details.record.status.as_deref() != Some(Status::Unknown.as_str()))
+    {
+        Some(state) => w.say(format!(
+            "{name} {} not in force{}: {state}.{}",
+            w.be(1),
+            w.then(),
+            w.cite(ending.first().copied().or(item.path.last()))
+        )),
+        None => w.say(format!("Nothing is recorded as replacing {name}{}.{}", w.then(), w.cite_last(item))),
+    }
+    if let Some(staleness) = wording::staleness(w, &item.details.staleness, &item.entity) {
+        w.say(format!(
+            "But {staleness}.{}",
+            w.cite(facts_of(w, &item.support, &[Relation::BasedOn, Relation::Supersedes]))
+        ));
+    }
+    if let Some(touched) = item.details.age.aside() {
+        let cited = w.cite(facts_of(w, &item.support, &[Relation::ChangeLog, Relation::Attribute, Relation::Defined]));
+        let days =
+            phrases::count(item.details.age.age.and_then(|days| usize::try_from(days).ok()).unwrap_or_default(), "day");
+        let doubt = if item.details.unverified {
+            format!(", so nobody is known to have checked it for {days}")
+        } else {
+            String::new()
+        };
+        w.say(format!("It {} {touched}{doubt}.{cited}", if touched.starts_with("last") { "was" } else { w.be(1) }));
+    }
+    if let citing @ 1.. = item.details.cited_by {
+        let cited = w.cite(facts_of(w, &item.support, &[Relation::BasedOn, Relation::Mentions]));
+        w.say(format!("{} {} it.{cited}", phrases::count(citing, "other text"), w.verb(citing, "cite")));
+    }
 }

@@ -120,9 +120,12 @@ pub(super) fn add_leads(finding: &mut Finding, view: &View, terms: &Terms, kinds
     let records = hits.iter().map(|hit| hit.entity.id.clone());
     let standings = view.standing(&records.filter(|id| report::has_standing(id.kind())).collect::<Vec<_>>())?;
     for Hit { entity, edge, .. } in &hits {
-        report::add_record(finding, view, "lead", entity, [edge], standings.get(&entity.id))
-            .with("quote", report::quote(edge))
-            .with("channel", entity.detail(detail::CHANNEL));
+        report::add_record(finding, view, report::LEAD, entity, [edge], standings.get(&entity.id), |record| {
+            report::Lead::quoting(
+                report::Record { channel: entity.detail(detail::CHANNEL).map(Into::into), ..record },
+                edge,
+            )
+        });
     }
     Ok(())
 }
@@ -153,7 +156,9 @@ pub(super) fn add_mentions(finding: &mut Finding, view: &View, entity: &Entity, 
     found.retain(|(text, _)| finding.results.iter().all(|item| item.entity.id != text.id));
     found.sort_by_cached_key(|(text, _)| Reverse(text.began()));
     for (text, sentence) in found.iter().take(MOST_LEADS) {
-        report::add_record(finding, view, "lead", text, [*sentence], None).with("quote", report::quote(sentence));
+        report::add_record(finding, view, report::LEAD, text, [*sentence], None, |record| {
+            report::Lead::quoting(record, sentence)
+        });
     }
     Ok(())
 }

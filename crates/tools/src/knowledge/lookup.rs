@@ -10,10 +10,30 @@ use super::{
     graph::{Grouped, distinct},
     hits,
     prose::{self, Terms, Words},
-    report::{self, add_record, backed, has_ended, settled},
+    report::{self, has_ended},
     staleness::stale_among,
+    untyped::{self, add_record, backed, settled},
 };
-use crate::{Finding, Result, args::Lookup, subject};
+use crate::prelude::*;
+
+pub const TOOL: Tool = Tool {
+    name: "lookup",
+    description: "What a policy or other text in force says about something (\"rate limit\"), quoted, and what that \
+        replaced.",
+    answers: &["passage", "outdated"],
+    forms: &[Form::new("what do our documents say about {topic}")],
+    watched_details: &["quote", "since", "status", "successor"],
+    ..tool!(Args, run, untyped::lookup)
+};
+
+arguments! {
+    struct Args {
+        /// The key terms, all of which a passage must hold: "rate limit".
+        topic: String,
+        /// Only what this document or decision says, whether or not it is in force.
+        subject: Option<Names>,
+    }
+}
 
 const QUOTE_BYTES: usize = 260;
 const MOST_PASSAGES: usize = 10;
@@ -31,7 +51,7 @@ struct Said {
     is_passing: bool,
 }
 
-pub(super) fn run(view: &View, args: &Lookup) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let terms = Terms::asked("topic", &args.topic)?;
     let Some(names) = &args.subject else { return Ok(vec![anywhere(view, &terms, args.focus.as_deref())?]) };
     subject::each(view, names, report::WRITTEN, |record| within(view, &terms, record))
@@ -100,7 +120,8 @@ fn anywhere(view: &View, terms: &Terms, focus: Option<&str>) -> Result<Finding> 
     }
     for edge in replaced.iter().filter(|edge| edge.to().is_some_and(|old| !ids.contains(old))) {
         finding
-            .add_untyped(view, "outdated", &view.entity(edge.other(&edge.from))?, [*edge])
+            .add(view, Role::<()>::new("outdated"), &view.entity(edge.other(&edge.from))?, [*edge])
+            .item
             .with("status", Status::Superseded.as_str())
             .with("successor", edge.from.as_str())
             .with_date("until", edge.valid.start());

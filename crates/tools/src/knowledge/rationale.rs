@@ -5,7 +5,7 @@ use wherefore_store::Edge;
 
 use super::{
     prose::{self, Words},
-    report::{has_role, quote},
+    report::{has_role, quoted},
 };
 use crate::prelude::*;
 
@@ -80,14 +80,8 @@ impl Reasons {
 
     pub fn quotes(&self) -> Quotes {
         let [quote, rationale, context] =
-            [&self.decided, &self.rationale, &self.context].map(|edge| edge.as_ref().map(|edge| Quote(quote(edge))));
+            [&self.decided, &self.rationale, &self.context].map(|edge| edge.as_ref().map(quoted));
         Quotes { quote, rationale, context }
-    }
-
-    pub fn describe(&self, item: &mut Item) {
-        item.with("quote", self.decided.as_ref().map(quote))
-            .with("rationale", self.rationale.as_ref().map(quote))
-            .with("context", self.context.as_ref().map(quote));
     }
 }
 

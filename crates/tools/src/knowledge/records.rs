@@ -8,6 +8,7 @@ use super::{
     decisions::deciding,
     graph::distinct,
     hits,
+    lineage::SUCCESSOR,
     prose::{Terms, Words},
     report::{WRITTEN, has_ended},
 };
@@ -75,8 +76,8 @@ fn on_topic(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
 /// Of several records, those in force; or those that have ended, if the question is what replaced them.
 fn meant(view: &View, records: Vec<Entity>, args: &Topic) -> Result<Vec<Entity>> {
     let standings = view.standing(&distinct(records.iter().map(|record| &record.id)))?;
-    let (fitting, others): (Vec<_>, Vec<_>) = records.into_iter().partition(|record| match args.focus.as_deref() {
-        Some("successor") => has_ended(&standings[&record.id]),
+    let (fitting, others): (Vec<_>, Vec<_>) = records.into_iter().partition(|record| match args.focus() {
+        Some(focus) if focus.is(SUCCESSOR) => has_ended(&standings[&record.id]),
         _ => standings[&record.id].status.in_force(),
     });
     Ok(if fitting.is_empty() { others } else { fitting })

@@ -5,65 +5,101 @@ use std::cmp::Reverse;
 use wherefore_schema::{Id, Kind, Relation, Status, detail, text};
 use wherefore_store::{Edge, Entity, Standing, View};
 
-use super::{graph::distinct, prose};
-use crate::{Finding, Item, Outcome, Result};
+use super::{
+    graph::distinct,
+    prose::{self, Stance},
+    staleness::Stale,
+};
+use crate::prelude::*;
+
+details! {
+    /// How a text stands, and where it comes from.
+    pub(super) struct Record {
+        /// A [`Status`], or for a ticket or pull request its own state.
+        status: Option<String>,
+        stated_status: Option<String>,
+        date: Option<Day>,
+        until: Option<Day>,
+        successor: Option<Id>,
+        channel: Option<String>,
+        author: Option<String>,
+    }
+
+    /// A text that is no answer and may help.
+    pub(super) struct Lead {
+        record: Record,
+        quote: Option<Quote>,
+        stance: Option<Stance>,
+    }
+
+    /// Why a decision in force may be out of date.
+    pub(super) struct Staleness {
+        stale_basis: Option<Id>,
+        stale_reason: Option<String>,
+    }
+}
+
+pub(super) const LEAD: Role<Lead> = Role::new("lead");
+
+impl Staleness {
+    pub fn of(stale: Option<&Stale>) -> Staleness {
+        Staleness {
+            stale_basis: stale.map(|stale| stale.basis.id.clone()),
+            stale_reason: stale.map(|stale| stale.reason.into()),
+        }
+    }
+}
+
+impl Lead {
+    pub fn quoting(record: Record, passage: &Edge) -> Lead {
+        Lead { record, quote: Some(quoted(passage)), stance: None }
+    }
+}
 
 /// The kinds that are written by someone and can be searched. Investigations are never evidence.
 pub(super) const WRITTEN: &[Kind] =
     &[Kind::Decision, Kind::Document, Kind::Incident, Kind::PullRequest, Kind::Ticket, Kind::Message];
-
-/// Sets the status by whether the finding holds what was asked for.
-pub(super) fn settled(mut finding: Finding, focus: Option<&str>, default: &str) -> Finding {
-    finding.status = if finding.has(focus.unwrap_or(default)) { Outcome::Answered } else { Outcome::NotRecorded };
-    finding
-}
 
 pub(super) fn has_ended(standing: &Standing) -> bool {
     matches!(standing.status, Status::Superseded | Status::Deprecated)
 }
 
 /// Adds a decision or document with its status and, if that has ended, when and in favour of what.
-pub(super) fn add_record<'f, 'e>(
-    finding: &'f mut Finding,
+/// `details` makes the role's details from those.
+pub(super) fn add_record<'e, D: Details>(
+    finding: &mut Finding,
     view: &View,
-    role: &str,
+    role: Role<D>,
     record: &Entity,
     path: impl IntoIterator<Item = &'e Edge>,
     standing: Option<&Standing>,
-) -> &'f mut Item {
+    details: impl FnOnce(Record) -> D,
+) {
     let ended = standing.filter(|standing| has_ended(standing));
     let successor = ended.and_then(|standing| standing.successors.first()).map(|next| &next.edge);
-    finding
-        .add_untyped(view, role, record, path)
-        .with("status", standing.map(|standing| standing.status.as_str()))
-        .with("stated_status", standing.and_then(stated_status))
-        .with_date("date", record.began())
-        .with_date("until", ended.and_then(|standing| standing.since))
-        .with("successor", successor.map(|edge| edge.from.as_str()));
-    backed(finding, view, successor.or(ended.and_then(|standing| standing.stated.as_ref())))
+    finding.add(view, role, record, path).with(details(Record {
+        status: standing.map(|standing| standing.status.to_string()),
+        stated_status: standing.and_then(stated_status).map(Into::into),
+        date: record.began().map(Day),
+        until: ended.and_then(|standing| standing.since).map(Day),
+        successor: successor.map(|edge| edge.from.clone()),
+        ..Record::default()
+    }));
+    finding.back(view, successor.or(ended.and_then(|standing| standing.stated.as_ref())));
 }
 
-/// Cites the facts behind the details of the result last added, and gives that result.
-pub(super) fn backed<'f, 'e>(
-    finding: &'f mut Finding,
+/// Adds a person or team, citing their departure if they have left. `details` is told whether they have.
+pub(super) fn add_party<'e, D: Details>(
+    finding: &mut Finding,
     view: &View,
-    edges: impl IntoIterator<Item = &'e Edge>,
-) -> &'f mut Item {
-    finding.back(view, edges);
-    finding.results.last_mut().expect("a result was just added")
-}
-
-/// Adds a person or team, marked if they have left.
-pub(super) fn add_party<'f, 'e>(
-    finding: &'f mut Finding,
-    view: &View,
-    role: &str,
+    role: Role<D>,
     party: &Entity,
     path: impl IntoIterator<Item = &'e Edge>,
-) -> &'f mut Item {
+    details: impl FnOnce(bool) -> D,
+) {
     let departure = party.departure();
-    finding.add_untyped(view, role, party, path);
-    backed(finding, view, &departure).with("departed", departure.as_ref().map(|_| true))
+    finding.add(view, role, party, path).with(details(departure.is_some()));
+    finding.back(view, &departure);
 }
 
 /// The entities at the far end of some edges, each once, by its strongest edge.
@@ -82,6 +118,10 @@ pub(super) fn stated_status(standing: &Standing) -> Option<&str> {
 /// A passage as a detail shows it.
 pub(super) fn quote(passage: &Edge) -> String {
     text::excerpt(&prose::plain(passage.text()), 600)
+}
+
+pub(super) fn quoted(passage: &Edge) -> Quote {
+    Quote(quote(passage))
 }
 
 /// The names at the start of some edges, or nothing if there are none.

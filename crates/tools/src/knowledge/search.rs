@@ -9,10 +9,36 @@ use super::{
     graph::{Grouped, distinct},
     hits::{self, Hit},
     prose::{self, Terms},
-    report::{self, WRITTEN, add_record, has_ended, has_standing, settled},
+    report::{self, WRITTEN, has_ended, has_standing},
     staleness::stale_among,
+    untyped::{self, add_record, settled},
 };
-use crate::{Error, Finding, Result, args::Search, subject};
+use crate::prelude::*;
+
+pub const TOOL: Tool = Tool {
+    name: "search",
+    description: "Finds documents, decisions, incidents, tickets, pull requests and messages by their words, by what \
+        they mention, by author or by channel. What is outdated is marked.",
+    answers: &["match"],
+    forms: &[Form::new("search for {text}")],
+    timing: Timing::Events,
+    watched_details: &["status", "successor"],
+    ..tool!(Args, run, untyped::search)
+};
+
+arguments! {
+    struct Args {
+        /// Words, all of which must be found.
+        text: Option<String>,
+        kind: Option<Kind>,
+        /// Only what names or links to this entity.
+        mentions: Option<String>,
+        /// Only what this person wrote.
+        author: Option<String>,
+        /// Only messages in this channel.
+        channel: Option<String>,
+    }
+}
 
 /// With fewer matches than this, records that hold the words in different places are looked for too.
 const FEW: usize = 5;
@@ -39,7 +65,7 @@ impl From<Hit> for Match {
     }
 }
 
-pub(super) fn run(view: &View, args: &Search) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let kinds = kinds(args)?;
     let mut subjects = Vec::new();
     let mut found =
@@ -74,7 +100,7 @@ pub(super) fn run(view: &View, args: &Search) -> Result<Vec<Finding>> {
 }
 
 /// People call decision records and postmortems documents too.
-fn kinds(args: &Search) -> Result<Vec<Kind>> {
+fn kinds(args: &Args) -> Result<Vec<Kind>> {
     Ok(match args.kind {
         Some(kind) if !WRITTEN.contains(&kind) => {
             let kinds = WRITTEN.iter().map(|kind| kind.as_str()).collect::<Vec<_>>().join(", ");

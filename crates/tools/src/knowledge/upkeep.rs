@@ -9,16 +9,48 @@ use super::{
     graph::{Grouped, at_end, distinct},
     prose,
 };
-use crate::Result;
+use crate::prelude::*;
 
 /// A record that nobody has touched or checked for longer than this is unverified.
 pub(super) const FRESH_DAYS: i64 = 90;
 
 pub(super) struct Upkeep {
     pub at: Time,
-    /// `reviewed`, `edited` or `written`.
-    pub how: &'static str,
+    pub how: Care,
     pub edge: Edge,
+}
+
+choices! {
+    pub(super) enum Care {
+        Written = "written",
+        Edited = "edited",
+        Reviewed = "reviewed",
+    }
+}
+
+details! {
+    pub(super) struct Age {
+        last_touched: Option<Day>,
+        touched_how: Option<Care>,
+        /// In days.
+        age: Option<i64>,
+    }
+}
+
+impl Age {
+    pub fn of(view: &View, last: &Upkeep) -> Age {
+        Age {
+            last_touched: Some(Day(last.at)),
+            touched_how: Some(last.how),
+            age: Some(view.moment().days_since(last.at)),
+        }
+    }
+
+    /// `last edited on 2025-01-10`.
+    pub fn aside(&self) -> Option<String> {
+        let (how, date) = (self.touched_how?, self.last_touched?);
+        Some(if how == Care::Written { format!("unchanged since {date}") } else { format!("last {how} on {date}") })
+    }
 }
 
 /// The last sign of care for each record that has any.
@@ -29,14 +61,14 @@ pub(super) fn last_upkeep(view: &View, records: &[&Entity]) -> Result<BTreeMap<I
     let mut edits = commits_to(view, records)?;
     let mut found = BTreeMap::new();
     for record in records {
-        let written = record.began().zip(record.definition()).map(|(at, edge)| Upkeep { at, how: "written", edge });
+        let written = record.began().zip(record.definition()).map(|(at, edge)| Upkeep { at, how: Care::Written, edge });
         let modified = attributes.attribute(&record.id, "last_modified");
         let modified = modified.and_then(|edge| Some((edge.text().parse::<Time>().ok()?, edge.clone())));
         let committed = edits.remove(&record.id).and_then(|mut commits| commits.pop());
         let edited = committed.map(|(change, edge)| (change.touch.at, edge)).into_iter().chain(modified);
-        let edited = edited.map(|(at, edge)| Upkeep { at, how: "edited", edge });
+        let edited = edited.map(|(at, edge)| Upkeep { at, how: Care::Edited, edge });
         let reviewed = attributes.last_review(view, &record.id);
-        let reviewed = reviewed.map(|(at, edge)| Upkeep { at, how: "reviewed", edge: edge.clone() });
+        let reviewed = reviewed.map(|(at, edge)| Upkeep { at, how: Care::Reviewed, edge: edge.clone() });
         // On one day, a review says most, and the commit that added it says least.
         let signs = edited.chain(written).chain(reviewed).filter(|sign| sign.at <= view.moment());
         found.extend(signs.max_by_key(|sign| sign.at.start_of_day()).map(|sign| (record.id.clone(), sign)));

@@ -132,7 +132,7 @@ fn ambiguous(name: &str, places: &[Place]) -> Finding {
         question: None,
     };
     finding.suggestions = places.iter().take(super::MOST_SUGGESTIONS).map(offer).collect();
-    finding.set("candidates", finding.suggestions.iter().map(|s| s.text.clone()).collect::<Vec<_>>());
-    finding.set("candidates_total", places.len());
+    finding.put(super::CANDIDATES, finding.suggestions.iter().map(|s| s.text.clone()).collect::<Vec<_>>());
+    finding.put(super::CANDIDATES_TOTAL, places.len());
     finding
 }

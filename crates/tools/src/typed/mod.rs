@@ -40,6 +40,10 @@ impl<'a> Name<'a> {
     pub fn is<'b>(self, other: impl Into<Name<'b>>) -> bool {
         self.0 == other.into().0
     }
+
+    pub fn is_any(self, others: &[Name]) -> bool {
+        others.contains(&self)
+    }
 }
 
 macro_rules! named {
@@ -158,6 +162,10 @@ impl Finding {
     /// The role or value that `focus` asked for.
     pub fn asked(&self) -> Option<Name<'_>> {
         self.args.get("focus")?.as_str().map(Name)
+    }
+
+    pub fn asked_or<'a>(&'a self, usual: impl Into<Name<'a>>) -> Name<'a> {
+        self.asked().unwrap_or(usual.into())
     }
 
     pub fn asks_for<'n>(&self, name: impl Into<Name<'n>>) -> bool {

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde_json::Value;
 use wherefore_schema::{Kind, Time, text};
 
-use crate::{EntityRef, Item};
+use crate::EntityRef;
 
 /// An entity as a sentence names it: `Ada Obi`, `ledger`, `ADR 12 "Use queues"`.
 pub fn name(entity: &EntityRef) -> String {
@@ -150,42 +150,5 @@ pub fn ago(then: Time, now: Time) -> String {
         days @ ..60 => format!("{days} days ago"),
         days @ ..730 => format!("{} months ago", days / 30),
         days => format!("{} years ago", days / 365),
-    }
-}
-
-/// A result's details, by type.
-pub trait Details {
-    /// Any detail as text.
-    fn text(&self, name: &str) -> Option<String>;
-    fn number(&self, name: &str) -> Option<usize>;
-    /// Whether the detail is `true`.
-    fn is(&self, name: &str) -> bool;
-}
-
-impl Details for serde_json::Map<String, Value> {
-    fn text(&self, name: &str) -> Option<String> {
-        self.get(name).map(plain).filter(|text| !text.is_empty())
-    }
-
-    fn number(&self, name: &str) -> Option<usize> {
-        self.get(name)?.as_u64().and_then(|n| usize::try_from(n).ok())
-    }
-
-    fn is(&self, name: &str) -> bool {
-        self.get(name) == Some(&Value::Bool(true))
-    }
-}
-
-impl Details for Item {
-    fn text(&self, name: &str) -> Option<String> {
-        self.details.text(name)
-    }
-
-    fn number(&self, name: &str) -> Option<usize> {
-        self.details.number(name)
-    }
-
-    fn is(&self, name: &str) -> bool {
-        self.details.is(name)
     }
 }

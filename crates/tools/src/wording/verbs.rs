@@ -14,6 +14,8 @@ pub fn verbs(relation: Relation) -> (&'static str, &'static str) {
         WorkedOn => ("has worked on", "was worked on by"),
         DependsOn => ("depends on", "is needed by"),
         Uses => ("uses", "is used by"),
+        Requires => ("requires", "is required by"),
+        Publishes => ("publishes", "is published from"),
         CodeIn => ("has its code in", "holds the code of"),
         Decided => ("decided", "was decided by"),
         Authored => ("wrote", "was written by"),

@@ -247,29 +247,3 @@ impl<'a> Writer<'a> {
         }
     }
 }
-
-/// For the tools that are not typed yet.
-impl Writer<'_> {
-    pub(crate) fn some_untyped(
-        &self,
-        finding: &Finding,
-        role: &str,
-        most: usize,
-        each: impl FnMut(&Item) -> String,
-    ) -> String {
-        phrases::list_of(finding.role(role).take(most).map(each), self.total(finding, Name::given(role)))
-    }
-
-    pub(crate) fn lines_untyped(
-        &self,
-        finding: &Finding,
-        role: &str,
-        most: usize,
-        mut each: impl FnMut(&Item) -> String,
-    ) {
-        let shown = finding.role(role).take(most).map(|item| self.line(each(item))).count();
-        if let Some(more) = self.total(finding, Name::given(role)).checked_sub(shown).filter(|more| *more > 0) {
-            self.line(format!("and {} more", phrases::number(more)));
-        }
-    }
-}

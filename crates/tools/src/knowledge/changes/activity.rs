@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Map;
 use wherefore_schema::{Id, Interval, Kind, Relation, Time, activity::Change, detail};
 use wherefore_store::{Edge, Entity, View};
 
-use super::events::Event;
+use super::{Particulars, events::Event};
 use crate::{
     Result,
     knowledge::{
@@ -53,11 +52,12 @@ pub(super) fn of(view: &View, period: Interval, subject: &Entity, ids: &[Id]) ->
 
 fn commit(view: &View, change: &Change, edge: Edge) -> Result<Event> {
     let authors: Vec<String> = view.entities(&change.authors)?.into_iter().map(|author| author.name).collect();
-    let details = Map::from_iter([
-        ("commit".into(), change.touch.commit.as_str().into()),
-        ("summary".into(), change.subject.as_str().into()),
-        ("authors".into(), authors.into()),
-    ]);
+    let details = Particulars {
+        commit: Some(change.touch.commit.clone()),
+        summary: Some(change.subject.clone()),
+        authors: Some(authors),
+        ..Particulars::default()
+    };
     Ok(Event { entity: edge.from.clone(), what: "commit".into(), at: change.touch.at, edges: vec![edge], details })
 }
 
@@ -73,7 +73,7 @@ fn merges(view: &View, period: Interval, code: &[Id]) -> Result<Vec<Event>> {
         if let Some(at) = merged.text().parse::<Time>().ok().filter(|at| period.contains(*at))
             && seen.insert(pull.id.clone())
         {
-            let details = Map::from_iter([("into".into(), service.as_str().into())]);
+            let details = Particulars { into: Some(service), ..Particulars::default() };
             let edges = [merged.clone()].into_iter().chain(path).collect();
             found.push(Event { entity: pull.id, what: "merged".into(), at, edges, details });
         }

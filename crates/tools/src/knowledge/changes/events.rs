@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value};
 use wherefore_schema::{Id, Interval, Kind, Relation, Status, Time, When, detail};
 use wherefore_store::{Edge, View};
 
+use super::Particulars;
 use crate::{
     Result,
     knowledge::{graph::distinct, report::has_standing},
@@ -17,7 +17,7 @@ pub(super) struct Event {
     pub at: Time,
     /// Never empty. Each has `entity` at one end.
     pub edges: Vec<Edge>,
-    pub details: Map<String, Value>,
+    pub details: Particulars,
 }
 
 /// What stopped and what started holding at one moment.
@@ -63,14 +63,14 @@ pub(super) fn among(view: &View, period: Interval, facts: &[Edge]) -> Result<Vec
             "name" if began.is_empty() => "removed",
             what => what,
         };
-        let mut details = Map::new();
-        for (name, edges) in [("before", &ended), ("after", &began)] {
+        let mut details = Particulars::default();
+        for (names, edges) in [(&mut details.before, &ended), (&mut details.after, &began)] {
             let shown = |edge: &&Edge| match edge.to() {
-                Some(_) => Ok(view.entity(edge.other(entity))?.name.into()),
+                Some(_) => Ok(view.entity(edge.other(entity))?.name),
                 None => Ok(edge.text().into()),
             };
-            if !edges.is_empty() && !matches!(what, "incident" | "added" | "removed" | "left") {
-                details.insert(name.into(), edges.iter().map(shown).collect::<Result<Vec<Value>>>()?.into());
+            if !matches!(what, "incident" | "added" | "removed" | "left") {
+                *names = edges.iter().map(shown).collect::<Result<_>>()?;
             }
         }
         let edges = began.into_iter().chain(ended).cloned().collect();
@@ -114,8 +114,8 @@ fn replacements(view: &View, period: Interval, facts: &[Edge]) -> Result<Vec<Eve
             continue;
         };
         let mut edges: Vec<Edge> = standing.successors.into_iter().map(|next| next.edge).collect();
-        let mut details = Map::from_iter([("after".into(), vec![Status::Superseded.as_str()].into())]);
-        details.extend(edges.first().map(|edge| ("successor".into(), edge.from.as_str().into())));
+        let successor = edges.first().map(|edge| edge.from.clone());
+        let details = Particulars { after: vec![Status::Superseded.to_string()], successor, ..Particulars::default() };
         edges.extend(standing.stated.filter(|_| edges.is_empty()));
         found.push(Event { entity, what: "status".into(), at, edges, details });
     }

@@ -2,6 +2,7 @@
 
 mod activity;
 mod events;
+mod wording;
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -13,7 +14,53 @@ use super::{
     about::{decisions_about, incidents_of, leading_to, parts},
     graph::distinct,
 };
-use crate::{Error, Finding, Outcome, Result, args::Changes, subject};
+use crate::prelude::*;
+
+pub const TOOL: Tool = Tool {
+    name: "changes",
+    description: "What changed in a period: owners, dependencies, decisions, documents and people. With a subject, \
+        what changed in it or in what it depends on, with commits and merged pull requests.",
+    answers: &[CHANGED.name],
+    forms: &[Form::new("what changed"), Form::new("what changed in {subject}")],
+    timing: Timing::Events,
+    watched_details: fields![Changed { depth }, Particulars { successor }],
+    ..tool!(Args, run, wording::word)
+};
+
+arguments! {
+    struct Args {
+        /// Only what changed in this, or in what it depends on.
+        subject: Option<Names>,
+        /// The start of the period, as a date or time. By default, the period in view, else 30 days before its end.
+        from: Option<String>,
+        /// The end of the period; a date means the end of that day. By default, the moment in view.
+        to: Option<String>,
+    }
+}
+
+const CHANGED: Role<Changed> = Role::new("changed");
+
+details! {
+    struct Changed {
+        /// `owner`, `added`, `commit` and the like, or an attribute's name.
+        what: String,
+        at: Option<Time>,
+        /// How far down among the subject's dependencies it is.
+        depth: Option<usize>,
+        particulars: Particulars,
+    }
+
+    struct Particulars {
+        before: Vec<String>,
+        after: Vec<String>,
+        successor: Option<Id>,
+        commit: Option<String>,
+        summary: Option<String>,
+        authors: Option<Vec<String>>,
+        /// What a pull request was merged into.
+        into: Option<Id>,
+    }
+}
 
 const USUAL_DAYS: i64 = 30;
 const LINKS: &[Relation] = &[Relation::Owns, Relation::DependsOn, Relation::MemberOf, Relation::ReportsTo];
@@ -24,7 +71,7 @@ const KINDS: &[Kind] =
 /// The entities whose changes count for a subject, each with the way to it.
 type Scope = BTreeMap<Id, Vec<Edge>>;
 
-pub(super) fn run(view: &View, args: &Changes) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let period = period(view, args)?;
     let view = &view.at(When::During(period));
     let history = view.history();
@@ -54,7 +101,7 @@ pub(super) fn run(view: &View, args: &Changes) -> Result<Vec<Finding>> {
     })
 }
 
-fn period(view: &View, args: &Changes) -> Result<Interval> {
+fn period(view: &View, args: &Args) -> Result<Interval> {
     let bad = |name: &str, error| Error::BadArguments(format!("changes: {name}: {error}"));
     let last = args.to.as_deref().map(Time::parse_as_of).transpose().map_err(|error| bad("to", error))?;
     let last = last.map_or(view.moment(), |last| last.min(view.moment()));
@@ -97,16 +144,18 @@ fn scope(view: &View, subject: &Entity) -> Result<Scope> {
 
 fn report(view: &View, period: Interval, mut found: Vec<Event>, scope: &Scope) -> Result<Finding> {
     let mut finding = Finding { status: Outcome::Answered, ..Finding::default() };
-    finding.args.insert("from".into(), period.from.to_string().into());
-    finding.args.insert("to".into(), view.moment().to_string().into());
+    finding.understood(Args {
+        from: Some(period.from.to_string()),
+        to: Some(view.moment().to_string()),
+        ..Args::default()
+    });
     // Commits are many, and must not push a change of owner off the page.
     found.sort_by_key(|event| (event.what == "commit", Reverse(event.at)));
     for Event { entity, what, at, edges, details } in found {
         let way = scope.get(&entity).map_or(&[][..], Vec::as_slice);
         let depth = way.iter().filter(|edge| edge.relation == Relation::DependsOn).count();
-        let item = finding.add_untyped(view, "changed", &view.entity(&entity)?, way.iter().chain(edges.first()));
-        item.with("what", what).with("at", at.to_string()).with("depth", Some(depth).filter(|depth| *depth > 0));
-        item.details.extend(details);
+        let item = finding.add(view, CHANGED, &view.entity(&entity)?, way.iter().chain(edges.first()));
+        item.with(Changed { what, at: Some(at), depth: Some(depth).filter(|depth| *depth > 0), particulars: details });
         finding.back(view, edges.iter().skip(1));
     }
     let sources = view.sources()?;

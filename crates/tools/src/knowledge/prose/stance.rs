@@ -5,19 +5,21 @@
 use wherefore_schema::text;
 
 use super::{Window, Words};
+use crate::typed::choices;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
-    /// "We will use X."
-    Chooses,
-    /// "We will use Y for X." "X must be kept for a year."
-    Rules,
-    /// "Migrate from X to Y."
-    GivesUp,
-    /// "Y rather than X." "X was rejected."
-    PassesOver,
-    /// Nothing shows what it makes of X.
-    Names,
+choices! {
+    pub enum Stance {
+        /// "We will use X."
+        Chooses = "chooses",
+        /// "We will use Y for X." "X must be kept for a year."
+        Rules = "rules",
+        /// "Migrate from X to Y."
+        GivesUp = "gives_up",
+        /// "Y rather than X." "X was rejected."
+        PassesOver = "passes_over",
+        /// Nothing shows what it makes of X.
+        Names = "names",
+    }
 }
 
 #[rustfmt::skip]

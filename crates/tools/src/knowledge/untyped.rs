@@ -1,18 +1,113 @@
-//! `lookup`, `search` and `documents`.
+//! `lookup` and `search` still name their roles and details by strings. This is their wording, and what they need
+//! for that.
 
-use crate::{Finding, Item};
-use wherefore_schema::{Kind, Relation, text};
+use serde_json::{Map, Value};
+use wherefore_schema::{Id, Kind, Time, text};
+use wherefore_store::{Edge, Entity, Standing, View};
 
 use super::{
-    records::{self, MOST_LINES, about, dated, facts_of, named, quote, record},
-    stale::last_touched,
+    report::{self, Record},
+    wording::{self, MOST_LINES, about},
 };
-use crate::wording::{
-    Writer,
-    phrases::{self, Details},
+use crate::{
+    Finding, Item,
+    typed::{Details as _, Name, Role},
+    wording::{
+        Writer,
+        phrases::{self, plain},
+    },
 };
 
-pub fn lookup(w: &Writer, finding: &Finding) {
+/// Sets the status by whether the finding holds what was asked for.
+pub(super) fn settled(finding: Finding, focus: Option<&str>, default: &str) -> Finding {
+    finding.concluded(Name::given(focus.unwrap_or(default)))
+}
+
+/// Cites the facts behind the details of the result last added, and gives that result.
+pub(super) fn backed<'f, 'e>(
+    finding: &'f mut Finding,
+    view: &View,
+    edges: impl IntoIterator<Item = &'e Edge>,
+) -> &'f mut Item {
+    finding.back(view, edges);
+    finding.results.last_mut().expect("a result was just added")
+}
+
+pub(super) fn add_record<'f, 'e>(
+    finding: &'f mut Finding,
+    view: &View,
+    role: &'static str,
+    record: &Entity,
+    path: impl IntoIterator<Item = &'e Edge>,
+    standing: Option<&Standing>,
+) -> &'f mut Item {
+    report::add_record(finding, view, Role::new(role), record, path, standing, |record| record);
+    backed(finding, view, [])
+}
+
+impl Item {
+    pub(super) fn with_date(&mut self, name: &str, time: Option<Time>) -> &mut Item {
+        self.with(name, time.map(Time::date))
+    }
+}
+
+fn state(w: &Writer, item: &Item) -> Option<String> {
+    wording::state(w, item, &Record::read("", &item.details))
+}
+
+fn record(w: &Writer, item: &Item) -> String {
+    wording::record(w, item, &Record::read("", &item.details))
+}
+
+fn lines(w: &Writer, finding: &Finding, role: &'static str, most: usize, each: impl Fn(&Item) -> String) {
+    w.lines(finding, Role::<()>::new(role), most, |row| each(row));
+}
+
+/// A quoted detail or value, whole enough to hold its reason.
+fn quote(details: &Map<String, Value>, name: &str, bytes: usize) -> Option<String> {
+    details.get(name)?.as_str().map(|words| phrases::quoted(words, bytes))
+}
+
+/// The entity whose id a detail holds, by name.
+fn named(w: &Writer, details: &Map<String, Value>, name: &str) -> Option<String> {
+    Some(w.name_of(&details.get(name)?.as_str()?.parse::<Id>().ok()?))
+}
+
+/// ` on 2025-03-03`, with any preposition; nothing if the date isn't known.
+fn dated(details: &impl Details, preposition: &str, name: &str) -> String {
+    details.text(name).map(|date| format!(" {preposition} {date}")).unwrap_or_default()
+}
+
+/// A result's details, by type.
+trait Details {
+    /// Any detail as text.
+    fn text(&self, name: &str) -> Option<String>;
+
+    /// Whether the detail is `true`.
+    fn is(&self, name: &str) -> bool;
+}
+
+impl Details for serde_json::Map<String, Value> {
+    fn text(&self, name: &str) -> Option<String> {
+        self.get(name).map(plain).filter(|text| !text.is_empty())
+    }
+
+    fn is(&self, name: &str) -> bool {
+        self.get(name) == Some(&Value::Bool(true))
+    }
+}
+
+impl Details for Item {
+    fn text(&self, name: &str) -> Option<String> {
+        self.details.text(name)
+    }
+
+    fn is(&self, name: &str) -> bool {
+        self.details.is(name)
+    }
+}
+
+pub(super) fn lookup(w: &Writer, finding: &Finding) {
     let (topic, then) = (about(w, finding, "about"), w.then());
     if !finding.subjects.is_empty() {
         return within(w, finding);
@@ -45,7 +140,7 @@ pub fn lookup(w: &Writer, finding: &Finding) {
         }
         None => w.say(format!("No passage{topic} is recorded in what {} in force{then}.", w.be(1))),
     }
-    let others = w.total(finding, crate::typed::Name::given("passage")).saturating_sub(1);
+    let others = w.total(finding, Name::given("passage")).saturating_sub(1);
     if others > 0 {
         w.newline();
         w.say("Also in force:");
@@ -62,9 +157,9 @@ pub fn lookup(w: &Writer, finding: &Finding) {
     if finding.has("proposed") {
         w.newline();
         w.say("Proposed, or not yet in force:");
-        w.lines_untyped(finding, "proposed", 3, |item| format!("{}: {}", phrases::name(&item.entity), said(item)));
+        lines(w, finding, "proposed", 3, |item| format!("{}: {}", phrases::name(&item.entity), said(item)));
     }
-    records::leads(w, finding, "These speak of it:");
+    wording::leads(w, finding, "These speak of it:");
 }
 
 fn within(w: &Writer, finding: &Finding) {
@@ -72,16 +167,16 @@ fn within(w: &Writer, finding: &Finding) {
     let Some(first) = finding.role("passage").next() else {
         return w.say(format!("No passage about {topic} was found in {}{}.", w.subject(finding), w.then()));
     };
-    let state = phrases::aside([records::state(w, first)]);
+    let state = phrases::aside([state(w, first)]);
     w.say(format!("About {topic}, {}{state} {}{}:", w.subject(finding), w.tense("says", "said"), w.then()));
-    w.lines_untyped(finding, "passage", MOST_LINES, |item| {
+    lines(w, finding, "passage", MOST_LINES, |item| {
         format!("{}{}", quote(&item.details, "quote", 400).unwrap_or_default(), w.cite_last(item))
     });
 }
 
 fn outdated(w: &Writer, finding: &Finding) {
     w.say("Out of date:");
-    w.lines_untyped(finding, "outdated", 5, |item| {
+    lines(w, finding, "outdated", 5, |item| {
         let (name, cited) = (phrases::name(&item.entity), w.cite(&item.path));
         let words = quote(&item.details, "quote", 240);
         if let Some((words, by)) = words.as_ref().zip(named(w, &item.details, "contradicted_by")) {
@@ -90,14 +185,14 @@ fn outdated(w: &Writer, finding: &Finding) {
         match (item.is("repeats"), words, named(w, &item.details, "stale_basis")) {
             (true, Some(words), Some(basis)) => format!("{name} still follows {basis}: {words}{cited}"),
             (true, Some(words), None) => format!("{name} still gives the old figure: {words}{cited}"),
-            (_, Some(words), _) => format!("{name}{} said: {words}{cited}", phrases::aside([records::state(w, item)])),
-            (_, None, _) => format!("{name}{}{cited}", phrases::aside([records::state(w, item)])),
+            (_, Some(words), _) => format!("{name}{} said: {words}{cited}", phrases::aside([state(w, item)])),
+            (_, None, _) => format!("{name}{}{cited}", phrases::aside([state(w, item)])),
         }
     });
 }
 
-pub fn search(w: &Writer, finding: &Finding) {
-    let (args, total) = (&finding.args, w.total(finding, crate::typed::Name::given("match")));
+pub(super) fn search(w: &Writer, finding: &Finding) {
+    let (args, total) = (&finding.args, w.total(finding, Name::given("match")));
     let noun = match args.text("kind") {
         _ if args.contains_key("channel") => "message".into(),
         kind => phrases::spaced(&kind.unwrap_or("text".into())),
@@ -116,7 +211,7 @@ pub fn search(w: &Writer, finding: &Finding) {
         return w.say(format!("Found no {noun}{which}."));
     }
     w.say(format!("Found {}{which}:", phrases::count(total, &noun)));
-    w.lines_untyped(finding, "match", MOST_LINES, |item| {
+    lines(w, finding, "match", MOST_LINES, |item| {
         let is_title =
             |words: &String| item.entity.kind != Kind::Message && text::key(words) == text::key(&item.entity.name);
         let words = quote(&item.details, "snippet", 200).filter(|words| !is_title(words));
@@ -124,63 +219,4 @@ pub fn search(w: &Writer, finding: &Finding) {
         let words = words.map(|words| format!(": {words}")).unwrap_or_default();
         format!("{}{stale}{words}{}", phrases::capitalised(&record(w, item)), w.cite_last(item))
     });
-}
-
-pub fn documents(w: &Writer, finding: &Finding) {
-    let (noun, total) = (
-        finding.args.text("type").unwrap_or("document".into()),
-        w.total(finding, crate::typed::Name::given("document")),
-    );
-    let subject = w.subject(finding);
-    let own = finding.role("document").find(|item| finding.subjects.iter().any(|subject| subject.id == item.entity.id));
-    match own {
-        Some(item) => state_of(w, item),
-        None if total == 0 => w.say(format!("No {noun} of {subject} is recorded{}.", w.then())),
-        None => {
-            let which = format!("{}{}", phrases::count(total, &noun), w.filter(finding));
-            w.say(format!("{subject} {} {which}{}:", w.have(1), w.then()));
-            w.lines_untyped(finding, "document", MOST_LINES, |item| {
-                let of_type = item.text("type").filter(|of_type| *of_type != noun && of_type != "document");
-                let aside = phrases::aside([of_type, records::state(w, item), last_touched(item)]);
-                let place = item.entity.path.as_ref().map(|path| format!(", at {path}")).unwrap_or_default();
-                format!("{}{place}{aside}{}", phrases::name(&item.entity), w.cite_last(item))
-            });
-        }
-    }
-    records::leads(w, finding, "These may help:");
-}
-
-/// Whether a document is accurate can't be known; how it stands and how old it is can.
-fn state_of(w: &Writer, item: &Item) {
-    let name = phrases::name(&item.entity);
-    let ending = facts_of(w, &item.support, &[Relation::Supersedes, Relation::Status]);
-    match records::state(w, item).filter(|_| item.text("status").is_some_and(|status| status != "unknown")) {
-        Some(state) => w.say(format!(
-            "{name} {} not in force{}: {state}.{}",
-            w.be(1),
-            w.then(),
-            w.cite(ending.first().copied().or(item.path.last()))
-        )),
-        None => w.say(format!("Nothing is recorded as replacing {name}{}.{}", w.then(), w.cite_last(item))),
-    }
-    if let Some(staleness) = records::staleness(w, &item.details, &item.entity) {
-        w.say(format!(
-            "But {staleness}.{}",
-            w.cite(facts_of(w, &item.support, &[Relation::BasedOn, Relation::Supersedes]))
-        ));
-    }
-    if let Some(touched) = last_touched(item) {
-        let cited = w.cite(facts_of(w, &item.support, &[Relation::ChangeLog, Relation::Attribute, Relation::Defined]));
-        let days = phrases::count(item.number("age").unwrap_or_default(), "day");
-        let doubt = if item.is("unverified") {
-            format!(", so nobody is known to have checked it for {days}")
-        } else {
-            String::new()
-        };
-        w.say(format!("It {} {touched}{doubt}.{cited}", if touched.starts_with("last") { "was" } else { w.be(1) }));
-    }
-    if let Some(citing) = item.number("cited_by").filter(|citing| *citing > 0) {
-        let cited = w.cite(facts_of(w, &item.support, &[Relation::BasedOn, Relation::Mentions]));
-        w.say(format!("{} {} it.{cited}", phrases::count(citing, "other text"), w.verb(citing, "cite")));
-    }
 }

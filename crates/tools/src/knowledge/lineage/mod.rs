@@ -1,21 +1,55 @@
 //! `lineage`: whether a record is current, what replaced it, and what it replaced.
 
-use wherefore_schema::{Grade, Relation, Status, When, detail};
+mod wording;
+
+use wherefore_schema::{Grade, Id, Relation, Status, When, detail};
 use wherefore_store::{Edge, Entity, Presence, Standing, View};
 
 use super::{
     about::in_force,
     graph::{Chains, Grouped, at_end, distinct},
     records,
-    report::{add_record, has_ended, has_standing, settled, stated_status},
+    report::{Record, add_record, has_ended, has_standing, stated_status},
     staleness::stale_among,
 };
-use crate::{Finding, Result, args::Topic};
+use crate::{args::Topic, prelude::*};
 
-pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
+pub const TOOL: Tool = Tool {
+    name: "lineage",
+    description: "Whether a decision or document is in force, what replaced it, what it replaced, and the end of the \
+        chain.",
+    answers: &[STATUS.name, SUCCESSOR.name, PREDECESSOR.name, CURRENT.name, AMENDED_BY.name, AMENDS.name],
+    forms: &[Form::new("is {subject} still in force"), Form::new("what replaced {subject}").focus(SUCCESSOR.name)],
+    watched_details: fields![Record { status, successor }, Link { since }],
+    watched_values: &[STATUS.name, STALE_BASIS.name],
+    ..tool!(Topic, run, wording::word)
+};
+
+pub(super) const SUCCESSOR: Role<Link> = Role::new("successor");
+const PREDECESSOR: Role<Link> = Role::new("predecessor");
+const CURRENT: Role<Link> = Role::new("current");
+const AMENDS: Role<Link> = Role::new("amends");
+const AMENDED_BY: Role<Link> = Role::new("amended_by");
+const CLAIMED_SUCCESSOR: Role<Link> = Role::new("claimed_successor");
+const CLAIMED_PREDECESSOR: Role<Link> = Role::new("claimed_predecessor");
+const STATUS: Value<String> = Value::new("status");
+const STATED_STATUS: Value<String> = Value::new("stated_status");
+const STALE_REASON: Value<String> = Value::new("stale_reason");
+const SINCE: Value<Day> = Value::new("since");
+const STALE_BASIS: Value<Id> = Value::new("stale_basis");
+
+details! {
+    pub(super) struct Link {
+        record: Record,
+        since: Option<Day>,
+        partly: bool,
+    }
+}
+
+fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
     records::each(view, args, |record| {
         let finding = if has_standing(record.kind()) { of_record(view, record)? } else { of_event(view, record)? };
-        Ok(settled(finding, args.focus.as_deref(), "status"))
+        Ok(finding.concluded(args.focus_or(STATUS)))
     })
 }
 
@@ -30,42 +64,44 @@ fn of_record(view: &View, record: &Entity) -> Result<Finding> {
     let earlier = standing.predecessors.iter().map(|earlier| &earlier.edge);
     let others = earlier.chain(&standing.claims).chain(&standing.amendments).map(|edge| edge.other(&record.id));
     let others = view.standing(&distinct(others))?;
-    let mut add = |role: &str, path: &[Edge], id| -> Result<()> {
+    let mut add = |role: Role<Link>, path: &[Edge], id| -> Result<()> {
         let (entity, standing) = (view.entity(id)?, chains.get(id).or(others.get(id)));
         let standing = standing.filter(|s| entity.presence == Presence::Defined || s.status != Status::Unknown);
         let link = path.last().filter(|edge| edge.to().is_some());
-        add_record(&mut finding, view, role, &entity, path, standing)
-            .with_date("since", link.and_then(|edge| edge.valid.start()))
-            .with("partly", link.and_then(|edge| edge.detail(detail::PARTLY)).map(|_| true));
+        add_record(&mut finding, view, role, &entity, path, standing, |record| Link {
+            record,
+            since: link.and_then(|edge| edge.valid.start()).map(Day),
+            partly: link.and_then(|edge| edge.detail(detail::PARTLY)).is_some(),
+        });
         Ok(())
     };
-    for (role, successions) in [("successor", &standing.successors), ("predecessor", &standing.predecessors)] {
+    for (role, successions) in [(SUCCESSOR, &standing.successors), (PREDECESSOR, &standing.predecessors)] {
         for edge in successions.iter().map(|succession| &succession.edge) {
             add(role, std::slice::from_ref(edge), edge.other(&record.id))?;
         }
     }
     let ends = chains.ends(&record.id);
     for (id, path) in &ends {
-        add("current", path, id)?;
+        add(CURRENT, path, id)?;
     }
     if let Some(definition) = record.definition().filter(|_| is_current(record, standing)) {
-        add("current", &[definition], &record.id)?;
+        add(CURRENT, &[definition], &record.id)?;
     }
     for edge in standing.claims.iter().chain(&standing.amendments) {
         let role = match (edge.relation, edge.from == record.id) {
-            (Relation::Amends, true) => "amends",
-            (Relation::Amends, false) => "amended_by",
-            (_, true) => "claimed_predecessor",
-            (_, false) => "claimed_successor",
+            (Relation::Amends, true) => AMENDS,
+            (Relation::Amends, false) => AMENDED_BY,
+            (_, true) => CLAIMED_PREDECESSOR,
+            (_, false) => CLAIMED_SUCCESSOR,
         };
         add(role, std::slice::from_ref(edge), edge.other(&record.id))?;
     }
     if has_ended(standing) && standing.successors.is_empty() {
-        finding.gap(&record.id, "successor");
+        finding.gap(&record.id, SUCCESSOR.name);
     }
     if let Some(stale) = stale_among(view, ids)?.first() {
-        finding.set("stale_basis", stale.basis.id.as_str());
-        finding.set("stale_reason", stale.reason);
+        finding.put(STALE_BASIS, stale.basis.id.clone());
+        finding.put(STALE_REASON, stale.reason.to_owned());
         stale.path.iter().for_each(|edge| finding.rest_on(view, edge));
     }
     Ok(finding)
@@ -76,9 +112,9 @@ fn is_current(record: &Entity, standing: &Standing) -> bool {
 }
 
 fn set_status(finding: &mut Finding, view: &View, record: &Entity, standing: &Standing) {
-    finding.set("status", standing.status.as_str());
-    finding.values.extend(stated_status(standing).map(|word| ("stated_status".into(), word.into())));
-    finding.values.extend(standing.since.map(|since| ("since".into(), since.date().into())));
+    finding.put(STATUS, standing.status.to_string());
+    finding.put(STATED_STATUS, stated_status(standing).map(String::from));
+    finding.put(SINCE, standing.since.map(Day));
     let successors = standing.successors.iter().map(|next| next.edge.clone());
     let support: Vec<Edge> = standing.stated.iter().cloned().chain(successors).collect();
     let definition = record.definition().filter(|_| support.is_empty());
@@ -100,16 +136,16 @@ fn of_event(view: &View, event: &Entity) -> Result<Finding> {
     let mut finding = Finding::about(std::slice::from_ref(event));
     if let Some(status) = Grouped::by_start(view.outgoing(ids, &[Relation::Attribute])?).attribute(&event.id, "status")
     {
-        finding.set("status", status.text());
+        finding.put(STATUS, status.text().to_owned());
         finding.rest_on(view, status);
     }
     let mut links = view.around(ids, wherefore_store::Direction::Both, &[Relation::Supersedes])?;
     links.sort_by_key(|edge| edge.grade == Grade::Mentioned);
     for edge in &links {
-        let role = if edge.from == event.id { "predecessor" } else { "successor" };
+        let role = if edge.from == event.id { PREDECESSOR } else { SUCCESSOR };
         finding
-            .add_untyped(view, role, &view.entity(edge.other(&event.id))?, [edge])
-            .with_date("since", edge.valid.start());
+            .add(view, role, &view.entity(edge.other(&event.id))?, [edge])
+            .with(Link { since: edge.valid.start().map(Day), ..Link::default() });
     }
     Ok(finding)
 }

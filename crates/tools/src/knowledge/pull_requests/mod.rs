@@ -1,5 +1,7 @@
 //! `pull_requests`: those of an issue, service, person or topic; and what each closed, who made it, what undid it.
 
+mod wording;
+
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use wherefore_schema::{Id, Kind, Relation, Time, detail};
@@ -10,24 +12,64 @@ use super::{
     graph::{Grouped, at_end, distinct},
     hits,
     prose::Terms,
-    report::{self, add_party, backed, settled},
+    report::{self, LEAD, Record, add_party},
 };
-use crate::{Finding, Result, args::Topic, subject};
+use crate::{args::Topic, prelude::*};
+
+pub const TOOL: Tool = Tool {
+    name: "pull_requests",
+    description: "The pull requests of an issue, service, person or topic. Of one pull request: what it closed, who \
+        wrote and reviewed it, and what reverted it.",
+    answers: &[PULL_REQUEST.name, CLOSES.name, AUTHOR.name, REVIEWER.name, REVERTED_BY.name, REVERTS.name],
+    forms: &[
+        Form::new("which pull requests changed {subject}"),
+        Form::new("who reviewed {subject}").focus(REVIEWER.name),
+    ],
+    timing: Timing::Events,
+    watched_details: fields![Record { status }, Linked { departed }],
+    ..tool!(Topic, run, wording::word)
+};
+
+const PULL_REQUEST: Role<PullRequest> = Role::new("pull_request");
+const CLOSES: Role<Linked> = Role::new("closes");
+const AUTHOR: Role<Linked> = Role::new("author");
+const REVIEWER: Role<Linked> = Role::new("reviewer");
+const REVERTED_BY: Role<Linked> = Role::new("reverted_by");
+const REVERTS: Role<Linked> = Role::new("reverts");
+/// One that only mentions the subject.
+const MENTIONING: Role<PullRequest> = Role::new(LEAD.name);
+
+details! {
+    struct PullRequest {
+        record: Record,
+        merged_at: Option<Day>,
+        reverted: bool,
+    }
+
+    /// Somebody or something that a pull request links to.
+    struct Linked {
+        departed: bool,
+        pull_request: Option<Id>,
+        /// Their verdict, such as `approved`.
+        review: Option<String>,
+        date: Option<Day>,
+    }
+}
 
 /// Each role, with the relation that gives it and whether that leads out of the pull request.
-const ROLES: &[(&str, Relation, bool)] = &[
-    ("closes", Relation::Closes, true),
-    ("author", Relation::Authored, false),
-    ("reviewer", Relation::Reviewed, false),
-    ("reverted_by", Relation::Reverts, false),
-    ("reverts", Relation::Reverts, true),
+const ROLES: &[(Role<Linked>, Relation, bool)] = &[
+    (CLOSES, Relation::Closes, true),
+    (AUTHOR, Relation::Authored, false),
+    (REVIEWER, Relation::Reviewed, false),
+    (REVERTED_BY, Relation::Reverts, false),
+    (REVERTS, Relation::Reverts, true),
 ];
 
 /// A pull request and the way to it.
 type Reached = (Entity, Vec<Edge>);
 
-pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
-    let focus = args.focus.as_deref().unwrap_or("pull_request");
+fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
+    let focus = args.focus_or(PULL_REQUEST);
     let search = |topic: &str| hits::find(view, &Terms::asked("topic", topic)?, &[Kind::PullRequest]);
     let mut on_topic = args.topic.as_deref().map(search).transpose()?;
     on_topic.iter_mut().for_each(|hits| hits.retain(hits::Hit::is_close));
@@ -36,14 +78,14 @@ pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
             Some(hits) => hits.into_iter().map(|hit| (hit.entity, vec![hit.edge])).collect(),
             None => latest_first(view.all(Kind::PullRequest)?.into_iter().map(|pull| (pull, Vec::new())).collect()),
         };
-        return Ok(vec![settled(report(view, &found, |role| role == focus)?, None, focus)]);
+        return Ok(vec![report(view, &found, |role| role == focus)?.concluded(focus)]);
     };
     subject::each(view, names, &[], |entity| {
         let mut found = latest_first(of_subject(view, entity, focus)?);
         found.retain(|(pull, _)| on_topic.as_ref().is_none_or(|hits| hits.iter().any(|hit| hit.entity.id == pull.id)));
         // Of a person, `author` and `reviewer` say which of their pull requests are meant.
-        let focus = if entity.kind() == Kind::Person && matches!(focus, "author" | "reviewer") {
-            "pull_request"
+        let focus = if entity.kind() == Kind::Person && focus.is_any(&[AUTHOR.any(), REVIEWER.any()]) {
+            PULL_REQUEST.any()
         } else {
             focus
         };
@@ -52,18 +94,18 @@ pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
         if found.is_empty() {
             let mentions = view.incoming(std::slice::from_ref(&entity.id), &[Relation::Mentions])?;
             let leads = latest_first(report::reached(view, &entity.id, mentions, Kind::PullRequest)?);
-            add_pulls(&mut finding, view, "lead", &leads)?;
+            add_pulls(&mut finding, view, MENTIONING, &leads)?;
         }
-        Ok(settled(finding, None, focus))
+        Ok(finding.concluded(focus))
     })
 }
 
-fn of_subject(view: &View, subject: &Entity, focus: &str) -> Result<Vec<Reached>> {
+fn of_subject(view: &View, subject: &Entity, focus: Name) -> Result<Vec<Reached>> {
     let ids = std::slice::from_ref(&subject.id);
     let links: &[Relation] = match subject.kind() {
         Kind::PullRequest => return Ok(vec![(subject.clone(), Vec::new())]),
         Kind::Ticket => &[Relation::Closes],
-        Kind::Person if focus == "reviewer" => &[Relation::Reviewed],
+        Kind::Person if focus.is(REVIEWER) => &[Relation::Reviewed],
         Kind::Person => &[Relation::Authored],
         Kind::Service | Kind::Repository | Kind::Project | Kind::Team => {
             return Ok(touching(view, ids)?.into_iter().map(|(_, pull, path)| (pull, path)).collect());
@@ -107,28 +149,33 @@ fn latest_first(mut found: Vec<Reached>) -> Vec<Reached> {
     found
 }
 
-fn add_pulls(finding: &mut Finding, view: &View, role: &str, found: &[Reached]) -> Result<()> {
+fn add_pulls(finding: &mut Finding, view: &View, role: Role<PullRequest>, found: &[Reached]) -> Result<()> {
     let (view, ids) = (&at_end(view), distinct(found.iter().map(|(pull, _)| &pull.id)));
     let attributes = Grouped::by_start(view.outgoing(&ids, &[Relation::Attribute])?);
     let links = Grouped::by_end(view.incoming(&ids, &[Relation::Authored, Relation::Reverts])?);
     for (pull, path) in found {
         let definition = pull.definition().filter(|_| path.is_empty());
         let [status, merged] = ["status", "merged_at"].map(|name| attributes.attribute(&pull.id, name));
-        finding.add_untyped(view, role, pull, path.iter().chain(&definition));
-        backed(finding, view, status.into_iter().chain(merged).chain(links.all(&pull.id)))
-            .with_date("date", pull.began())
-            .with("status", status.map(Edge::text))
-            .with_date("merged_at", merged.and_then(|edge| edge.text().parse::<Time>().ok()))
-            .with("author", report::names(view, links.of(&pull.id, Relation::Authored))?.map(|names| names.join(", ")))
-            .with("reverted", links.of(&pull.id, Relation::Reverts).next().map(|_| true));
+        let record = Record {
+            date: pull.began().map(Day),
+            status: status.map(|edge| edge.text().into()),
+            author: report::names(view, links.of(&pull.id, Relation::Authored))?.map(|names| names.join(", ")),
+            ..Record::default()
+        };
+        finding.add(view, role, pull, path.iter().chain(&definition)).with(PullRequest {
+            record,
+            merged_at: merged.and_then(|edge| edge.text().parse::<Time>().ok()).map(Day),
+            reverted: links.of(&pull.id, Relation::Reverts).next().is_some(),
+        });
+        finding.back(view, status.into_iter().chain(merged).chain(links.all(&pull.id)));
     }
     Ok(())
 }
 
-fn report(view: &View, found: &[Reached], is_wanted: impl Fn(&str) -> bool) -> Result<Finding> {
+fn report(view: &View, found: &[Reached], is_wanted: impl Fn(Name) -> bool) -> Result<Finding> {
     let mut finding = Finding::default();
-    add_pulls(&mut finding, view, "pull_request", found)?;
-    let roles: Vec<_> = ROLES.iter().filter(|(role, ..)| is_wanted(role)).collect();
+    add_pulls(&mut finding, view, PULL_REQUEST, found)?;
+    let roles: Vec<_> = ROLES.iter().filter(|(role, ..)| is_wanted(role.any())).collect();
     if roles.is_empty() {
         return Ok(finding);
     }
@@ -142,10 +189,12 @@ fn report(view: &View, found: &[Reached], is_wanted: impl Fn(&str) -> bool) -> R
             let edges = if *leads_out { &outgoing } else { &incoming }.of(&pull.id, *relation);
             for edge in edges.filter(|edge| seen.insert(edge.other(&pull.id).clone())) {
                 let other = view.entity(edge.other(&pull.id))?;
-                add_party(&mut finding, view, role, &other, path.iter().chain([edge]))
-                    .with("pull_request", pull.id.as_str())
-                    .with("review", edge.detail(detail::ROLE).filter(|_| *relation == Relation::Reviewed))
-                    .with_date("date", edge.valid.start());
+                add_party(&mut finding, view, *role, &other, path.iter().chain([edge]), |departed| Linked {
+                    departed,
+                    pull_request: Some(pull.id.clone()),
+                    review: edge.detail(detail::ROLE).filter(|_| *relation == Relation::Reviewed).map(Into::into),
+                    date: edge.valid.start().map(Day),
+                });
             }
         }
     }

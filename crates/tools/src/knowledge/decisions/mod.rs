@@ -1,5 +1,7 @@
 //! `decisions`: what was decided about a service, project or topic.
 
+mod wording;
+
 use std::collections::BTreeSet;
 
 use wherefore_schema::{Id, Kind, Relation, Status};
@@ -10,12 +12,38 @@ use super::{
     graph::{Grouped, distinct},
     hits,
     prose::{Stance, Terms},
-    rationale::Reasons,
-    report::{self, add_record},
+    rationale::{Quotes, Reasons},
+    report::{LEAD, Lead, Record, Staleness, add_record},
     staleness::stale_among,
     topic::{OnTopic, decisions_on},
 };
-use crate::{Finding, Outcome, Result, args::Topic, subject};
+use crate::{args::Topic, prelude::*};
+
+pub const TOOL: Tool = Tool {
+    name: "decisions",
+    description: "What was decided about a service, project or topic, or why a technology is used: the decisions in \
+        force with their reasons quoted, and the former ones. With no record, pull requests and threads \
+        are leads.",
+    answers: &[DECISION.name, FORMER_DECISION.name, PROPOSED.name, REJECTED.name, RATIONALE.name],
+    forms: &[Form::new("what was decided about {subject}"), Form::new("why do we use {topic}").focus(RATIONALE.name)],
+    watched_details: fields![Record { status, successor }, Quotes { quote, rationale }],
+    ..tool!(Topic, run, wording::word)
+};
+
+const DECISION: Role<Decision> = Role::new("decision");
+const FORMER_DECISION: Role<Decision> = Role::new("former_decision");
+const PROPOSED: Role<Decision> = Role::new("proposed");
+const REJECTED: Role<Decision> = Role::new("rejected");
+const RATIONALE: Value<Quote> = Value::new("rationale");
+
+details! {
+    struct Decision {
+        record: Record,
+        words: Quotes,
+        stance: Option<Stance>,
+        staleness: Staleness,
+    }
+}
 
 const MOST_PASSING: usize = 4;
 const TALK: &[Kind] = &[Kind::PullRequest, Kind::Ticket, Kind::Message, Kind::Document];
@@ -28,10 +56,10 @@ struct Found {
     stance: Option<Stance>,
 }
 
-pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
     let terms = args.topic.as_deref().map(|topic| Terms::asked("topic", topic)).transpose()?;
     let on_topic = terms.as_ref().map(|terms| decisions_on(view, terms)).transpose()?;
-    let focus = args.focus.as_deref();
+    let focus = args.focus();
     let Some(names) = &args.subject else {
         let (found, passing) = match on_topic {
             Some(on_topic) => split(view, on_topic)?,
@@ -59,7 +87,7 @@ pub(super) fn deciding(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
 }
 
 /// What only names a service is a lead. What chose it, as one chooses a database, comes first.
-fn by_name_too(view: &View, entity: &Entity, mut found: Vec<Found>, focus: Option<&str>) -> Result<Finding> {
+fn by_name_too(view: &View, entity: &Entity, mut found: Vec<Found>, focus: Option<Name>) -> Result<Finding> {
     let terms = Terms::of(&entity.name);
     // A guide called "Terraform" must not hide what was decided about Terraform.
     if entity.kind() == Kind::Document && terms.count() > 0 {
@@ -134,12 +162,12 @@ fn with_standing(view: &View, found: Vec<(Entity, Edge, Option<Stance>)>) -> Res
     Ok(found.into_iter().map(complete).collect())
 }
 
-fn role(view: &View, standing: &Standing) -> &'static str {
+fn role(view: &View, standing: &Standing) -> Role<Decision> {
     match standing.status {
-        _ if in_force(view, standing) => "decision",
-        Status::Proposed => "proposed",
-        Status::Rejected => "rejected",
-        _ => "former_decision",
+        _ if in_force(view, standing) => DECISION,
+        Status::Proposed => PROPOSED,
+        Status::Rejected => REJECTED,
+        _ => FORMER_DECISION,
     }
 }
 
@@ -148,7 +176,7 @@ fn report(
     found: Vec<Found>,
     passing: &[OnTopic],
     terms: Option<&Terms>,
-    focus: Option<&str>,
+    focus: Option<Name>,
 ) -> Result<Finding> {
     let ids = distinct(found.iter().map(|one| &one.decision.id));
     let passages = Grouped::by_start(view.outgoing(&ids, &[Relation::Says])?);
@@ -158,24 +186,21 @@ fn report(
         let (on_topic, links): (Vec<&Edge>, Vec<&Edge>) = path.iter().partition(|edge| edge.relation == Relation::Says);
         let reasons = Reasons::of(passages.all(&decision.id), on_topic.first().copied());
         let role = role(view, standing);
-        if role == "decision" && *stance != Some(Stance::GivesUp) && !std::mem::replace(&mut is_explained, true) {
-            finding
-                .values
-                .extend(reasons.rationale.iter().map(|edge| ("rationale".into(), report::quote(edge).into())));
+        if role == DECISION && *stance != Some(Stance::GivesUp) && !std::mem::replace(&mut is_explained, true) {
+            finding.put(RATIONALE, reasons.quotes().rationale);
         }
         let stale = stale.iter().find(|stale| stale.decision.id == decision.id);
         let path = links.into_iter().chain(reasons.edges());
-        add_record(&mut finding, view, role, decision, path, Some(standing));
-        let item = report::backed(&mut finding, view, stale.iter().flat_map(|stale| &stale.path));
-        reasons.describe(item);
-        item.with("stance", stance.and_then(stance_word))
-            .with("stale_basis", stale.map(|stale| stale.basis.id.as_str()))
-            .with("stale_reason", stale.map(|stale| stale.reason));
+        add_record(&mut finding, view, role, decision, path, Some(standing), |record| Decision {
+            record,
+            words: reasons.quotes(),
+            stance: stance.filter(is_notable),
+            staleness: Staleness::of(stale),
+        });
+        finding.back(view, stale.iter().flat_map(|stale| &stale.path));
     }
-    let is_answered = match focus.unwrap_or("decision") {
-        "rationale" => is_explained,
-        role => finding.has(role),
-    };
+    let asked = focus.unwrap_or(DECISION.any());
+    let is_answered = if asked.is(RATIONALE) { is_explained } else { finding.holds(asked) };
     finding.status = if is_answered { Outcome::Answered } else { Outcome::NotRecorded };
     if !is_explained {
         add_passing(&mut finding, view, &passing[..passing.len().min(MOST_PASSING)])?;
@@ -186,21 +211,17 @@ fn report(
     Ok(finding)
 }
 
-fn stance_word(stance: Stance) -> Option<&'static str> {
-    match stance {
-        Stance::Chooses => Some("chooses"),
-        Stance::GivesUp => Some("gives_up"),
-        Stance::PassesOver => Some("passes_over"),
-        Stance::Rules | Stance::Names => None,
-    }
+fn is_notable(stance: &Stance) -> bool {
+    matches!(stance, Stance::Chooses | Stance::GivesUp | Stance::PassesOver)
 }
 
 fn add_passing(finding: &mut Finding, view: &View, passing: &[OnTopic]) -> Result<()> {
     let standings = view.standing(&distinct(passing.iter().map(|one| &one.decision.id)))?;
     for OnTopic { decision, edge, stance, .. } in passing {
-        add_record(finding, view, "lead", decision, [edge], standings.get(&decision.id))
-            .with("quote", report::quote(edge))
-            .with("stance", stance_word(*stance));
+        add_record(finding, view, LEAD, decision, [edge], standings.get(&decision.id), |record| Lead {
+            stance: Some(*stance).filter(is_notable),
+            ..Lead::quoting(record, edge)
+        });
     }
     Ok(())
 }

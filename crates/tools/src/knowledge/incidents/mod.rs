@@ -1,5 +1,7 @@
 //! `incidents`: what went wrong with something; and of one incident, its reach, cause and resolver.
 
+mod wording;
+
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use wherefore_schema::{Id, Kind, Relation};
@@ -10,10 +12,49 @@ use super::{
     graph::{Grouped, at_end, distinct},
     hits,
     prose::{self, Terms, Words},
-    report::{self, add_party, backed, has_role, settled},
-    why::set_date,
+    report::{self, add_party, has_role},
+    why::{DATE, DATE_INFERRED, set_date},
 };
-use crate::{Finding, Result, args::Topic, subject};
+use crate::{args::Topic, prelude::*};
+
+pub const TOOL: Tool = Tool {
+    name: "incidents",
+    description: "The incidents of a service, team, person or topic, and those that a service caused. Of one \
+        incident: when it was, what it affected, its cause, and who resolved it.",
+    answers: &[INCIDENT.name, CAUSED.name, AFFECTED.name, CAUSE.name, RESOLVER.name, DATE.name],
+    forms: &[Form::new("what incidents has {subject} had"), Form::new("what caused {subject}").focus(CAUSE.name)],
+    timing: Timing::Events,
+    watched_details: fields![Incident { severity, status, cause, quote }, Involved { departed }],
+    watched_values: &[STATED_CAUSE.name, DATE.name],
+    ..tool!(Topic, run, wording::word)
+};
+
+const INCIDENT: Role<Incident> = Role::new("incident");
+const CAUSED: Role<Incident> = Role::new("caused");
+const AFFECTED: Role<Involved> = Role::new("affected");
+const CAUSE: Role<Involved> = Role::new("cause");
+const RESOLVER: Role<Involved> = Role::new("resolver");
+const INVOLVED: [Role<Involved>; 3] = [AFFECTED, CAUSE, RESOLVER];
+/// The cause in the report's words. Asking for `cause` is answered by this or by the role.
+const STATED_CAUSE: Value<Quote> = Value::new(CAUSE.name);
+
+details! {
+    struct Incident {
+        date: Option<Day>,
+        severity: Option<String>,
+        status: Option<String>,
+        caused_by: Vec<Id>,
+        cause: Option<Quote>,
+        possible_cause: Option<Quote>,
+        resolved_by: Vec<String>,
+        quote: Option<Quote>,
+    }
+
+    struct Involved {
+        departed: bool,
+        incident: Option<Id>,
+    }
+}
 
 const QUOTE_BYTES: usize = 420;
 const MOST_LEADS: usize = 3;
@@ -24,8 +65,8 @@ const RELATIONS: &[Relation] = &[Relation::Affects, Relation::CausedBy, Relation
 /// An incident and the way to it.
 type Reached = (Entity, Vec<Edge>);
 
-pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
-    let focus = args.focus.as_deref().unwrap_or("incident");
+fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
+    let focus = args.focus_or(INCIDENT);
     let terms = args.topic.as_deref().map(|topic| Terms::asked("topic", topic)).transpose()?;
     let on_topic = terms.as_ref().map(|terms| on_topic(view, terms)).transpose()?;
     let Some(names) = &args.subject else {
@@ -35,7 +76,7 @@ pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
         };
         let titled: Vec<&Reached> =
             found.iter().filter(|(one, _)| terms.close(&Words::of(&one.name)).is_some()).collect();
-        if focus != "incident" && (1..=MOST_MEANT).contains(&titled.len()) {
+        if !focus.is(INCIDENT) && (1..=MOST_MEANT).contains(&titled.len()) {
             return titled.into_iter().map(|(incident, _)| of_one(view, incident, focus)).collect();
         }
         return Ok(vec![of_several(view, found, focus)?]);
@@ -47,7 +88,7 @@ pub(super) fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
         let mut found = of_subject(view, entity, focus)?;
         found.retain(|(one, _)| on_topic.as_ref().is_none_or(|on| on.iter().any(|(other, _)| other.id == one.id)));
         let mut finding = of_several(view, found, focus)?;
-        if !finding.has("incident") && on_topic.is_none() && focus != "caused" {
+        if !finding.holds(INCIDENT) && on_topic.is_none() && !focus.is(CAUSED) {
             hits::add_mentions(&mut finding, view, entity, &[Kind::Incident])?;
         }
         Ok(finding)
@@ -59,11 +100,11 @@ fn on_topic(view: &View, terms: &Terms) -> Result<Vec<Reached>> {
     Ok(close.map(|hit| (hit.entity, vec![hit.edge])).collect())
 }
 
-fn of_subject(view: &View, subject: &Entity, focus: &str) -> Result<Vec<Reached>> {
+fn of_subject(view: &View, subject: &Entity, focus: Name) -> Result<Vec<Reached>> {
     let ids = std::slice::from_ref(&subject.id);
-    let about = incidents_of(view, ids)?.into_iter().filter(|one| one.caused || focus != "caused");
+    let about = incidents_of(view, ids)?.into_iter().filter(|one| one.caused || !focus.is(CAUSED));
     let mut found: Vec<Reached> = about.map(|one| (one.incident, one.path)).collect();
-    if focus != "caused" {
+    if !focus.is(CAUSED) {
         let links = [Relation::Resolved, Relation::Owns, Relation::AssignedTo, Relation::BasedOn];
         let linked = report::reached(view, &subject.id, view.around(ids, Direction::Both, &links)?, Kind::Incident)?;
         let seen: BTreeSet<Id> = found.iter().map(|(incident, _)| incident.id.clone()).collect();
@@ -78,16 +119,16 @@ fn latest_first(mut found: Vec<Reached>) -> Vec<Reached> {
 }
 
 /// All that is recorded of some incidents.
-struct Facts {
+struct Reports {
     own: Grouped,
     resolvers: Grouped,
 }
 
-impl Facts {
-    fn of(view: &View, ids: &[Id]) -> Result<Facts> {
+impl Reports {
+    fn of(view: &View, ids: &[Id]) -> Result<Reports> {
         let view = at_end(view);
         let own = Grouped::by_start(view.outgoing(ids, RELATIONS)?);
-        Ok(Facts { own, resolvers: Grouped::by_end(view.incoming(ids, &[Relation::Resolved])?) })
+        Ok(Reports { own, resolvers: Grouped::by_end(view.incoming(ids, &[Relation::Resolved])?) })
     }
 
     /// The opening of what its report gives as the cause.
@@ -123,17 +164,17 @@ impl Facts {
         let [severity, status] = ["severity", "status"].map(|name| self.own.attribute(id, name));
         let hinted =
             (causes.is_empty() && stated.is_none()).then(|| self.possible_causes(id).into_iter().next()).flatten();
-        let caused_by: Vec<&str> = causes.iter().map(|edge| edge.other(id).as_str()).collect();
-        finding
-            .add_untyped(view, "incident", incident, path.iter().chain(&definition))
-            .with_date("date", incident.began())
-            .with("severity", severity.map(Edge::text))
-            .with("status", status.map(Edge::text))
-            .with("caused_by", Some(caused_by).filter(|ids| !ids.is_empty()))
-            .with("cause", stated.as_ref().map(report::quote))
-            .with("possible_cause", hinted.as_ref().map(report::quote))
-            .with("resolved_by", report::names(view, resolvers)?)
-            .with("quote", path.last().filter(|edge| edge.relation == Relation::Says).map(report::quote));
+
+        finding.add(view, INCIDENT, incident, path.iter().chain(&definition)).with(Incident {
+            date: incident.began().map(Day),
+            severity: severity.map(|edge| edge.text().into()),
+            status: status.map(|edge| edge.text().into()),
+            caused_by: causes.iter().map(|edge| edge.other(id).clone()).collect(),
+            cause: stated.as_ref().map(report::quoted),
+            possible_cause: hinted.as_ref().map(report::quoted),
+            resolved_by: report::names(view, resolvers)?.unwrap_or_default(),
+            quote: path.last().filter(|edge| edge.relation == Relation::Says).map(report::quoted),
+        });
         finding.back(
             view,
             causes.iter().copied().chain(&stated).chain(&hinted).chain(resolvers).chain(severity).chain(status),
@@ -145,64 +186,76 @@ impl Facts {
     }
 
     /// Adds what an incident leads to, in one role.
-    fn add_role(&self, finding: &mut Finding, view: &View, role: &str, (incident, path): &Reached) -> Result<()> {
+    fn add_role(
+        &self,
+        finding: &mut Finding,
+        view: &View,
+        role: Role<Involved>,
+        (incident, path): &Reached,
+    ) -> Result<()> {
         let edges: Vec<&Edge> = match role {
-            "affected" => self.own.of(&incident.id, Relation::Affects).collect(),
-            "cause" => self.own.of(&incident.id, Relation::CausedBy).collect(),
-            "resolver" => self.resolvers.all(&incident.id).iter().collect(),
-            _ => Vec::new(),
+            _ if role == AFFECTED => self.own.of(&incident.id, Relation::Affects).collect(),
+            _ if role == CAUSE => self.own.of(&incident.id, Relation::CausedBy).collect(),
+            _ => self.resolvers.all(&incident.id).iter().collect(),
         };
         for edge in edges {
             let (entity, path) = (view.entity(edge.other(&incident.id))?, path.iter().chain([edge]));
-            add_party(finding, view, role, &entity, path).with("incident", incident.id.as_str());
+            add_party(finding, view, role, &entity, path, |departed| Involved {
+                departed,
+                incident: Some(incident.id.clone()),
+            });
         }
         Ok(())
     }
 }
 
-fn of_several(view: &View, found: Vec<Reached>, focus: &str) -> Result<Finding> {
-    let facts = Facts::of(view, &distinct(found.iter().map(|(incident, _)| &incident.id)))?;
+fn of_several(view: &View, found: Vec<Reached>, focus: Name) -> Result<Finding> {
+    let facts = Reports::of(view, &distinct(found.iter().map(|(incident, _)| &incident.id)))?;
     let mut finding = Finding::default();
     for one in &found {
         facts.add_incident(&mut finding, view, one)?;
     }
-    for one in &found {
-        facts.add_role(&mut finding, view, focus, one)?;
+    if let Some(role) = INVOLVED.into_iter().find(|role| focus.is(*role)) {
+        found.iter().try_for_each(|one| facts.add_role(&mut finding, view, role, one))?;
     }
-    if let Some((latest, _)) = found.iter().filter(|_| focus == "date").max_by_key(|(incident, _)| incident.began()) {
+    if let Some((latest, _)) = found.iter().filter(|_| focus.is(DATE)).max_by_key(|(incident, _)| incident.began()) {
         set_date(&mut finding, view, latest, &[]);
-        finding.values.remove("date_inferred");
+        finding.values.remove(DATE_INFERRED.name);
     }
-    let is_quoted = focus == "cause" && finding.role("incident").any(|item| item.details.contains_key("cause"));
-    Ok(settled(finding, None, if focus == "caused" || is_quoted { "incident" } else { focus }))
+    let is_quoted = focus.is(CAUSE) && finding.rows(INCIDENT).any(|item| item.details.cause.is_some());
+    Ok(finding.concluded(if focus.is(CAUSED) || is_quoted { INCIDENT.any() } else { focus }))
 }
 
-fn of_one(view: &View, incident: &Entity, focus: &str) -> Result<Finding> {
+fn of_one(view: &View, incident: &Entity, focus: Name) -> Result<Finding> {
     let (ids, reached) = (std::slice::from_ref(&incident.id), (incident.clone(), Vec::new()));
-    let (facts, mut finding) = (Facts::of(view, ids)?, Finding::about(std::slice::from_ref(incident)));
+    let (facts, mut finding) = (Reports::of(view, ids)?, Finding::about(std::slice::from_ref(incident)));
     if incident.definition().is_some() {
         facts.add_incident(&mut finding, view, &reached)?;
     }
-    for role in ["affected", "cause", "resolver"] {
+    for role in INVOLVED {
         facts.add_role(&mut finding, view, role, &reached)?;
     }
     if let Some(stated) = facts.stated_cause(&incident.id) {
-        finding.set("cause", report::quote(&stated));
+        finding.put(STATED_CAUSE, report::quoted(&stated));
         finding.rest_on(view, &stated);
     }
     set_date(&mut finding, view, incident, &at_end(view).outgoing(ids, &[Relation::Dated])?);
-    if !finding.has("cause") && matches!(focus, "cause" | "incident") {
+    if !finding.holds(CAUSE) && focus.is_any(&[CAUSE.any(), INCIDENT.any()]) {
         for sentence in facts.possible_causes(&incident.id) {
-            finding.add_untyped(view, "lead", incident, [&sentence]).with("quote", report::quote(&sentence));
+            finding
+                .add(view, report::LEAD, incident, [&sentence])
+                .with(report::Lead::quoting(Default::default(), &sentence));
         }
     }
     for edge in view.incoming(ids, &[Relation::CausedBy])? {
         let later = view.entity(&edge.from)?;
-        finding.add_untyped(view, "caused", &later, [&edge]);
-        backed(&mut finding, view, &later.definition()).with_date("date", later.began());
+        finding
+            .add(view, CAUSED, &later, [&edge])
+            .with(Incident { date: later.began().map(Day), ..Incident::default() });
+        finding.back(view, &later.definition());
     }
-    if matches!(focus, "cause" | "resolver" | "affected" | "date") && !finding.has(focus) {
-        finding.gap(&incident.id, focus);
+    if focus.is_any(&[CAUSE.any(), RESOLVER.any(), AFFECTED.any(), DATE.any()]) && !finding.holds(focus) {
+        finding.gap(&incident.id, focus.as_str());
     }
-    Ok(settled(finding, None, focus))
+    Ok(finding.concluded(focus))
 }

@@ -1,40 +1,31 @@
-//! `pull_requests`.
+//! A finding of `pull_requests` in words.
 
-use crate::{Finding, Item};
-use wherefore_schema::Kind;
-
-use super::records::{self, MOST_LINES, about, party};
-use crate::wording::{
-    Writer,
-    phrases::{self, Details},
-};
+use super::*;
+use crate::knowledge::wording::{MOST_LINES, about, dated, leads, party};
 
 /// Each role, with the words before its results and the words for its absence.
-const ROLES: &[(&str, &str, &str)] = &[
-    ("author", "was written by", "has no recorded author"),
-    ("reviewer", "was reviewed by", "has no recorded review"),
-    ("closes", "closed", "is not recorded as closing any issue"),
-    ("reverts", "reverted", "is not recorded as reverting anything"),
-    ("reverted_by", "was reverted by", "is not recorded as reverted"),
+const ROLES: &[(Role<Linked>, &str, &str)] = &[
+    (AUTHOR, "was written by", "has no recorded author"),
+    (REVIEWER, "was reviewed by", "has no recorded review"),
+    (CLOSES, "closed", "is not recorded as closing any issue"),
+    (REVERTS, "reverted", "is not recorded as reverting anything"),
+    (REVERTED_BY, "was reverted by", "is not recorded as reverted"),
 ];
 
-pub fn word(w: &Writer, finding: &Finding) {
-    let (kind, total) = (
-        finding.subjects.first().map(|subject| subject.kind),
-        w.total(finding, crate::typed::Name::given("pull_request")),
-    );
-    let asked = finding.focus().filter(|focus| *focus != "pull_request" && kind != Some(Kind::Person));
+pub(super) fn word(w: &Writer, finding: &Finding) {
+    let (kind, total) = (finding.subjects.first().map(|subject| subject.kind), w.total(finding, PULL_REQUEST));
+    let asked = finding.asked().filter(|focus| !focus.is(PULL_REQUEST) && kind != Some(Kind::Person));
     let preposition = match kind {
         Some(Kind::Ticket) => "closing",
-        Some(Kind::Person) if finding.focus() == Some("reviewer") => "reviewed by",
+        Some(Kind::Person) if finding.asks_for(REVIEWER) => "reviewed by",
         Some(Kind::Person) => "by",
         Some(Kind::Service | Kind::Repository | Kind::Project) => "to",
         _ => "connected with",
     };
     let which = format!("{}{}", about(w, finding, preposition), w.filter(finding));
-    let first = finding.role("pull_request").next();
-    match (first, kind) {
-        (None, _) if asked.is_some_and(|role| finding.has(role)) => roles(w, finding, &w.subject(finding), asked),
+    let first = finding.rows(PULL_REQUEST).next();
+    match (&first, kind) {
+        (None, _) if asked.is_some_and(|role| finding.holds(role)) => roles(w, finding, &w.subject(finding), asked),
         (None, _) => w.say(format!("No pull request{which} is recorded{}.", w.then())),
         (Some(_), Some(Kind::PullRequest)) if asked.is_some() => roles(w, finding, &w.subject(finding), asked),
         (Some(pull), Some(Kind::PullRequest)) => {
@@ -54,9 +45,10 @@ pub fn word(w: &Writer, finding: &Finding) {
         (Some(_), _) => {
             let pulls = format!("{}{which}", phrases::count(total, "pull request"));
             w.say(format!("{pulls} {} recorded{}:", phrases::agree(total, "is", "are"), w.then()));
-            w.lines_untyped(finding, "pull_request", MOST_LINES, |pull| {
-                let by = pull.text("author").map(|author| format!(", by {author},")).unwrap_or_default();
-                let reverted = if pull.is("reverted") { " and later reverted" } else { "" };
+            w.lines(finding, PULL_REQUEST, MOST_LINES, |pull| {
+                let by =
+                    pull.details.record.author.as_ref().map(|author| format!(", by {author},")).unwrap_or_default();
+                let reverted = if pull.details.reverted { " and later reverted" } else { "" };
                 format!("{}{by} {}{reverted}{}", phrases::name(&pull.entity), progress(w, pull), w.cite_last(pull))
             });
             if asked.is_some() {
@@ -64,31 +56,31 @@ pub fn word(w: &Writer, finding: &Finding) {
             }
         }
     }
-    records::leads(w, finding, "These mention it:");
+    leads(w, finding, "These mention it:");
 }
 
-fn progress(w: &Writer, pull: &Item) -> String {
-    match (pull.text("merged_at"), pull.text("status").as_deref()) {
+fn progress(w: &Writer, pull: &Row<PullRequest>) -> String {
+    match (pull.details.merged_at, pull.details.record.status.as_deref()) {
         (Some(date), _) => format!("was merged on {date}"),
         (None, Some("merged")) => "was merged".into(),
         (None, Some("closed")) => "was closed without merging".into(),
-        (None, Some(status)) => format!("{} {status}{}", w.be(1), records::dated(pull, "since", "date")),
+        (None, Some(status)) => format!("{} {status}{}", w.be(1), dated("since", pull.details.record.date)),
         (None, None) => "has no recorded state".into(),
     }
 }
 
 /// The role that was asked for, there or not; or all that are there.
-fn roles(w: &Writer, finding: &Finding, subject: &str, asked: Option<&str>) {
+fn roles(w: &Writer, finding: &Finding, subject: &str, asked: Option<Name>) {
     let is_issues = finding.subjects.iter().any(|subject| subject.kind == Kind::Ticket);
-    for (role, before, absence) in ROLES.iter().filter(|(role, ..)| asked.is_none_or(|asked| asked == *role)) {
-        if !finding.has(role) && asked.is_some() {
+    for &(role, before, absence) in ROLES.iter().filter(|(role, ..)| asked.is_none_or(|asked| asked.is(*role))) {
+        if !finding.holds(role) && asked.is_some() {
             w.say(format!("{subject} {absence}{}.", w.then()));
-        } else if finding.has(role) && !(*role == "closes" && is_issues && asked.is_none()) {
-            let each = |item: &Item| match item.text("review") {
+        } else if finding.holds(role) && !(role == CLOSES && is_issues && asked.is_none()) {
+            let each = |item: &Row<Linked>| match &item.details.review {
                 Some(review) => format!("{} ({review}){}", phrases::name(&item.entity), w.cite_last(item)),
-                None => party(w, item),
+                None => party(w, item, item.details.departed),
             };
-            w.say(format!("{subject} {before} {}.", w.some_untyped(finding, role, 8, each)));
+            w.say(format!("{subject} {before} {}.", w.some(finding, role, 8, each)));
         }
     }
 }

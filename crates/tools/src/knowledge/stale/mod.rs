@@ -1,21 +1,77 @@
 //! `stale`: what rests on something that was replaced or contradicted, and the weaker signs of age.
 
+mod wording;
+
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use wherefore_schema::{Id, Kind, Relation, Status, detail};
+use wherefore_schema::{Id, Kind, Relation, Status, Time, detail};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{
     about::{decisions_about, leading_to, parts},
     graph::{Chains, Grouped, at_end, distinct},
     origin::{Trace, traces},
-    report::{self, add_record, backed, has_standing},
+    report::{Record, add_record, has_standing},
     staleness::{Stale, stale_among, stale_decisions},
-    upkeep::{FRESH_DAYS, last_upkeep},
+    upkeep::{Age, FRESH_DAYS, last_upkeep},
 };
-use crate::{Finding, Outcome, Result, args::MaybeAbout, subject};
+use crate::{args::MaybeAbout, prelude::*};
 
-pub(super) fn run(view: &View, args: &MaybeAbout) -> Result<Vec<Finding>> {
+pub const TOOL: Tool = Tool {
+    name: "stale",
+    description: "Decisions in force that rest on something since replaced or contradicted, widest impact first, \
+        with when that happened and when a sync first saw it. Also what is outdated, or unchecked for 90 \
+        days.",
+    answers: &[STALE.name, OUTDATED.name, TO_REVIEW.name, UNVERIFIED.name],
+    forms: &[Form::new("which decisions are stale"), Form::new("what is out of date about {subject}")],
+    watched_details: fields![Record { status, successor }, Outdated { since }],
+    ..tool!(MaybeAbout, run, wording::word)
+};
+
+const STALE: Role<StaleDecision> = Role::new("stale");
+const OUTDATED: Role<Outdated> = Role::new("outdated");
+const TO_REVIEW: Role<ToReview> = Role::new("to_review");
+const UNVERIFIED: Role<Unverified> = Role::new("unverified");
+const UNREMEDIED: Value<usize> = Value::new("unremedied");
+
+details! {
+    struct StaleDecision {
+        effective_at: Option<Day>,
+        detected_at: Option<Time>,
+        lag_days: Option<i64>,
+        basis: Option<Id>,
+        reason: String,
+        by: Option<Id>,
+        through: Option<Id>,
+        affects: Option<Vec<String>>,
+        /// The services that it affects, and all that depend on them.
+        reach: usize,
+        remediation: Option<Id>,
+        reviewed_at: Option<String>,
+    }
+
+    struct Outdated {
+        decision: Option<Id>,
+        successor: Option<Id>,
+        since: Option<Day>,
+        channel: Option<String>,
+        contradicted_by: Option<Id>,
+    }
+
+    struct ToReview {
+        record: Record,
+        service: Option<Id>,
+        /// The stale decision about the same service.
+        beside: Option<Id>,
+    }
+
+    struct Unverified {
+        record: Record,
+        age: Age,
+    }
+}
+
+fn run(view: &View, args: &MaybeAbout) -> Result<Vec<Finding>> {
     let view = &at_end(view);
     let Some(names) = &args.subject else {
         let records = [view.all(Kind::Decision)?, view.all(Kind::Document)?].concat();
@@ -52,7 +108,7 @@ fn assess(view: &View, records: &[Entity], stale: Vec<Stale>) -> Result<Finding>
     let affects = Grouped::by_start(affects);
     add_stale(&mut finding, view, &stale, &affects)?;
     if !stale.is_empty() {
-        finding.set("unremedied", stale.iter().filter(|one| one.remediation.is_none()).count());
+        finding.put(UNREMEDIED, stale.iter().filter(|one| one.remediation.is_none()).count());
     }
     add_outdated(&mut finding, view, &ids, &chains)?;
     add_contradicted(&mut finding, view, &ids, &chains)?;
@@ -87,19 +143,20 @@ fn add_stale(finding: &mut Finding, view: &View, stale: &[Stale], affects: &Grou
         let through = one.path.last().and_then(Edge::to).filter(|id| one.path.len() > 2 && **id != one.basis.id);
         let services: Vec<String> = view.entities(&affected(one))?.into_iter().map(|service| service.name).collect();
         let remediation = |relation| one.remediation.as_ref().filter(|edge| edge.relation == relation);
-        finding.add_untyped(view, "stale", &one.decision, &one.path);
-        backed(finding, view, one.remediation.iter().chain(affects.all(&one.decision.id)))
-            .with_date("effective_at", one.effective_at)
-            .with("detected_at", one.detected_at.to_string())
-            .with("lag_days", lag)
-            .with("basis", one.basis.id.as_str())
-            .with("reason", one.reason)
-            .with("by", one.by.as_ref().map(|by| by.id.as_str()))
-            .with("through", through.map(Id::as_str))
-            .with("affects", services)
-            .with("reach", reach)
-            .with("remediation", remediation(Relation::Remediates).map(|edge| edge.from.as_str()))
-            .with("reviewed_at", remediation(Relation::Attribute).map(Edge::text));
+        finding.add(view, STALE, &one.decision, &one.path).with(StaleDecision {
+            effective_at: one.effective_at.map(Day),
+            detected_at: Some(one.detected_at),
+            lag_days: lag,
+            basis: Some(one.basis.id.clone()),
+            reason: one.reason.into(),
+            by: one.by.as_ref().map(|by| by.id.clone()),
+            through: through.cloned(),
+            affects: Some(services),
+            reach,
+            remediation: remediation(Relation::Remediates).map(|edge| edge.from.clone()),
+            reviewed_at: remediation(Relation::Attribute).map(|edge| edge.text().into()),
+        });
+        finding.back(view, one.remediation.iter().chain(affects.all(&one.decision.id)));
     }
     Ok(())
 }
@@ -144,12 +201,15 @@ fn add_outdated(finding: &mut Finding, view: &View, ids: &[Id], chains: &Chains)
         let (entity, Some(standing)) = (view.entity(end)?, chains.get(record)) else { continue };
         if entity.presence == Presence::Defined && seen.insert(end) {
             let successor = standing.successors.first().map(|next| &next.edge);
-            finding
-                .add_untyped(view, "outdated", &entity, successor.or(standing.stated.as_ref()).into_iter().chain(path))
-                .with("decision", record.as_str())
-                .with("successor", successor.map(|edge| edge.from.as_str()))
-                .with_date("since", standing.since)
-                .with("channel", entity.detail(detail::CHANNEL));
+            finding.add(view, OUTDATED, &entity, successor.or(standing.stated.as_ref()).into_iter().chain(path)).with(
+                Outdated {
+                    decision: Some(record.clone()),
+                    successor: successor.map(|edge| edge.from.clone()),
+                    since: standing.since.map(Day),
+                    channel: entity.detail(detail::CHANNEL).map(Into::into),
+                    contradicted_by: None,
+                },
+            );
         }
     }
     Ok(())
@@ -158,11 +218,13 @@ fn add_outdated(finding: &mut Finding, view: &View, ids: &[Id], chains: &Chains)
 /// Documents in force that a reviewer found contradicted.
 fn add_contradicted(finding: &mut Finding, view: &View, ids: &[Id], chains: &Chains) -> Result<()> {
     let in_force = |id: &&Id| id.kind() == Kind::Document && chains.get(id).is_some_and(|s| s.status.in_force());
-    let mut seen: BTreeSet<Id> = finding.role("outdated").map(|item| item.entity.id.clone()).collect();
+    let mut seen: BTreeSet<Id> = finding.rows(OUTDATED).map(|item| item.entity.id.clone()).collect();
     for edge in view.incoming(&distinct(ids.iter().filter(in_force)), &[Relation::Contradicts])? {
         let document = view.entity(edge.other(&edge.from))?;
         if seen.insert(document.id.clone()) {
-            finding.add_untyped(view, "outdated", &document, [&edge]).with("contradicted_by", edge.from.as_str());
+            finding
+                .add(view, OUTDATED, &document, [&edge])
+                .with(Outdated { contradicted_by: Some(edge.from.clone()), ..Outdated::default() });
         }
     }
     Ok(())
@@ -175,9 +237,11 @@ fn add_to_review(finding: &mut Finding, view: &View, stale: &[Stale], affects: &
         let Some(link) = links.iter().find(|edge| edge.to() == Some(&other.about)) else { continue };
         if other.in_force && seen.insert(other.decision.id.clone()) {
             let path = [*link].into_iter().chain(&other.path);
-            add_record(finding, view, "to_review", &other.decision, path, Some(&other.standing))
-                .with("service", other.about.as_str())
-                .with("beside", link.from.as_str());
+            add_record(finding, view, TO_REVIEW, &other.decision, path, Some(&other.standing), |record| ToReview {
+                record,
+                service: Some(other.about.clone()),
+                beside: Some(link.from.clone()),
+            });
         }
     }
     Ok(())
@@ -189,10 +253,10 @@ fn add_unverified(finding: &mut Finding, view: &View, records: &[&Entity]) -> Re
     aged.retain(|(_, last)| view.moment().days_since(last.at) > FRESH_DAYS);
     aged.sort_by_key(|(_, last)| last.at);
     for (record, last) in aged {
-        report::add_record(finding, view, "unverified", record, [&last.edge], None)
-            .with_date("last_touched", Some(last.at))
-            .with("touched_how", last.how)
-            .with("age", view.moment().days_since(last.at));
+        add_record(finding, view, UNVERIFIED, record, [&last.edge], None, |record| Unverified {
+            record,
+            age: Age::of(view, last),
+        });
     }
     Ok(())
 }
