@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
@@ -14,7 +15,8 @@ test("dist is what the sources give", () => assert.doesNotReject(node("scripts/b
 
 test("the page compiles against the server's own OpenAPI document", async () => {
   const schema = join(scratch, "schema.d.ts");
-  await node("scripts/types.js", (await demo()).url, schema);
+  await node("scripts/types.js", (await demo()).url, scratch);
+  assert.equal(readFileSync("src/api/verbs.json", "utf8"), readFileSync(join(scratch, "verbs.json"), "utf8"));
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
   const program = ts.createProgram(["src/main.tsx"], { ...options, paths: { "#schema": [schema] } });

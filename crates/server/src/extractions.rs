@@ -9,7 +9,7 @@ use std::{
     thread,
 };
 
-use serde_json::{Value, json};
+use serde_json::json;
 use wherefore_ask::Session;
 use wherefore_curation::extraction::{self, Texts};
 use wherefore_store::Workspace;
@@ -24,32 +24,25 @@ pub struct Unread {
 }
 
 pub struct Extractions {
-    settings: Arc<Settings>,
     waiting: Option<SyncSender<Unread>>,
 }
 
 impl Extractions {
     pub fn new(settings: Arc<Settings>) -> Extractions {
         let waiting = settings.model.is_some().then(|| {
-            let (settings, (sender, receiver)) = (settings.clone(), sync_channel(MOST_WAITING));
+            let (sender, receiver) = sync_channel(MOST_WAITING);
             thread::spawn(move || receiver.iter().for_each(|unread| read(&settings, &unread)));
             sender
         });
-        Extractions { settings, waiting }
+        Extractions { waiting }
     }
 
     pub fn submit(&self, unread: Unread) {
-        let mut fields = unread.fields();
+        let (workspace, upload) = (unread.workspace.name().to_owned(), unread.path.clone());
         if self.waiting.as_ref().is_some_and(|waiting| waiting.try_send(unread).is_err()) {
-            fields["error"] = "too many uploads wait for the model; `wherefore extract` can read it later".into();
-            self.settings.log("warn", "extraction", fields);
+            let error = "too many uploads wait for the model; `wherefore extract` can read it later";
+            tracing::warn!(event = "extraction", workspace, upload, error);
         }
-    }
-}
-
-impl Unread {
-    fn fields(&self) -> Value {
-        json!({"workspace": self.workspace.name(), "upload": self.path})
     }
 }
 
@@ -57,19 +50,21 @@ fn read(settings: &Settings, unread: &Unread) {
     let session = Session { model: settings.model.as_deref(), ..Session::new(&*unread.workspace, settings.now()) };
     let outcome =
         catch_unwind(AssertUnwindSafe(|| extraction::extract(&session, Texts::Upload(&unread.path), &mut |_| {})));
-    let mut fields = unread.fields();
-    let error = match outcome {
+    let (event, workspace, upload) = ("extraction", unread.workspace.name(), unread.path.as_str());
+    match outcome {
         Ok(Ok(report)) => {
             let rejected = report.texts.iter().flat_map(|read| &read.rejected);
-            fields["proposed"] = report.texts.iter().map(|read| read.proposed.len()).sum::<usize>().into();
-            fields["rejected"] = rejected.map(|one| format!("{}: {}", one.proposal, one.reason)).collect();
-            fields["tokens"] = report.model.input_tokens.saturating_add(report.model.output_tokens).into();
-            (report.left > 0).then(|| report.model.failures.join("; "))
+            let rejected: Vec<String> = rejected.map(|one| format!("{}: {}", one.proposal, one.reason)).collect();
+            crate::log::outcome!(
+                WARN if report.left > 0,
+                event, workspace, upload,
+                proposed = report.texts.iter().map(|read| read.proposed.len()).sum::<usize>(),
+                rejected.json = %json!(rejected),
+                tokens = report.model.input_tokens.saturating_add(report.model.output_tokens),
+                error = (report.left > 0).then(|| report.model.failures.join("; ")),
+            );
         }
-        Ok(Err(error)) => Some(error.to_string()),
-        Err(_) => Some("the extraction panicked".into()),
-    };
-    let level = if error.is_some() { "warn" } else { "info" };
-    fields["error"] = error.into();
-    settings.log(level, "extraction", fields);
+        Ok(Err(error)) => tracing::warn!(event, workspace, upload, %error),
+        Err(_) => tracing::warn!(event, workspace, upload, error = "the extraction panicked"),
+    }
 }

@@ -10,13 +10,14 @@ use crate::{Code, Result, openapi};
 
 const OPTIONS: [&str; 5] = ["as_of", "known_at", "limit", "offset", "explain"];
 
+#[derive(Clone)]
 pub enum Inquiry {
     Question(Question),
     Tool { name: String, args: Map<String, Value>, options: Options },
 }
 
 /// A question, and how it is to be answered.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Question {
     /// In plain English. It may carry its own date.
@@ -41,6 +42,12 @@ impl Inquiry {
             options = options.or(&one.map_err(|error| Code::BadRequest.says(format!("{name}: {error}")))?);
         }
         Ok(Inquiry::Tool { name: name.into(), args, options })
+    }
+
+    pub(crate) fn with_limit(mut self, limit: usize) -> Inquiry {
+        let (Inquiry::Question(Question { options, .. }) | Inquiry::Tool { options, .. }) = &mut self;
+        options.limit = Some(limit);
+        self
     }
 
     pub fn put_to(self, session: &Session, on_step: &mut dyn FnMut(&Step)) -> Result<Answer> {

@@ -2,7 +2,8 @@
 
 use schemars::{SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
-use wherefore_tools::CATALOGUE;
+use wherefore_schema::Relation;
+use wherefore_tools::{CATALOGUE, typed, wording::Verbs};
 
 use crate::{
     error::ErrorBody,
@@ -37,6 +38,9 @@ pub fn document(routes: &[Route]) -> Value {
         }
     }
     let mut schemas = outputs.take_definitions(true);
+    schemas.extend(vocabulary());
+    schemas["Relation"]["x-verbs"] =
+        Relation::between_entities().map(|relation| (relation.as_str(), json!(Verbs::of(relation)))).collect();
     schemas.sort_keys();
     json!({
         "openapi": "3.1.0",
@@ -59,6 +63,25 @@ pub fn document(routes: &[Route]) -> Value {
     })
 }
 
+/// The names that tools use in findings, for clients that check their own spelling.
+fn vocabulary() -> [(String, Value); 2] {
+    let mut answers: Vec<&str> = CATALOGUE.iter().flat_map(|tool| tool.answers).copied().collect();
+    answers.sort_unstable();
+    answers.dedup();
+    let details: Map<_, _> =
+        typed::detail_types().into_iter().map(|(name, types)| (name.into(), json!({"type": types}))).collect();
+    [
+        (
+            "Focus".into(),
+            json!({"description": "The roles and values that `focus` may name.", "type": "string", "enum": answers}),
+        ),
+        (
+            "Details".into(),
+            json!({"description": "The details that a result may have.", "type": "object", "properties": details}),
+        ),
+    ]
+}
+
 fn operation(route: &Route, path: &str, outputs: &mut SchemaGenerator) -> Value {
     let mut operation = json!({"operationId": route.id, "description": route.about});
     match route.needs {
@@ -78,6 +101,7 @@ fn operation(route: &Route, path: &str, outputs: &mut SchemaGenerator) -> Value 
         }
         Takes::ToolArguments => {}
     }
+    parameters.extend(route.query.iter().flat_map(|describe| query_parameters(&input(*describe))));
     operation["parameters"] = parameters.into();
     let content = match route.gives {
         Gives::Json(describe) => json!({"application/json": {"schema": describe(outputs)}}),

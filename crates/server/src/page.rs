@@ -1,6 +1,10 @@
 //! The web page's files, which are compiled in.
 
-use std::{io::Write, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    io::Write,
+    sync::{LazyLock, OnceLock},
+};
 
 use axum::{
     http::{HeaderMap, StatusCode, header},
@@ -8,28 +12,23 @@ use axum::{
 };
 use flate2::{Compression, write::GzEncoder};
 
-use crate::keys;
-
-const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
+#[derive(rust_embed::Embed)]
+#[folder = "../../web/dist"]
+struct Files;
 
 /// Sent with every response: nothing runs or loads that is not one of these files.
 pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
-/// What is worked out for a file when it is first asked for.
-struct Prepared {
-    tag: String,
-    /// `None` if it would be no smaller.
-    gzipped: Option<Vec<u8>>,
-}
-
-static PREPARED: [OnceLock<Prepared>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
+/// Each file is compressed when it is first asked for.
+static GZIPPED: LazyLock<BTreeMap<String, OnceLock<Option<Vec<u8>>>>> =
+    LazyLock::new(|| Files::iter().map(|path| (path.into(), OnceLock::new())).collect());
 
 pub fn file(path: &str, request: &HeaderMap) -> Option<Response> {
-    let path = if path == "/" { "/index.html" } else { path };
-    let index = FILES.iter().position(|(name, _)| *name == path)?;
-    let bytes = FILES[index].1;
-    let Prepared { tag, gzipped } = PREPARED[index].get_or_init(|| prepare(bytes));
+    let path = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let file = Files::get(path)?;
+    let gzipped = GZIPPED.get(path)?.get_or_init(|| gzip(&file.data));
+    let tag = &format!("W/\"{:x}\"", u64::from_be_bytes(*file.metadata.sha256_hash().first_chunk()?));
     let lists = |name, item: &str| {
         let lines = request.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
         lines.flat_map(|line| line.split(',')).any(|listed| listed.trim() == item)
@@ -45,17 +44,14 @@ pub fn file(path: &str, request: &HeaderMap) -> Option<Response> {
         Some(gzipped) if lists(header::ACCEPT_ENCODING, "gzip") => {
             (headers, [(header::CONTENT_ENCODING, "gzip")], gzipped.as_slice()).into_response()
         }
-        _ => (headers, bytes).into_response(),
+        _ => (headers, file.data).into_response(),
     })
 }
 
-fn prepare(bytes: &[u8]) -> Prepared {
+/// `None` if it would be no smaller.
+fn gzip(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    let gzipped = encoder.write_all(bytes).and_then(|()| encoder.finish()).ok();
-    Prepared {
-        tag: format!("W/\"{}\"", &keys::sha256(bytes)[..16]),
-        gzipped: gzipped.filter(|gzipped| gzipped.len() < bytes.len()),
-    }
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).ok().filter(|gzipped| gzipped.len() < bytes.len())
 }
 
 fn media_type(path: &str) -> &'static str {

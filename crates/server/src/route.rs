@@ -22,6 +22,8 @@ pub struct Route {
     pub about: &'static str,
     pub needs: Needs,
     pub takes: Takes,
+    /// The query of a route that takes a body.
+    pub query: Option<Describe>,
     pub gives: Gives,
     pub status: StatusCode,
     pub run: Run,
@@ -137,6 +139,7 @@ impl Route {
             about: "",
             needs,
             takes,
+            query: None,
             gives,
             status: StatusCode::OK,
             run,
@@ -149,6 +152,10 @@ impl Route {
 
     pub fn taking(self, takes: Takes) -> Route {
         Route { takes, ..self }
+    }
+
+    pub fn with_query<Q: JsonSchema>(self) -> Route {
+        Route { query: Some(Q::json_schema), ..self }
     }
 
     pub fn in_background(self) -> Route {

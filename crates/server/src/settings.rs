@@ -6,7 +6,6 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use serde_json::{Value, json};
 use wherefore_ask::llm::Model;
 use wherefore_schema::{Time, limits::Limits};
 use wherefore_store::Store;
@@ -32,8 +31,6 @@ pub struct Settings {
     /// How many may wait for a worker.
     pub queue: usize,
     pub connections: usize,
-    /// Hears of each event, as one flat JSON object.
-    pub log: Arc<dyn Fn(&Value) + Send + Sync>,
 }
 
 impl Settings {
@@ -50,7 +47,6 @@ impl Settings {
             workers: thread::available_parallelism().map_or(4, |cores| (cores.get() * 2).clamp(4, 16)),
             queue: 256,
             connections: 512,
-            log: Arc::new(|_| {}),
         }
     }
 
@@ -65,16 +61,8 @@ impl Settings {
     pub(crate) fn now(&self) -> Time {
         self.now.unwrap_or_else(clock)
     }
-
-    pub(crate) fn log(&self, level: &str, event: &str, fields: Value) {
-        let mut line = json!({"time": clock(), "level": level, "event": event});
-        for (name, value) in fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-            line[name] = value.clone();
-        }
-        (self.log)(&line);
-    }
 }
 
-fn clock() -> Time {
+pub(crate) fn clock() -> Time {
     Time(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs() as i64))
 }

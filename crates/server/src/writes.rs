@@ -152,7 +152,7 @@ impl Writes {
                 drop(board);
                 is_round = true;
                 if let Err(error) = self.queue_round() {
-                    self.settings.log("error", "sync", json!({"error": error.to_string()}));
+                    tracing::error!(event = "sync", %error);
                 }
             } else {
                 let wait = due.map_or(PATIENCE, |due| due.saturating_duration_since(Instant::now()));
@@ -171,7 +171,7 @@ impl Writes {
         let (board, _) =
             self.changed.wait_timeout_while(board, patience, is_working).unwrap_or_else(PoisonError::into_inner);
         for (workspace, path) in board.waiting.iter().map(Job::subject).chain(board.running.clone().map(|job| job.0)) {
-            self.settings.log("warn", "abandoned", json!({"workspace": workspace, "upload": path}));
+            tracing::warn!(event = "abandoned", workspace, upload = path);
         }
     }
 
@@ -196,22 +196,22 @@ impl Writes {
         let unread = kept.map(|upload| Unread { workspace: job.workspace.clone(), path: upload.path.clone() });
         let outcome = catch_unwind(AssertUnwindSafe(|| self.sync(job)));
         let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("the sync panicked")));
-        let mut fields = json!({"workspace": subject.0, "upload": subject.1, "ms": started.elapsed().as_millis()});
-        let level = match &outcome {
+        let (workspace, upload, ms) = (subject.0.as_str(), subject.1.as_deref(), started.elapsed().as_millis() as u64);
+        let event = if upload.is_some() { "upload" } else { "sync" };
+        match &outcome {
             Ok(report) => {
                 let failing = report.sources.iter().filter(|source| source.error.is_some());
-                fields["revision"] = report.revision.into();
-                fields["facts_added"] = report.facts_added.into();
-                fields["facts_retracted"] = report.facts_retracted.into();
-                fields["failing"] = failing.map(|source| source.name.clone()).collect();
-                if report.has_failures() { "warn" } else { "info" }
+                crate::log::outcome!(
+                    WARN if report.has_failures(),
+                    event, workspace, upload, ms,
+                    revision = report.revision,
+                    facts_added = report.facts_added,
+                    facts_retracted = report.facts_retracted,
+                    failing.json = %json!(failing.map(|source| &source.name).collect::<Vec<_>>()),
+                );
             }
-            Err(error) => {
-                fields["error"] = error.to_string().into();
-                "error"
-            }
-        };
-        self.settings.log(level, if subject.1.is_some() { "upload" } else { "sync" }, fields);
+            Err(error) => tracing::error!(event, workspace, upload, ms, %error),
+        }
         if let Some(unread) = unread.filter(|_| outcome.is_ok()) {
             self.extractions.submit(unread);
         }

@@ -61,6 +61,7 @@ impl Scalar for Names {
 macro_rules! arguments {
     ($($(#[$doc:meta])* $vis:vis struct $name:ident { $($fields:tt)* })*) => {$(
         $crate::typed::details! {
+            @unlisted
             $(#[$doc])*
             #[derive(serde::Deserialize, schemars::JsonSchema)]
             #[serde(deny_unknown_fields)]

@@ -1,41 +1,44 @@
 import type { ComponentChildren } from "preact";
-import type { Answer, Entity } from "../api/types";
+import type { Answer, Block, Span } from "../api/types";
 import { toEntity } from "../lib/address";
-import { isTime } from "../lib/dates";
 import { Icon } from "../ui/Icon";
 import { useFirst } from "../ui/layout";
 import { Cite } from "./Cite";
 
-type Inline = (line: string) => ComponentChildren;
+type Props = { answer: Answer; omitsSuggestions?: boolean };
 
-/** An answer's text. It is never read as markup: only our own lists, citations and the names it cites are picked out. */
-export function Prose({ answer, text = answer.text }: { answer: Answer; text?: string }) {
-  const inline = inliner(answer);
-  const blocks = text.match(/(?:^- .*\n?)+|^.+/gm) ?? [];
-  return (
-    <div class="prose">
-      {blocks.map((block, index) => {
-        const key = `${index} ${block}`;
-        if (block.startsWith("- ")) return <List key={key} lines={block.trimEnd().split("\n")} inline={inline} />;
-        if (!block.startsWith("Note: ")) return <p key={key}>{inline(block)}</p>;
+/** An answer's text, drawn from the blocks and spans that the server sends with it. */
+export function Prose({ answer, omitsSuggestions }: Props) {
+  const inline = (spans: Span[]) => spans.map((span) => drawn(span, answer));
+  const block = (block: Block) => {
+    switch (block.type) {
+      case "paragraph":
+        return <p>{inline(block.spans)}</p>;
+      case "code":
+        return <pre>{block.text}</pre>;
+      case "list": {
+        const entries = block.entries.filter((entry) => !(omitsSuggestions && entry.is_suggestion));
+        return entries.length > 0 && <List entries={entries.map((entry) => inline(entry.spans))} />;
+      }
+      case "note":
         return (
-          <p key={key} class="caveat">
+          <p class="caveat">
             <Icon name="info" />
-            <span>Note: {inline(block.slice(6))}</span>
+            <span>Note: {inline(block.spans)}</span>
           </p>
         );
-      })}
-    </div>
-  );
+    }
+  };
+  return <div class="prose">{answer.layout?.map(block)}</div>;
 }
 
-function List({ lines, inline }: { lines: string[]; inline: Inline }) {
-  const [first, more] = useFirst(lines, 8);
+function List({ entries }: { entries: ComponentChildren[] }) {
+  const [first, more] = useFirst([...entries.entries()], 8);
   return (
     <div>
       <ul>
-        {first.map((line) => (
-          <li key={line}>{inline(line.slice(2))}</li>
+        {first.map(([place, entry]) => (
+          <li key={place}>{entry}</li>
         ))}
       </ul>
       {more}
@@ -43,53 +46,21 @@ function List({ lines, inline }: { lines: string[]; inline: Inline }) {
   );
 }
 
-/** The names that stand for one entity only. */
-function names({ entities, findings }: Answer): Map<string, Entity> {
-  const [named, shared] = [new Map<string, Entity>(), new Set<string>()];
-  for (const entity of [...Object.values(entities), ...findings.flatMap((finding) => finding.subjects ?? [])]) {
-    for (const name of [entity.label, entity.name]) {
-      if (!name || entity.kind === "message") continue;
-      if ((named.get(name) ?? entity).id !== entity.id) shared.add(name);
-      named.set(name, entity);
-    }
-  }
-  return new Map([...named].filter(([name]) => !shared.has(name)));
-}
-
-/** A pattern for the longest of some texts. */
-function anyOf(texts: string[]): string {
-  const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  return (
-    texts
-      .toSorted((a, b) => b.length - a.length)
-      .map(literal)
-      .join("|") || "(?!)"
-  );
-}
-
-function inliner(answer: Answer): Inline {
-  const named = names(answer);
-  // A quotation is taken whole: the names and dates in it are its source's words.
-  const patterns = [
-    '"[^"]*"',
-    "`[^`]+`",
-    String.raw` ?\[\d+\]`,
-    String.raw`\b\d{4}-\d\d-\d\d\b`,
-    String.raw`(?<![\p{L}\d/_-])(?:${anyOf([...named.keys()])})(?![\p{L}\d/_-])`,
-  ];
-  const parts = new RegExp(`(${patterns.join("|")})`, "u");
-  const piece = (part: string) => {
-    const cited = /^ ?\[\d+\]$/.test(part) && answer.citations[Number(part.replace(/\D/g, "")) - 1];
-    if (cited)
+function drawn(span: Span, answer: Answer) {
+  switch (span.type) {
+    case "text":
+      return span.text;
+    case "code":
+      return <code>{span.text}</code>;
+    case "date":
+      return <time>{span.text}</time>;
+    case "entity":
+      return <a href={toEntity(span.id)}>{span.text}</a>;
+    case "citation":
       return (
         <span class="joined">
-          <Cite id={cited} among={answer} />
+          <Cite id={span.fact} among={answer} />
         </span>
       );
-    const entity = named.get(part) ?? named.get(part.replace(/^"(.*)"$/, "$1"));
-    if (entity) return <a href={toEntity(entity.id)}>{part}</a>;
-    if (/^`[^`]+`$/.test(part)) return <code>{part.slice(1, -1)}</code>;
-    return isTime(part) ? <time>{part}</time> : part;
-  };
-  return (line) => line.split(parts).map((part, index) => (index % 2 ? piece(part) : part));
+  }
 }

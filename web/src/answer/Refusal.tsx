@@ -25,19 +25,14 @@ export function Refusal({
   const refusal = REFUSALS[answer.status];
   if (!refusal) return null;
   const { suggestions } = answer;
-  // The text lists the suggestions for readers who can't click them.
-  const isOffered = (line: string) => suggestions.some(({ text }) => line.startsWith(`- ${text}`));
-  const text = answer.text
-    .split("\n")
-    .filter((line) => !isOffered(line))
-    .join("\n");
+
   return (
     <div class="card refusal" data-status={answer.status}>
       <h2>
         <Icon name={refusal.icon} />
         {refusal.title}
       </h2>
-      <Prose answer={answer} text={text} />
+      <Prose answer={answer} omitsSuggestions />
       {suggestions.length > 0 && (
         <nav class="choices" aria-label={refusal.offer}>
           {suggestions.map(({ text, entity, question }) => (

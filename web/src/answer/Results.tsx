@@ -29,7 +29,7 @@ export function Results({ items, answer, total = items.length }: { items: Item[]
 }
 
 function Result({ item, answer }: { item: Item; answer: Answer }) {
-  const quote = QUOTES.map((name) => text(item, name)).find(Boolean);
+  const quote = QUOTES.map((name) => shown(item.details[name])).find(Boolean);
   const details = Object.entries(item.details).filter(
     ([name, value]) => !UNSHOWN.includes(name) && value !== false && shown(value),
   );

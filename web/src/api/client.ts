@@ -40,11 +40,11 @@ export class Client {
   }
 
   tool(name: string, args: Record<string, unknown>) {
-    return json<Answer>(this.path("/tools/{name}", name), this.posting(args));
+    return json<Answer>(`${this.path("/tools/{name}", name)}?layout=true`, this.posting(args));
   }
 
   async ask(question: Question, onStep: (step: Step) => void): Promise<Answer> {
-    const response = await send(this.path("/ask"), this.posting(question, "text/event-stream"));
+    const response = await send(`${this.path("/ask")}?layout=true`, this.posting(question, "text/event-stream"));
     let answer: Answer | undefined;
     for await (const { name, data } of events(response)) {
       if (name === "step") onStep(JSON.parse(data));

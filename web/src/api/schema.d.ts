@@ -194,6 +194,9 @@ export interface components {
             offset?: number | null;
             model?: components["schemas"]["ModelTranscript"] | null;
         };
+        AnswerWithLayout: components["schemas"]["Answer"] & {
+            layout?: components["schemas"]["Block"][];
+        };
         Basis: {
             workspace: string;
             as_of: string;
@@ -210,6 +213,19 @@ export interface components {
         Bearing: {
             entity: components["schemas"]["EntityRef"];
             reasons: string[];
+        };
+        Block: {
+            type: "paragraph";
+            spans: components["schemas"]["Span"][];
+        } | {
+            type: "note";
+            spans: components["schemas"]["Span"][];
+        } | {
+            type: "list";
+            entries: components["schemas"]["ListEntry"][];
+        } | {
+            type: "code";
+            text: string;
         };
         Changes: {
             facts_added: number;
@@ -248,6 +264,114 @@ export interface components {
             revision: number;
             evidence: components["schemas"]["Evidence"][];
             evidence_total?: number | null;
+        };
+        Details: {
+            active_people?: number;
+            affects?: unknown[];
+            after?: unknown[];
+            age?: number;
+            as?: string;
+            at?: string;
+            author?: string;
+            authors?: unknown[];
+            basis?: string;
+            before?: unknown[];
+            beside?: string;
+            by?: string;
+            cause?: string;
+            caused?: boolean;
+            caused_by?: unknown[];
+            channel?: string;
+            check?: string;
+            cited_by?: number;
+            commit?: string;
+            commits?: number;
+            commits_by_subject?: Record<string, never>;
+            committer?: boolean;
+            confirmed?: boolean;
+            conflict?: boolean;
+            context?: string;
+            contradicted_by?: string;
+            cross_team?: boolean;
+            date?: string;
+            decision?: string;
+            departed?: boolean;
+            depth?: number;
+            detected_at?: string;
+            direction?: string;
+            effective_at?: string;
+            files?: number;
+            first?: string;
+            first_quote?: string;
+            first_since?: string;
+            for?: string;
+            from?: string;
+            hops?: number;
+            incident?: string;
+            into?: string;
+            key_people?: string;
+            kind?: string;
+            lag_days?: number;
+            last_active?: string;
+            last_touched?: string;
+            left?: string;
+            members?: number;
+            merged_at?: string;
+            note?: string;
+            on_call?: string;
+            owner?: string;
+            partly?: boolean;
+            person?: string;
+            possible_cause?: string;
+            pull_request?: string;
+            quote?: string;
+            rationale?: string;
+            reach?: number;
+            reason?: string;
+            recent_commits?: number;
+            relation?: string;
+            remaining?: string;
+            remediation?: string;
+            removed?: boolean;
+            reports?: number;
+            resolved_by?: unknown[];
+            reverted?: boolean;
+            review?: string;
+            reviewed_at?: string;
+            role?: string;
+            rule?: string;
+            second?: string;
+            second_quote?: string;
+            service?: string;
+            services?: number;
+            severity?: string;
+            share?: number;
+            since?: string;
+            sole_expert_services?: string;
+            sole_experts?: number;
+            stale?: boolean;
+            stale_basis?: string;
+            stale_decision_names?: string;
+            stale_decisions?: number;
+            stale_reason?: string;
+            stance?: string;
+            stand_in?: string;
+            stated_status?: string;
+            status?: string;
+            still_holds?: boolean;
+            subject?: string;
+            successor?: string;
+            summary?: string;
+            team?: string;
+            through?: unknown[] | string;
+            tier?: string;
+            touched_how?: string;
+            type?: string;
+            unstaffed?: number;
+            unstaffed_services?: string;
+            until?: string;
+            unverified?: boolean;
+            what?: string;
         };
         Doubt: "replacement" | "reversal" | "value" | "owner" | "identity" | "extraction";
         EntityRef: {
@@ -314,6 +438,7 @@ export interface components {
             };
             caveats: string[];
         };
+        Focus: "above" | "affected" | "amended_by" | "amends" | "at_risk" | "attributes" | "author" | "basis" | "below" | "bus_factor" | "candidate" | "cause" | "caused" | "changed" | "closes" | "connected" | "contact" | "count" | "covered" | "current" | "date" | "decider" | "decision" | "dependency" | "dependent" | "document" | "expert" | "finding" | "former_decision" | "former_member" | "former_owner" | "former_team" | "formerly_owned" | "hand_over" | "hops" | "incident" | "investigation" | "joins" | "key_person" | "manager" | "match" | "member" | "new_dependency" | "next_shift" | "on_call" | "on_call_for" | "on_rotation" | "origin" | "originator" | "orphaned" | "outdated" | "owned" | "owner" | "parent" | "passage" | "predecessor" | "project" | "proposed" | "pull_request" | "quote" | "rationale" | "reading" | "recommended" | "rejected" | "related" | "report" | "resolver" | "reverted_by" | "reverts" | "reviewer" | "risk" | "shared_dependency" | "stale" | "stand_in" | "status" | "subteam" | "successor" | "team" | "to_review" | "top_contributor" | "unverified" | "value" | "weakened" | "worked_on";
         Gap: {
             about: string;
             missing: string;
@@ -330,6 +455,9 @@ export interface components {
             still_holds: boolean;
             answer: components["schemas"]["Answer"];
         };
+        InvestigationWithLayout: components["schemas"]["Investigation"] & {
+            layout?: components["schemas"]["Block"][];
+        };
         Investigations: {
             investigations: components["schemas"]["Related"][];
             total: number;
@@ -343,7 +471,7 @@ export interface components {
             path: string[];
             support?: string[];
         };
-        Kind: "person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate";
+        Kind: "person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate" | "package" | "file";
         Link: {
             id: string;
             from: string;
@@ -358,6 +486,10 @@ export interface components {
             outgoing: boolean;
             facts: string[];
             total: number;
+        };
+        ListEntry: {
+            spans: components["schemas"]["Span"][];
+            is_suggestion: boolean;
         };
         Membership: {
             name: string;
@@ -459,7 +591,7 @@ export interface components {
             saved_at: string;
             still_holds: boolean;
         };
-        Relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+        Relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "REQUIRES" | "PUBLISHES" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "HOSTED_IN" | "DEPLOYED" | "RULES" | "CONTAINS" | "CHANGE_LOG" | "LOGGED";
         Removed: {
             id: string;
         };
@@ -501,6 +633,23 @@ export interface components {
         };
         Sources: {
             sources: components["schemas"]["Source"][];
+        };
+        Span: {
+            type: "text";
+            text: string;
+        } | {
+            type: "code";
+            text: string;
+        } | {
+            type: "date";
+            text: string;
+        } | {
+            type: "entity";
+            text: string;
+            id: string;
+        } | {
+            type: "citation";
+            fact: string;
         };
         State: ("confirmed" | "rejected") | "open" | "settled";
         Status: "proposed" | "accepted" | "rejected" | "deprecated" | "superseded" | "unknown";
@@ -693,6 +842,9 @@ export interface operations {
     };
     ask: {
         parameters: {
+            query?: {
+                layout?: boolean;
+            };
             path: {
                 workspace: string;
             };
@@ -717,7 +869,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Answer"];
+                    "application/json": components["schemas"]["AnswerWithLayout"];
                     "text/event-stream": unknown;
                 };
             };
@@ -752,7 +904,7 @@ export interface operations {
         parameters: {
             query: {
                 text: string;
-                kind?: "person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate";
+                kind?: "person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate" | "package" | "file";
                 limit?: number;
                 as_of?: string;
             };
@@ -809,7 +961,7 @@ export interface operations {
                 "application/json": {
                     ids?: string[];
                     depth?: number;
-                    kinds?: ("person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate")[];
+                    kinds?: ("person" | "team" | "service" | "repository" | "area" | "project" | "decision" | "document" | "incident" | "pull_request" | "ticket" | "message" | "investigation" | "candidate" | "package" | "file")[];
                     limit?: number;
                     as_of?: string;
                     known_at?: string;
@@ -834,7 +986,7 @@ export interface operations {
             query: {
                 fact: string;
                 from: string;
-                relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "REQUIRES" | "PUBLISHES" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "HOSTED_IN" | "DEPLOYED" | "RULES" | "CONTAINS" | "CHANGE_LOG" | "LOGGED";
                 as_of?: string;
                 known_at?: string;
             };
@@ -1302,6 +1454,9 @@ export interface operations {
     };
     get_investigation: {
         parameters: {
+            query?: {
+                layout?: boolean;
+            };
             path: {
                 workspace: string;
                 id: string;
@@ -1313,7 +1468,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Investigation"];
+                    "application/json": components["schemas"]["InvestigationWithLayout"];
                 };
             };
             "4XX": components["responses"]["Error"];
@@ -1363,7 +1518,7 @@ export interface operations {
                         deleted?: boolean;
                         before?: {
                             from: string;
-                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "REQUIRES" | "PUBLISHES" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "HOSTED_IN" | "DEPLOYED" | "RULES" | "CONTAINS" | "CHANGE_LOG" | "LOGGED";
                             to?: string | null;
                             value?: string;
                             line?: number | null;
@@ -1371,7 +1526,7 @@ export interface operations {
                         }[];
                         after?: {
                             from: string;
-                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "REQUIRES" | "PUBLISHES" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "HOSTED_IN" | "DEPLOYED" | "RULES" | "CONTAINS" | "CHANGE_LOG" | "LOGGED";
                             to?: string | null;
                             value?: string;
                             line?: number | null;
@@ -1393,7 +1548,7 @@ export interface operations {
                         };
                         owners: {
                             from: string;
-                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "RULES" | "CONTAINS" | "CHANGE_LOG";
+                            relation: ("OWNS" | "MEMBER_OF" | "REPORTS_TO" | "USES" | "DECIDED" | "AUTHORED" | "BASED_ON" | "AFFECTS" | "CAUSED_BY" | "RESOLVED" | "DOCUMENTS" | "CLOSES" | "REVERTS" | "ASSIGNED_TO" | "REMEDIATES" | "CITED") | "SAME_AS" | "DISTINCT_FROM" | "PART_OF" | "ON_CALL_FOR" | "WORKED_ON" | "DEPENDS_ON" | "REQUIRES" | "PUBLISHES" | "CODE_IN" | "SUPERSEDES" | "AMENDS" | "CONTRADICTS" | "MENTIONS" | "REPLIES_TO" | "REVIEWED" | "CONCERNS" | "DEFINED" | "NAMED" | "NUMBERED" | "ATTRIBUTE" | "STATUS" | "DATED" | "SAYS" | "LEFT" | "REFERENCE" | "NAMES_HOST" | "HOSTED_IN" | "DEPLOYED" | "RULES" | "CONTAINS" | "CHANGE_LOG" | "LOGGED";
                             to?: string | null;
                             value?: string;
                             line?: number | null;

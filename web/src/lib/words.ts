@@ -1,4 +1,5 @@
-import type { Entity, Evidence, Fact, Facts, Item, Kind, Relation } from "../api/types";
+import type { Details, Entity, Evidence, Fact, Facts, Item, Kind, Relation } from "../api/types";
+import VERBS from "../api/verbs.json";
 import { day, isTime } from "./dates";
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -21,10 +22,12 @@ export const KINDS: Kind[] = [
   "incident",
   "project",
   "repository",
+  "package",
   "ticket",
   "pull_request",
   "area",
   "message",
+  "file",
 ];
 
 export const inventory = (counts: Record<string, number>, most = KINDS.length) =>
@@ -37,38 +40,11 @@ export const clip = (text: string, most: number) =>
 export const shortName = (entity: Entity) => entity.label ?? entity.name;
 export const fullName = ({ label, name }: Entity) => (label && label !== name ? `${label} ${name}` : name);
 
-/** How a link reads from its start, and from its end. */
-const READINGS: Partial<Record<Relation, [string, string]>> = {
-  OWNS: ["owns", "owned by"],
-  MEMBER_OF: ["member of", "has member"],
-  PART_OF: ["part of", "includes"],
-  REPORTS_TO: ["reports to", "manages"],
-  ON_CALL_FOR: ["on call for", "on call"],
-  WORKED_ON: ["worked on", "worked on by"],
-  DEPENDS_ON: ["depends on", "needed by"],
-  USES: ["uses", "used by"],
-  CODE_IN: ["has code in", "holds the code of"],
-  DECIDED: ["decided", "decided by"],
-  AUTHORED: ["wrote", "written by"],
-  SUPERSEDES: ["supersedes", "superseded by"],
-  AMENDS: ["amends", "amended by"],
-  CONTRADICTS: ["contradicts", "contradicted by"],
-  BASED_ON: ["based on", "basis of"],
-  AFFECTS: ["affects", "affected by"],
-  CAUSED_BY: ["caused by", "caused"],
-  RESOLVED: ["resolved", "resolved by"],
-  DOCUMENTS: ["documents", "documented in"],
-  MENTIONS: ["mentions", "mentioned in"],
-  REPLIES_TO: ["replies to", "has reply"],
-  CLOSES: ["closes", "closed by"],
-  REVERTS: ["reverts", "reverted by"],
-  REVIEWED: ["reviewed", "reviewed by"],
-  ASSIGNED_TO: ["assigned to", "assignee of"],
-  REMEDIATES: ["revisits", "revisited in"],
-};
+const verbs: Partial<Record<Relation, { sentence: string[]; label: string[] }>> = VERBS;
 
+/** How a link reads from its start, or from its end. */
 export const reading = (relation: Relation, forwards = true) =>
-  READINGS[relation]?.[forwards ? 0 : 1] ?? spaced(relation);
+  verbs[relation]?.label[forwards ? 0 : 1] ?? spaced(relation);
 
 /** A fact in a few words. */
 export function statement(fact: Fact, { entities }: Facts): string {
@@ -78,9 +54,9 @@ export function statement(fact: Fact, { entities }: Facts): string {
   };
   const subject = name(fact.from, "A message");
   if (fact.to) {
-    const verb = reading(fact.relation);
+    const verb = verbs[fact.relation]?.sentence[0] ?? spaced(fact.relation);
     const ended = fact.valid_to && fact.relation !== "WORKED_ON" ? `, until ${day(fact.valid_to)}` : "";
-    return `${subject} ${/^(member|part|on call|based|caused|assigned)/.test(verb) ? "is " : ""}${verb} ${name(fact.to)}${ended}`;
+    return `${subject} ${verb} ${name(fact.to)}${ended}`;
   }
   if (fact.relation === "LEFT") return `${subject} left`;
   if (fact.relation === "STATUS") return `${subject} is ${fact.value}`;
@@ -102,6 +78,17 @@ export function shown(value: unknown): string {
   return value == null ? "" : JSON.stringify(value);
 }
 
-export const text = (item: Item, name: string) =>
-  typeof item.details[name] === "string" ? item.details[name] : undefined;
-export const amount = (item: Item, name: string) => (typeof item.details[name] === "number" ? item.details[name] : 0);
+/** A result's details, under the names that the server's tools declare. */
+export const details = (item: Item): Details => item.details;
+
+type Having<T> = { [Name in keyof Details]-?: T extends Details[Name] ? Name : never }[keyof Details];
+
+export function text(item: Item, name: Having<string>) {
+  const value = item.details[name];
+  return typeof value === "string" ? value : undefined;
+}
+
+export function amount(item: Item, name: Having<number>) {
+  const value = item.details[name];
+  return typeof value === "number" ? value : 0;
+}

@@ -17,6 +17,8 @@ export const ICONS = {
   pull_request: `${circle(4, 3.5, 1.5)}${circle(4, 12.5, 1.5)}${circle(12, 12.5, 1.5)}M4 5v6M12 11V6a2 2 0 0 0-2-2H8`,
   ticket: "M2 4h12v2.5a1.5 1.5 0 0 0 0 3V12H2V9.5a1.5 1.5 0 0 0 0-3z",
   message: "M2 3h12v8H7.5L4.5 14v-3H2z",
+  package: "M2.5 5.5h11v8h-11zM2.5 5.5l1.5-3h8l1.5 3M6.5 8.5h3",
+  file: "M3.5 2h6l3 3v9h-9zM7 7.5L5.7 9.2 7 11M9 7.5l1.3 1.7L9 11",
   investigation: BOOKMARK,
   candidate: `${RING}M6.2 6.3A1.8 1.8 0 1 1 8 8.3V9M8 11.3v.1`,
   search: `${circle(7, 7, 4.5)}M10.5 10.5L14 14`,

@@ -50,7 +50,7 @@ function One({ id }: { id: string }) {
     confirm("Remove this saved answer?") &&
     run(() => api.delete("/investigations/{id}", id).then(() => go(to("saved"))));
   return (
-    <Await loaded={useQuery(id, (api) => api.get("/investigations/{id}", undefined, id))}>
+    <Await loaded={useQuery(id, (api) => api.get("/investigations/{id}", { layout: true }, id))}>
       {(saved) => (
         <>
           <PageHead title={saved.question} about={byline(saved)}>
@@ -67,7 +67,7 @@ function One({ id }: { id: string }) {
             </span>
           </PageHead>
           <Failure error={error} />
-          <AnswerBody answer={saved.answer} />
+          <AnswerBody answer={{ ...saved.answer, layout: saved.layout }} />
         </>
       )}
     </Await>

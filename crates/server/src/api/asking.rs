@@ -6,14 +6,17 @@ use serde_json::{Map, Value};
 use wherefore_ask::{Answer, understand};
 use wherefore_tools::{CATALOGUE, Tool};
 
+use super::layout::LaidOut;
 use crate::{Inquiry, Question, Result, app::App, route::Call};
 
-pub fn ask(call: &Call, question: Question) -> Result<Answer> {
-    call.visit.answer(Inquiry::Question(question), call.request.on_step.as_deref())
+pub fn ask(call: &Call, question: Question) -> Result<LaidOut<Answer>> {
+    LaidOut::new(call, call.visit.answer(Inquiry::Question(question), call.request.on_step.as_deref())?, |answer| {
+        answer
+    })
 }
 
-pub fn tool(call: &Call, args: Map<String, Value>) -> Result<Answer> {
-    call.visit.answer(Inquiry::of_tool(&call.request.item, args)?, None)
+pub fn tool(call: &Call, args: Map<String, Value>) -> Result<LaidOut<Answer>> {
+    LaidOut::new(call, call.visit.answer(Inquiry::of_tool(&call.request.item, args)?, None)?, |answer| answer)
 }
 
 #[derive(Serialize, JsonSchema)]

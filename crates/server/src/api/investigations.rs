@@ -6,7 +6,10 @@ use wherefore_ask::memory::Related;
 use wherefore_curation::investigations::{self, Investigation};
 use wherefore_schema::Id;
 
-use super::sources::Page;
+use super::{
+    layout::{LaidOut, Wanted},
+    sources::Page,
+};
 use crate::{
     Inquiry, Question, Result,
     route::{Call, Nothing},
@@ -34,8 +37,9 @@ pub fn save(call: &Call, question: Question) -> Result<Investigation> {
     Ok(shown(call, investigations::save(&call.visit.session(), &answer, call.visit.by().as_deref())?))
 }
 
-pub fn get(call: &Call, _: Nothing) -> Result<Investigation> {
-    Ok(shown(call, investigations::show(&call.visit.session(), &call.request.item)?))
+pub fn get(call: &Call, _: Wanted) -> Result<LaidOut<Investigation>> {
+    let investigation = shown(call, investigations::show(&call.visit.session(), &call.request.item)?);
+    LaidOut::new(call, investigation, |investigation| &investigation.answer)
 }
 
 pub fn remove(call: &Call, _: Nothing) -> Result<Removed> {

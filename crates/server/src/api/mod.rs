@@ -4,6 +4,7 @@ mod asking;
 mod entity;
 mod evidence;
 mod investigations;
+mod layout;
 mod names;
 mod neighbourhood;
 mod nodes;
@@ -37,8 +38,13 @@ pub static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(|| {
             .about("The workspaces that the caller may enter, and what they may do in each."),
         Route::of_workspace(Method::GET, "", Read, "get_workspace", workspaces::get)
             .about("What a workspace holds, and the dates that it covers."),
-        Route::of_workspace(Method::POST, "/ask", Read, "ask", asking::ask).streamable().about("Answers a question."),
-        Route::of_workspace(Method::POST, "/tools/{name}", Read, "tool", asking::tool).taking(Takes::ToolArguments),
+        Route::of_workspace(Method::POST, "/ask", Read, "ask", asking::ask)
+            .with_query::<layout::Wanted>()
+            .streamable()
+            .about("Answers a question."),
+        Route::of_workspace(Method::POST, "/tools/{name}", Read, "tool", asking::tool)
+            .with_query::<layout::Wanted>()
+            .taking(Takes::ToolArguments),
         Route::of_workspace(Method::GET, "/examples", Read, "list_examples", asking::examples)
             .about("Questions that this workspace answers."),
         Route::of_workspace(Method::GET, "/names", Read, "complete_name", names::complete)

@@ -1,20 +1,15 @@
 //! What an operator's machines ask.
 
-use std::{fmt::Write, sync::LazyLock};
+use std::sync::LazyLock;
 
+use prometheus::{IntGaugeVec, Opts, TextEncoder};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 use wherefore_store::SourceInfo;
 
 use super::ROUTES;
-use crate::{
-    Code, Result,
-    access::Visit,
-    app::App,
-    keys,
-    metrics::{family, label},
-};
+use crate::{Code, Error, Result, access::Visit, app::App, keys};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Health {
@@ -53,19 +48,23 @@ const OF_SOURCES: [Gauge; 3] = [
 ];
 
 pub fn metrics(app: &App, visits: &[Visit]) -> Result<String> {
-    let mut text = app.metrics.text() + &family("revision", "gauge", "The workspace's last revision.");
-    let mut sources = Vec::new();
+    let registry = app.metrics.registry().map_err(Error::internal)?;
+    let gauge = |name: &str, help: &str, labels: &[&str]| {
+        let gauge = IntGaugeVec::new(Opts::new(name, help), labels).map_err(Error::internal)?;
+        registry.register(Box::new(gauge.clone())).map(|()| gauge).map_err(Error::internal)
+    };
+    let revision = gauge("revision", "The workspace's last revision.", &["workspace"])?;
+    let of_sources =
+        OF_SOURCES.iter().map(|(name, help, value)| Ok((gauge(name, help, &["workspace", "source"])?, value)));
+    let of_sources = of_sources.collect::<Result<Vec<_>>>()?;
     for visit in visits {
-        let (view, workspace) = (visit.present()?, label(visit.workspace.name()));
-        _ = writeln!(text, "wherefore_revision{{workspace=\"{workspace}\"}} {}", view.revision());
-        sources.push((workspace, view.sources()?));
-    }
-    for (name, help, value) in OF_SOURCES {
-        text += &family(name, "gauge", help);
-        for (workspace, source) in sources.iter().flat_map(|(name, all)| all.iter().map(move |one| (name, one))) {
-            let labels = format!("workspace=\"{workspace}\",source=\"{}\"", label(&source.name));
-            _ = writeln!(text, "wherefore_{name}{{{labels}}} {}", value(source));
+        let (view, workspace) = (visit.present()?, visit.workspace.name());
+        revision.with_label_values(&[workspace]).set(view.revision() as i64);
+        for source in view.sources()?.iter() {
+            for (gauge, value) in &of_sources {
+                gauge.with_label_values(&[workspace, &source.name]).set(value(source));
+            }
         }
     }
-    Ok(text)
+    TextEncoder::new().encode_to_string(&registry.gather()).map_err(Error::internal)
 }

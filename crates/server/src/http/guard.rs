@@ -8,10 +8,9 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use serde_json::json;
 
 use super::{Answered, secret};
-use crate::{Code, Error, Result, api, app::App, keys, page};
+use crate::{Code, Error, Result, api, app::App, keys, log, page};
 
 const HEADERS: [(&str, &str); 5] = [
     ("content-security-policy", page::POLICY),
@@ -37,13 +36,18 @@ pub async fn around(State(app): State<Arc<App>>, request: Request, next: Next) -
     if !(status.is_success() && [api::LIVENESS, api::READINESS].contains(&route)) {
         // Neither the query nor the body: what people ask is their own business.
         let error = response.extensions().get::<Error>();
-        let fields = json!({
-            "method": method.as_str(), "path": wherefore_schema::text::clip(uri.path(), 300), "route": route,
-            "status": status.as_u16(), "ms": took.as_micros() as f64 / 1000.0,
-            "key": secret.as_deref().and_then(keys::id_of), "error": error.map(|error| error.code),
-            "cause": error.and_then(|error| error.cause.as_ref()),
-        });
-        app.settings.log(if status.is_server_error() { "error" } else { "info" }, "request", fields);
+        log::outcome!(
+            ERROR if status.is_server_error(),
+            event = "request",
+            method = method.as_str(),
+            path = wherefore_schema::text::clip(uri.path(), 300),
+            route,
+            status = status.as_u16(),
+            ms = took.as_micros() as f64 / 1000.0,
+            key = secret.as_deref().and_then(keys::id_of),
+            error.json = error.map(|error| tracing::field::display(serde_json::json!(error.code))),
+            cause = error.and_then(|error| error.cause.as_deref()),
+        );
     }
     response
 }

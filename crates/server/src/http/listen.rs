@@ -15,16 +15,18 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
-use serde_json::json;
+
 use tokio::{
-    io::AsyncWriteExt,
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
     net::{TcpListener, TcpSocket, TcpStream},
     runtime::Runtime,
     sync::{Semaphore, oneshot, watch},
     time::{sleep, timeout},
 };
 
-use super::{router, stall::Impatient};
+use tokio_io_timeout::TimeoutWriter;
+
+use super::router;
 use crate::{Code, Error, Result, Settings, app::App, error::ErrorBody};
 
 const BACKLOG: u32 = 1024;
@@ -91,10 +93,10 @@ impl Server {
         let Server { app, runtime, listener, address } = self;
         let writer = app.clone();
         thread::spawn(move || writer.writes.run());
-        app.settings.log("info", "listening", json!({"address": address.to_string()}));
+        tracing::info!(event = "listening", %address);
         runtime.block_on(accept(app.clone(), listener, stop));
         app.writes.close(app.settings.request_time());
-        app.settings.log("info", "stopped", json!({}));
+        tracing::info!(event = "stopped");
         runtime.shutdown_background();
     }
 }
@@ -151,24 +153,28 @@ async fn accept(app: Arc<App>, listener: TcpListener, stop: impl Future<Output =
             }
             // Most likely out of file descriptors, which closing connections will give back.
             (Err(error), _) => {
-                app.settings.log("error", "accept", json!({"error": error.to_string()}));
+                tracing::error!(event = "accept", %error);
                 sleep(Duration::from_millis(100)).await;
             }
         }
     }
+    let address = listener.local_addr().ok().map(tracing::field::display);
     drop(listener);
-    app.settings.log("info", "stopping", json!({}));
+    tracing::info!(event = "stopping", address);
     closing.send_replace(());
     _ = timeout(patience, closing.closed()).await;
 }
 
 async fn converse(socket: TcpStream, router: Router, patience: Duration, mut closing: watch::Receiver<()>) {
     _ = socket.set_nodelay(true);
+    // A caller who stops reading must not keep a connection for ever.
+    let mut socket = TimeoutWriter::new(socket);
+    socket.set_timeout(Some(patience));
     let mut connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(patience)
         .max_buf_size(64 << 10)
-        .serve_connection(TokioIo::new(Impatient::new(socket, patience)), TowerToHyperService::new(router));
+        .serve_connection(TokioIo::new(Box::pin(socket)), TowerToHyperService::new(router));
     let ended = tokio::select! {
         ended = &mut connection => ended,
         _ = closing.changed() => {
@@ -179,12 +185,12 @@ async fn converse(socket: TcpStream, router: Router, patience: Duration, mut clo
     let parts = connection.into_parts();
     // A connection that was only idle is closed without a word.
     if ended.is_err_and(|error| error.is_timeout()) && !parts.read_buf.is_empty() {
-        turn_away(parts.io.into_inner().socket, Code::TooSlow.says("the request's headers came too slowly")).await;
+        turn_away(parts.io.into_inner(), Code::TooSlow.says("the request's headers came too slowly")).await;
     }
 }
 
 /// Answers a connection that has no whole request.
-async fn turn_away(mut socket: TcpStream, error: Error) {
+async fn turn_away(mut socket: impl AsyncRead + AsyncWrite + Unpin, error: Error) {
     let status = error.code.status();
     let body = serde_json::to_string(&ErrorBody { error }).unwrap_or_default();
     let headers = format!("content-type: application/json\r\ncontent-length: {}\r\nretry-after: 1", body.len());

@@ -36,7 +36,7 @@ pub async fn answer(app: Arc<App>, request: Request) -> Result<Response> {
         let (app, visit) = (app.clone(), visit.clone());
         Box::pin(async move {
             let answered = app.work(move |_| visit.answer(inquiry, None)).await;
-            answered.map_err(|error| without_cause(&app, error))
+            answered.map_err(without_cause)
         })
     }));
     let service =
@@ -45,9 +45,9 @@ pub async fn answer(app: Arc<App>, request: Request) -> Result<Response> {
 }
 
 /// A tool's error is a 200, so its cause is logged here.
-fn without_cause(app: &App, mut error: Error) -> Error {
+fn without_cause(mut error: Error) -> Error {
     if let Some(cause) = error.cause.take() {
-        app.settings.log("error", "mcp", serde_json::json!({"error": error.code, "cause": cause}));
+        tracing::error!(event = "mcp", error.json = %serde_json::json!(error.code), cause);
     }
     error
 }

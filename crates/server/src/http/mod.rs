@@ -4,17 +4,15 @@ mod body;
 mod guard;
 pub mod listen;
 mod mcp;
-mod stall;
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc};
 
 use axum::{
     RequestPartsExt, Router,
-    body::Body,
     extract::{Path, Request},
     http::{HeaderMap, Method, Uri, header},
     middleware,
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Response, Sse, sse::Event},
     routing::{MethodFilter, any, on},
 };
 use tokio::sync::mpsc;
@@ -99,7 +97,7 @@ async fn dispatch(app: Arc<App>, route: &'static Route, request: Request) -> Res
 
 /// An error before the first event keeps its HTTP status.
 async fn stream(app: Arc<App>, route: &'static Route, mut request: route::Request) -> Result<Response> {
-    let event = |name: &str, json: &[u8]| [b"event: ", name.as_bytes(), b"\ndata: ", json, b"\n\n"].concat();
+    let event = |name: &str, json: &[u8]| Event::default().event(name).data(String::from_utf8_lossy(json));
     let (sender, mut events) = mpsc::unbounded_channel();
     // Weak, so that the stream ends with its last event even if the job was given up on and runs on.
     let steps = sender.downgrade();
@@ -115,6 +113,6 @@ async fn stream(app: Arc<App>, route: &'static Route, mut request: route::Reques
     let rest = UnboundedReceiverStream::new(events).map(move |next| {
         next.unwrap_or_else(|error| event("error", &serde_json::to_vec(&ErrorBody { error }).unwrap_or_default()))
     });
-    let body = Body::from_stream(tokio_stream::iter(first).chain(rest).map(Ok::<_, Infallible>));
-    Ok(([("content-type", "text/event-stream"), ("x-accel-buffering", "no")], body).into_response())
+    let events = Sse::new(tokio_stream::iter(first).chain(rest).map(Ok::<_, Infallible>));
+    Ok(([("cache-control", "no-store"), ("x-accel-buffering", "no")], events).into_response())
 }

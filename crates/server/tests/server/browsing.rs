@@ -145,3 +145,39 @@ fn the_lines_around_a_quote_show_no_secret() {
     assert_eq!(quoted["excerpts"][0]["lines"][6], "Be kind.");
     assert!(!quoted.to_string().contains("Zq7"), "{quoted}");
 }
+
+#[test]
+fn a_layout_is_the_text_with_its_names_dates_and_citations_marked() {
+    let site = Site::new();
+    let client = site.serve();
+    let owners = json!({"subject": "ledger"});
+    assert_eq!(client.post("/tools/owners", owners.clone()).get("layout"), None);
+    let answer = client.post("/tools/owners?layout=true", owners);
+    let spans = &answer["layout"][0]["spans"];
+    assert_eq!(each(spans, "type")[..7], ["entity", "text", "entity", "text", "date", "text", "citation"], "{spans}");
+    assert_eq!((&spans[2]["id"], &spans[6]["fact"]), (&json!("service:ledger"), &answer["citations"][0]));
+
+    // Nothing but the marks is lost, whatever the tool.
+    let bare = |text: &str| text.replace("Note: ", "").chars().filter(|c| c.is_alphabetic()).collect::<String>();
+    fn words(part: &Value) -> String {
+        match part {
+            Value::Array(parts) => parts.iter().map(words).collect(),
+            Value::Object(_) => ["text", "spans", "entries"].map(|field| words(&part[field])).concat(),
+            _ => part.as_str().unwrap_or_default().into(),
+        }
+    }
+    for tool in ["impact", "describe", "decisions", "onboarding", "health", "stale", "changes"] {
+        let answer = client.post(&format!("/tools/{tool}?layout=true"), json!({"subject": "ledger"}));
+        assert_eq!(bare(&words(&answer["layout"])), bare(answer["text"].as_str().unwrap()), "{tool}");
+    }
+}
+
+#[test]
+fn the_page_is_compressed_and_not_sent_twice() {
+    let client = Site::empty().serve();
+    let page = client.send("GET", "/", "");
+    assert!(page.text.contains("page.js") && page.headers["content-type"] == "text/html; charset=utf-8");
+    let again = client.with("if-none-match", page.headers["etag"].to_str().unwrap());
+    assert_eq!([again.send("GET", "/", "").status, again.send("GET", "/page.js", "").status], [304, 200]);
+    assert_eq!(client.with("accept-encoding", "gzip").send("HEAD", "/page.js", "").headers["content-encoding"], "gzip");
+}

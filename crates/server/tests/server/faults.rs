@@ -36,7 +36,13 @@ fn a_store_that_goes_away_gives_503_and_the_server_recovers() {
     client.rpc("tools/call", json!({"name": "health"})).refuses(503, "store");
     client.send("GET", "/healthz", "").ok();
     // Only the first request waited for the store.
-    assert_eq!(client.log.lock().unwrap().iter().filter(|line| line["cause"].is_string()).count(), 1);
+    let is_ours = |line: &&serde_json::Value| line["key"].as_str().is_some_and(|id| key.contains(id));
+    let log = client.log.lock().unwrap().clone();
+    let failures: Vec<_> = log.iter().filter(is_ours).filter(|line| line["cause"].is_string()).collect();
+    assert!(
+        failures.len() == 1 && failures[0]["level"] == "error" && failures[0]["error"] == "store_unavailable",
+        "{failures:?}"
+    );
     falkor.restart();
     wait_until("it is ready", || client.send("GET", "/readyz", "").status == 200);
     assert_eq!(owners(&client).ok(), before);
@@ -60,9 +66,11 @@ fn load_is_shed_while_the_workers_are_stuck_and_stopping_waits_for_them() {
     wait_until("the worker is stuck", || is_stuck.load(SeqCst));
     owners(&client).refuses(503, "serve.queue");
     client.send("GET", "/healthz", "").ok();
-    let log = client.log.clone();
+    let (log, address) = (client.log.clone(), client.server.address.to_string());
     let stopping = thread::spawn(move || drop(client));
-    wait_until("it is stopping", || log.lock().unwrap().iter().any(|line| line["event"] == "stopping"));
+    wait_until("it is stopping", || {
+        log.lock().unwrap().iter().any(|line| line["event"] == "stopping" && line["address"] == address)
+    });
     drop(closed);
     assert!(rest_of(first).contains("team:borealis"));
     stopping.join().unwrap();
@@ -119,4 +127,15 @@ fn two_servers_on_one_falkordb_agree_for_64_clients_while_one_syncs() {
 #[test]
 fn two_servers_on_one_folder_agree_for_64_clients_while_one_syncs() {
     ask_during_syncs(&Site::new());
+}
+
+#[test]
+fn a_caller_who_stops_reading_gives_up_the_connection() {
+    let site = Site::empty();
+    let mut settings = Settings { connections: 1, ..site.settings() };
+    settings.sync.settings.limits.request_seconds = 1;
+    let client = Client::of(settings);
+    // More responses than the sockets' buffers hold.
+    let _unread = client.begin(&"GET /api/v1/openapi.json HTTP/1.1\r\nhost: localhost\r\n\r\n".repeat(400));
+    wait_until("another caller is served", || client.send("GET", "/healthz", "").status == 200);
 }

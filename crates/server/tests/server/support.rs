@@ -84,6 +84,7 @@ impl Site {
 #[derive(Clone)]
 pub struct Client {
     pub server: Arc<Running>,
+    /// Of all the servers in this process.
     pub log: Arc<Mutex<Vec<Value>>>,
     headers: Vec<(String, String)>,
     agent: Agent,
@@ -97,10 +98,15 @@ pub struct Reply {
 }
 
 impl Client {
-    pub fn of(mut settings: Settings) -> Client {
-        let log: Arc<Mutex<Vec<Value>>> = Arc::default();
-        let lines = log.clone();
-        settings.log = Arc::new(move |line| lines.lock().unwrap().push(line.clone()));
+    pub fn of(settings: Settings) -> Client {
+        static LOG: std::sync::LazyLock<Arc<Mutex<Vec<Value>>>> = std::sync::LazyLock::new(|| {
+            use tracing_subscriber::prelude::*;
+            tracing_subscriber::registry()
+                .with(wherefore_server::json_log(|line| LOG.lock().unwrap().push(line)))
+                .init();
+            Arc::default()
+        });
+        let log = LOG.clone();
         let server = Arc::new(Server::bind(settings, "127.0.0.1:0").unwrap().spawn());
         // A connection a request, so that a test's own pauses can't outlast one.
         let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_idle_connections(0);

@@ -73,7 +73,7 @@ fn sources_are_kept_fresh_and_a_failing_one_shows() {
     wait_until("it shows", || client.send("GET", "/readyz", "").ok()["status"] == "degraded");
     assert_eq!(client.get("/sync")["failing"], json!(["vault"]));
     let metrics = client.send("GET", "/metrics", "").text;
-    assert!(metrics.contains("wherefore_source_failing{workspace=\"acme\",source=\"vault\"} 1"), "{metrics}");
+    assert!(metrics.contains("wherefore_source_failing{source=\"vault\",workspace=\"acme\"} 1"), "{metrics}");
     assert!(metrics.contains("wherefore_requests_total{route=\"get_sync\",status=\"200\"} 1"), "{metrics}");
 }
 

@@ -1,6 +1,9 @@
 //! How typed details are written to a finding's JSON and read back.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use serde_json::{Map, Value as Json};
 use wherefore_schema::{Id, Kind, Relation, Status, Time, candidate::Doubt};
@@ -9,12 +12,17 @@ use crate::wording::phrases;
 
 /// One detail, or a struct of them. A struct inside another adds its fields to the same JSON object.
 pub trait Details {
+    /// Its type in JSON Schema's words, if it is one detail.
+    const TYPE: Option<&'static str> = None;
+
     fn write(self, name: &str, json: &mut Map<String, Json>);
     fn read(name: &str, json: &Map<String, Json>) -> Self;
 }
 
 /// What is one JSON value.
 pub trait Scalar: Sized {
+    const TYPE: &'static str = "string";
+
     fn into_json(self) -> Json;
     fn from_json(json: &Json) -> Option<Self>;
 }
@@ -22,6 +30,13 @@ pub trait Scalar: Sized {
 /// Declares structs of details. `None` and `false` are left out of the JSON; use `Option<bool>` to write `false`.
 macro_rules! details {
     ($($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $crate::typed::details! { @unlisted $(#[$meta])* $vis struct $name { $($(#[$field_meta])* $field: $type,)* } }
+        inventory::submit! {
+            $crate::typed::Declared(&[$((stringify!($field), <$type as $crate::typed::Details>::TYPE),)*])
+        }
+    )*};
+    // For arguments, which `detail_types` leaves out.
+    (@unlisted $($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
         $(#[$meta])*
         #[derive(Clone, Default)]
         $vis struct $name {
@@ -40,6 +55,20 @@ macro_rules! details {
     )*};
 }
 pub(crate) use details;
+
+/// The fields of one struct of details, with their types.
+pub(crate) struct Declared(pub &'static [(&'static str, Option<&'static str>)]);
+inventory::collect!(Declared);
+
+/// Every detail that any tool declares, with its JSON types. The web page's types are generated from this.
+pub fn detail_types() -> BTreeMap<&'static str, BTreeSet<&'static str>> {
+    let mut types: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for (name, of_type) in inventory::iter::<Declared>().flat_map(|declared| declared.0) {
+        types.entry(name.trim_start_matches("r#")).or_default().extend(*of_type);
+    }
+    types.retain(|_, types| !types.is_empty());
+    types
+}
 
 /// The names of some fields, which must exist: `fields![Owner { since, conflict }]`.
 macro_rules! fields {
@@ -98,8 +127,10 @@ impl Quote {
 }
 
 macro_rules! scalars {
-    ($($type:ty: |$own:ident| $write:expr, |$json:ident| $read:expr;)*) => {$(
+    ($($type:ty as $json_type:literal: |$own:ident| $write:expr, |$json:ident| $read:expr;)*) => {$(
         impl Scalar for $type {
+            const TYPE: &'static str = $json_type;
+
             fn into_json(self) -> Json {
                 let $own = self;
                 $write.into()
@@ -113,23 +144,25 @@ macro_rules! scalars {
 }
 
 scalars! {
-    bool: |own| own, |json| json.as_bool();
-    usize: |own| own, |json| json.as_u64()?.try_into().ok();
-    u32: |own| own, |json| json.as_u64()?.try_into().ok();
-    i64: |own| own, |json| json.as_i64();
-    String: |own| own, |json| Some(phrases::plain(json)).filter(|text| !text.is_empty());
-    Quote: |own| own.0, |json| json.as_str().map(|words| Quote(words.into()));
-    Day: |own| own.to_string(), |json| json.as_str()?.parse().ok().map(Day);
-    Time: |own| own.to_string(), |json| json.as_str()?.parse().ok();
-    Id: |own| own.as_str(), |json| json.as_str()?.parse().ok();
-    Kind: |own| own.as_str(), |json| Kind::parse(json.as_str()?);
-    Relation: |own| own.as_str(), |json| Relation::parse(json.as_str()?);
-    Status: |own| own.as_str(), |json| Status::parse(json.as_str()?);
-    Doubt: |own| own.as_str(), |json| Doubt::parse(json.as_str()?);
-    Map<String, Json>: |own| own, |json| json.as_object().cloned();
+    bool as "boolean": |own| own, |json| json.as_bool();
+    usize as "integer": |own| own, |json| json.as_u64()?.try_into().ok();
+    u32 as "integer": |own| own, |json| json.as_u64()?.try_into().ok();
+    i64 as "integer": |own| own, |json| json.as_i64();
+    String as "string": |own| own, |json| Some(phrases::plain(json)).filter(|text| !text.is_empty());
+    Quote as "string": |own| own.0, |json| json.as_str().map(|words| Quote(words.into()));
+    Day as "string": |own| own.to_string(), |json| json.as_str()?.parse().ok().map(Day);
+    Time as "string": |own| own.to_string(), |json| json.as_str()?.parse().ok();
+    Id as "string": |own| own.as_str(), |json| json.as_str()?.parse().ok();
+    Kind as "string": |own| own.as_str(), |json| Kind::parse(json.as_str()?);
+    Relation as "string": |own| own.as_str(), |json| Relation::parse(json.as_str()?);
+    Status as "string": |own| own.as_str(), |json| Status::parse(json.as_str()?);
+    Doubt as "string": |own| own.as_str(), |json| Doubt::parse(json.as_str()?);
+    Map<String, Json> as "object": |own| own, |json| json.as_object().cloned();
 }
 
 impl<T: Scalar> Scalar for Vec<T> {
+    const TYPE: &'static str = "array";
+
     fn into_json(self) -> Json {
         self.into_iter().map(T::into_json).collect()
     }
@@ -140,6 +173,8 @@ impl<T: Scalar> Scalar for Vec<T> {
 }
 
 impl<T: Scalar> Scalar for BTreeMap<String, T> {
+    const TYPE: &'static str = "object";
+
     fn into_json(self) -> Json {
         self.into_iter().map(|(name, value)| (name, value.into_json())).collect()
     }
@@ -150,6 +185,8 @@ impl<T: Scalar> Scalar for BTreeMap<String, T> {
 }
 
 impl<T: Scalar> Details for Option<T> {
+    const TYPE: Option<&'static str> = Some(T::TYPE);
+
     fn write(self, name: &str, json: &mut Map<String, Json>) {
         json.extend(self.map(|value| (name.into(), value.into_json())));
     }
@@ -163,6 +200,8 @@ impl<T: Scalar> Details for Option<T> {
 macro_rules! plain_details {
     ($($type:ty: $is_written:expr;)*) => {$(
         impl Details for $type {
+            const TYPE: Option<&'static str> = Some(<$type as Scalar>::TYPE);
+
             fn write(self, name: &str, json: &mut Map<String, Json>) {
                 Some(self).filter($is_written).write(name, json);
             }

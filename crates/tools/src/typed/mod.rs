@@ -5,8 +5,8 @@ mod details;
 
 use std::{marker::PhantomData, ops::Deref};
 
-pub use details::{Day, Details, Quote, Scalar};
-pub(crate) use details::{choices, details, fields};
+pub use details::{Day, Details, Quote, Scalar, detail_types};
+pub(crate) use details::{Declared, choices, details, fields};
 use wherefore_store::{Edge, Entity, View};
 
 use crate::{Finding, Item, Outcome};

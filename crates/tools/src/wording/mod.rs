@@ -7,7 +7,7 @@ mod refusals;
 mod verbs;
 mod writer;
 
-pub use verbs::verbs;
+pub use verbs::{Verbs, verbs};
 pub use writer::{Times, Writer};
 
 use crate::{

@@ -23,6 +23,7 @@ pub struct Times {
 }
 
 details! {
+    @unlisted
     /// The arguments that are worded alike for every tool. A planner adds `filter`.
     struct CommonArguments {
         subject: Option<String>,

@@ -2,12 +2,12 @@
 
 use std::{
     io::{self, IsTerminal},
-    sync::Arc,
     time::Duration,
 };
 
 use serde::Deserialize;
 use serde_json::Value;
+use tracing_subscriber::prelude::*;
 use wherefore_server::{DEFAULT_ADDRESS, Server, Settings};
 
 use crate::{
@@ -45,6 +45,8 @@ pub struct Config {
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let (config, usual) = (&context.config.serve, Settings::new(context.store()?, &context.workspace));
     let is_person = io::stderr().is_terminal() && !context.json;
+    let log = wherefore_server::json_log(move |event| if is_person { tell(&event) } else { terminal::note(event) });
+    _ = tracing_subscriber::registry().with(log).try_init();
     let hosts = if args.allow_host.is_empty() { &config.allow_host } else { &args.allow_host };
     let settings = Settings {
         now: context.fixed_now,
@@ -55,7 +57,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         workers: config.workers.unwrap_or(usual.workers),
         queue: config.queue.unwrap_or(usual.queue),
         connections: config.connections.unwrap_or(usual.connections),
-        log: Arc::new(move |event| if is_person { tell(event) } else { terminal::note(event) }),
+
         ..usual
     };
     let server =

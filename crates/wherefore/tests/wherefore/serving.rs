@@ -75,7 +75,7 @@ fn the_command_line_rest_and_both_mcp_clients_on_both_transports_agree_on_every_
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let answer = sealed.json(&words);
         assert_eq!(sealed.json(&[&words[..], &["--server", &serving.url, "--key", &key]].concat()), answer, "{name}");
-        args["limit"] = 5.into();
+        (args["limit"], args["max_tokens"]) = (5.into(), 100_000.into());
         calls.push(json!({"name": name, "arguments": args}));
         answers.push(answer);
     }

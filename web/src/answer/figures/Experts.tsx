@@ -1,5 +1,5 @@
 import { ago, day, dayNumber } from "../../lib/dates";
-import { amount, figure, text } from "../../lib/words";
+import { amount, details, figure, text } from "../../lib/words";
 import { EntityLink } from "../../ui/EntityLink";
 import { Section, useFirst } from "../../ui/layout";
 import { Standing } from "../../ui/Standing";
@@ -40,7 +40,7 @@ export function Experts({ finding, answer }: FigureProps) {
                     <div class="row">
                       <EntityLink entity={item.entity} />
                       {recommended.has(item.entity.id) && <span class="badge accent">Ask first</span>}
-                      {item.details.departed === true && <Standing of="departed" />}
+                      {details(item).departed && <Standing of="departed" />}
                     </div>
                   </td>
                   <td>

@@ -50,7 +50,7 @@ function Layer({ depth, items, pointed, onPoint }: LayerProps) {
       <span class="depth">{depth === 1 ? "Direct" : `${depth} hops`}</span>
       <div class="tiles">
         {first.map((item) => {
-          const [owner, onCall, tier, through] = ["owner", "on_call", "tier", "through"].map((name) =>
+          const [owner, onCall, tier, through] = (["owner", "on_call", "tier", "through"] as const).map((name) =>
             text(item, name),
           );
           return (

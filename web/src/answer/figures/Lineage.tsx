@@ -5,7 +5,7 @@ import { shown, text } from "../../lib/words";
 import { EntityLink } from "../../ui/EntityLink";
 import { Section } from "../../ui/layout";
 import { lookOf, Standing } from "../../ui/Standing";
-import { type FigureProps, inRole } from "./props";
+import { type FigureProps, inRole, type Role } from "./props";
 
 type Stop = { entity: Entity; status?: string; date?: string; note?: string };
 
@@ -24,7 +24,7 @@ export function Lineage({ finding }: FigureProps) {
     const profile = subject && (await api.get("/entity", { id: subject.id }));
     return Object.values(profile?.facts ?? {}).find((fact) => fact.relation === "DATED")?.value;
   });
-  const stops = (...roles: string[]): Stop[] =>
+  const stops = (...roles: Role[]): Stop[] =>
     inRole(finding, ...roles)
       .filter((item) => item.entity.id !== subject?.id)
       .map((item) => ({

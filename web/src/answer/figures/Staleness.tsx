@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Answer, Item } from "../../api/types";
-import { amount, count, shown, text } from "../../lib/words";
+import { amount, count, details, shown, text } from "../../lib/words";
 import { EntityLink } from "../../ui/EntityLink";
 import { Section, useFirst } from "../../ui/layout";
 import { Standing } from "../../ui/Standing";
@@ -30,8 +30,8 @@ export function StaleDecision({
   answer: Answer;
   children?: ComponentChildren;
 }) {
-  const [basis, by] = ["basis", "by"].map((name) => answer.entities[text(item, name) ?? ""]);
-  const { reason, effective_at, detected_at, lag_days, affects } = item.details;
+  const [basis, by] = (["basis", "by"] as const).map((name) => answer.entities[text(item, name) ?? ""]);
+  const { reason, effective_at, detected_at, lag_days, affects } = details(item);
   const isOwn = basis?.id === item.entity.id;
   return (
     <article class="card padded stack tight">

@@ -2,7 +2,7 @@ import { inRole } from "../../answer/figures/props";
 import { Results } from "../../answer/Results";
 import { here } from "../../lib/address";
 import { useTool } from "../../lib/session";
-import { figure, heading } from "../../lib/words";
+import { figure, heading, text } from "../../lib/words";
 import type { ViewProps } from "../../shell/views";
 import { Caveats } from "../../ui/Caveats";
 import { Section } from "../../ui/layout";
@@ -38,7 +38,7 @@ export function Checks({ params }: ViewProps) {
               No services, decisions, documents or incidents are recorded on this day.
             </Empty>
           );
-        const items = inRole(finding, "finding").filter((item) => item.details.check === chosen);
+        const items = inRole(finding, "finding").filter((item) => text(item, "check") === chosen);
         return (
           <>
             <nav class="counts" aria-label="Checks">

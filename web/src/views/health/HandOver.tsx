@@ -73,7 +73,7 @@ function List({ person }: { person: string }) {
                   </thead>
                   <tbody>
                     {items.map((item) => (
-                      <tr key={item.entity.id + item.details.what}>
+                      <tr key={item.entity.id + text(item, "what")}>
                         <td>{heading(text(item, "what") ?? "")}</td>
                         <td>
                           <div class="row">
