@@ -12,6 +12,7 @@ pub mod quantity;
 pub mod reference;
 mod relation;
 pub mod rules;
+pub mod stance;
 mod status;
 pub mod text;
 mod time;

@@ -21,15 +21,15 @@ struct JsonLog<W>(W);
 impl<S: Subscriber, W: Fn(Value) + 'static> Layer<S> for JsonLog<W> {
     fn on_event(&self, event: &Event, _: Context<S>) {
         let level = event.metadata().level().as_str().to_lowercase();
-        let mut line = Line(json!({"time": crate::settings::clock(), "level": level}));
+        let mut line = Fields(json!({"time": crate::settings::clock(), "level": level}));
         event.record(&mut line);
         (self.0)(line.0);
     }
 }
 
-struct Line(Value);
+struct Fields(Value);
 
-impl Visit for Line {
+impl Visit for Fields {
     /// `tracing` has no lists, so a field written as `failing.json = %json!(names)` is taken as JSON.
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
         let text = format!("{value:?}");

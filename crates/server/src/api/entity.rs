@@ -18,7 +18,7 @@ const VALUES: &[Relation] = &[Relation::Attribute, Relation::Status, Relation::D
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Which {
+pub struct WhichEntity {
     id: String,
     as_of: Option<String>,
     known_at: Option<String>,
@@ -74,7 +74,7 @@ struct Event {
     fact: FactId,
 }
 
-pub fn get(call: &Call, Which { id, as_of, known_at, limit }: Which) -> Result<Profile> {
+pub fn get(call: &Call, WhichEntity { id, as_of, known_at, limit }: WhichEntity) -> Result<Profile> {
     let (view, limit) = (call.visit.view(as_of, known_at)?, limit.unwrap_or(50).min(1_000));
     let entity = known(&view, &id)?;
     let (ids, definition) = (std::slice::from_ref(&entity.id), entity.definition());

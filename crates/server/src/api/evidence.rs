@@ -14,7 +14,7 @@ const PROSE: [&str; 8] = ["md", "markdown", "mdx", "rst", "txt", "adoc", "asciid
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Which {
+pub struct WhichFact {
     /// The fact's id.
     fact: String,
     /// The fact's `from`.
@@ -44,7 +44,7 @@ struct Excerpt {
     quote_to: usize,
 }
 
-pub fn get(call: &Call, which: Which) -> Result<Quoted> {
+pub fn get(call: &Call, which: WhichFact) -> Result<Quoted> {
     let view = call.visit.view(which.as_of.clone(), which.known_at.clone())?;
     let unknown = || Code::NotFound.says("there is no such fact; give its id, `from` and `relation` from an answer");
     let id = which.fact.parse().map_err(|_| unknown())?;

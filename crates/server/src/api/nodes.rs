@@ -39,7 +39,7 @@ pub fn weight(view: &View, edge: &Edge) -> Reverse<(usize, Time)> {
 pub struct Node {
     #[serde(flatten)]
     entity: EntityRef,
-    state: State,
+    state: NodeState,
     /// Of a decision or document.
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Status>,
@@ -50,7 +50,7 @@ pub struct Node {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "EntityState")]
-enum State {
+enum NodeState {
     Present,
     /// A source defines it from a later day.
     NotYet,
@@ -72,10 +72,10 @@ pub fn nodes(view: &View, ids: &[Id]) -> Result<Vec<Node>> {
     let node = |entity: &Entity| Node {
         entity: entity.into(),
         state: match entity.presence {
-            _ if entity.departure().is_some() => State::Departed,
-            Presence::NotYet(_) => State::NotYet,
-            Presence::Gone(_) => State::Removed,
-            _ => State::Present,
+            _ if entity.departure().is_some() => NodeState::Departed,
+            Presence::NotYet(_) => NodeState::NotYet,
+            Presence::Gone(_) => NodeState::Removed,
+            _ => NodeState::Present,
         },
         status: standings.get(&entity.id).map(|standing| standing.status),
         stale: stale.contains(&entity.id),

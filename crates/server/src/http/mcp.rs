@@ -13,14 +13,14 @@ use crate::{Code, Error, Result, app::App, mcp::Handler, route::from_query};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Which {
+struct WhichWorkspace {
     workspace: Option<String>,
 }
 
 pub async fn answer(app: Arc<App>, request: Request) -> Result<Response> {
     let (parts, body) = request.into_parts();
     let (body, secret) = (body::of_request(&app.settings, body).await?, secret(&parts.headers));
-    let Which { workspace } = from_query(&parts.uri)?;
+    let WhichWorkspace { workspace } = from_query(&parts.uri)?;
     let visit = Arc::new(app.work(move |app| app.gate.enter_or_usual(secret.as_deref(), workspace.as_deref())).await?);
     if parts.method == Method::POST {
         serde_json::from_slice::<IgnoredAny>(&body)

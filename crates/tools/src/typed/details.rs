@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Map, Value as Json};
-use wherefore_schema::{Id, Kind, Relation, Status, Time, candidate::Doubt};
+use wherefore_schema::{Id, Kind, Relation, Status, Time, candidate::Doubt, stance::Stance};
 
 use crate::wording::phrases;
 
@@ -157,6 +157,7 @@ scalars! {
     Relation as "string": |own| own.as_str(), |json| Relation::parse(json.as_str()?);
     Status as "string": |own| own.as_str(), |json| Status::parse(json.as_str()?);
     Doubt as "string": |own| own.as_str(), |json| Doubt::parse(json.as_str()?);
+    Stance as "string": |own| own.as_str(), |json| Stance::parse(json.as_str()?);
     Map<String, Json> as "object": |own| own, |json| json.as_object().cloned();
 }
 

@@ -1,6 +1,11 @@
-//! What a sentence takes up and what it gives up. Only plain wordings count.
+//! What a sentence takes up and what it gives up. This finds the things in plain wordings, and `stance` judges each.
 
-use wherefore_schema::text;
+use std::ops::Range;
+
+use wherefore_schema::{
+    stance::{self, Stance},
+    text,
+};
 
 const LONGEST_NAME: usize = 4;
 
@@ -48,17 +53,25 @@ struct Word<'a> {
     ends_clause: bool,
 }
 
+/// Only the thing after one of these is read, as a proposal to a reviewer needs more certainty than a search does.
 #[rustfmt::skip]
-const TAKING: &[&str] = &["use", "using", "adopt", "adopting", "choose", "chose", "chosen", "select", "selected", "pick", "introduce"];
-#[rustfmt::skip]
-const DROPPING: &[&str] = &[
-    "replace", "replaces", "replacing", "drop", "dropping", "retire", "retiring", "deprecate", "decommission", "abandon",
-    "remove", "sunset", "discontinue",
+const PLAIN_VERBS: &[&str] = &[
+    "use", "using", "adopt", "adopting", "choose", "chose", "chosen", "select", "selected", "pick", "introduce", "replace",
+    "replaces", "replacing", "drop", "dropping", "retire", "retiring", "deprecate", "decommission", "abandon", "remove",
+    "sunset", "discontinue",
 ];
 #[rustfmt::skip]
-const MOVING: &[&str] = &["migrate", "migrating", "move", "moving", "moves", "switch", "switching", "switches", "transition"];
-const RETIRED: &[&str] = &["retired", "replaced", "decommissioned", "dropped", "deprecated", "removed"];
-const HEDGING: &[&str] = &["could", "would", "might", "may", "if", "whether", "unless", "when", "consider", "can"];
+const PLAIN_PAIRS: &[[&str; 2]] = &[
+    ["standardise", "on"], ["standardize", "on"], ["settle", "on"], ["chosen", "option"], ["instead", "of"], ["rather", "than"],
+];
+/// After one of these, so is the thing after "from", "off", "to", "with" or "by".
+#[rustfmt::skip]
+const CHANGING: &[&str] = &[
+    "migrate", "migrating", "move", "moving", "moves", "switch", "switching", "switches", "transition", "replace", "replaces",
+    "replaced", "replacing",
+];
+/// What follows one of these is a reason or a condition, not the decision.
+const QUALIFYING: &[&str] = &["because", "if", "unless", "when", "consider", "can"];
 #[rustfmt::skip]
 const ENDING: &[&str] = &[
     "because", "since", "instead", "rather", "over", "while", "only", "everywhere", "again", "now", "going", "where",
@@ -78,15 +91,28 @@ fn words(sentence: &str) -> Vec<Word<'_>> {
     sentence.split(" (").next().unwrap_or_default().split_whitespace().map(word).collect()
 }
 
-/// The name that some words start with, and the words of its clause that follow.
-fn thing<'a, 'w>(words: &'w [Word<'a>]) -> Option<(Thing, &'w [Word<'a>])> {
+/// The name that some words start with, its place among them, and the words of its clause that follow.
+fn thing<'a, 'w>(words: &'w [Word<'a>]) -> Option<(Thing, Range<usize>, &'w [Word<'a>])> {
     let lead = words.iter().take_while(|word| among(&["the", "a", "an", "our", "using", "existing"], word)).count();
     let clause = words[lead..].split_inclusive(|word| word.ends_clause).next()?;
     let is_part = |word: &&Word| !word.lower.is_empty() && !text::is_stop_word(&word.lower) && !among(ENDING, word);
     let (name, rest) = clause.split_at(clause.iter().take_while(is_part).count());
     let written = name.iter().map(|word| word.written).collect::<Vec<_>>().join(" ");
     let key = text::tokens(&written).concat().replace("postgresql", "postgr");
-    (!key.is_empty() && name.len() <= LONGEST_NAME).then_some((Thing { name: written, key }, rest))
+    (!key.is_empty() && name.len() <= LONGEST_NAME).then_some((
+        Thing { name: written, key },
+        lead..lead + name.len(),
+        rest,
+    ))
+}
+
+/// Whether a thing after these words is the sentence's subject, or the object of a plain wording.
+fn is_plainly_introduced(before: &[Word]) -> bool {
+    let [earlier @ .., last] = before else { return true };
+    let is_pair = earlier.last().is_some_and(|first| PLAIN_PAIRS.contains(&[&first.lower, &last.lower]));
+    let is_change =
+        among(&["from", "off", "to", "with", "by"], last) && earlier.iter().any(|word| among(CHANGING, word));
+    !last.ends_clause && (among(PLAIN_VERBS, last) || is_pair || is_change)
 }
 
 fn purpose(rest: &[Word]) -> Vec<String> {
@@ -98,38 +124,27 @@ fn purpose(rest: &[Word]) -> Vec<String> {
 impl Choices {
     pub fn of(sentence: &str) -> Choices {
         let (words, mut found) = (words(sentence), Choices::default());
-        let mut is_moving = false;
-        for (place, word) in words.iter().enumerate() {
-            let (before, after) = (&words[place.saturating_sub(3)..place], &words[place + 1..]);
-            let follows = |list: &[&str]| before.last().is_some_and(|last| among(list, last));
-            let is_denied =
-                before.iter().any(|word| among(&["not", "never", "won't", "don't", "longer", "stop"], word));
-            if among(HEDGING, word) || word.lower == "because" {
+        let each: Vec<Vec<String>> = words.iter().map(|word| stance::stems(word.written)).collect();
+        let (stems, offset) = (each.concat(), |place: usize| each[..place].iter().map(Vec::len).sum::<usize>());
+        for place in 0..words.len() {
+            if among(QUALIFYING, &words[place]) || stance::is_hedging(&words[place].lower) {
                 break;
             }
-            if among(RETIRED, word) && follows(&["is", "are", "be"]) && !is_denied && place <= LONGEST_NAME + 2 {
-                found.given_up.extend(thing(&words).map(|(thing, _)| thing));
+            let Some((thing, name, rest)) = thing(&words[place..]) else { continue };
+            if !is_plainly_introduced(&words[..place]) {
+                continue;
             }
-            let is_taking = among(TAKING, word)
-                || (word.lower == "on" && follows(&["standardise", "standardize", "settle"]))
-                || (word.lower == "option" && follows(&["chosen"]));
-            let is_leaving = among(DROPPING, word)
-                || (is_moving && among(&["from", "off"], word))
-                || (word.lower == "of" && follows(&["instead", "place"]))
-                || (word.lower == "than" && follows(&["rather"]));
-            is_moving = !is_denied && (is_moving || among(MOVING, word));
-            let is_replaced =
-                |at: usize| words[at].lower.starts_with("replac") && (at == 0 || words[at - 1].lower != "not");
-            let is_arriving = (is_moving && word.lower == "to" && !follows(&["order"]))
-                || (among(&["with", "by"], word) && (0..place).any(is_replaced));
-            let Some((thing, rest)) = thing(after).filter(|_| !word.ends_clause) else { continue };
-            if (is_taking && is_denied) || (is_leaving && !is_denied) {
-                found.given_up.push(thing);
-            } else if (is_taking || is_arriving) && !is_denied && !thing.key.starts_with("option") {
-                found.taken.push((thing, purpose(rest)));
+            match stance::towards(&stems, offset(place + name.start)..offset(place + name.end)) {
+                Stance::Chooses if place > 0 && !thing.key.starts_with("option") => {
+                    found.taken.push((thing, purpose(rest)))
+                }
+                Stance::GivesUp => found.given_up.push(thing),
+                Stance::PassesOver if place > 0 => found.given_up.push(thing),
+                _ => {}
             }
-            is_moving &= !is_arriving || found.given_up.is_empty();
         }
+        found.taken.dedup();
+        found.given_up.dedup();
         found
     }
 }
@@ -152,6 +167,8 @@ mod tests {
             ("We will not replace MySQL with Postgres.", "", ""),
             ("We could drop MySQL later.", "", ""),
             ("Read from Redis.", "", ""),
+            ("Update it without using Redis.", "", "Redis"),
+            ("We will not move from Redis to Valkey.", "", ""),
         ];
         for (sentence, taken, given_up) in cases {
             let found = Choices::of(sentence);

@@ -30,14 +30,14 @@ pub const TOOL: Tool = Tool {
     ..tool!(Topic, run, wording::word)
 };
 
-const DECISION: Role<Decision> = Role::new("decision");
-const FORMER_DECISION: Role<Decision> = Role::new("former_decision");
-const PROPOSED: Role<Decision> = Role::new("proposed");
-const REJECTED: Role<Decision> = Role::new("rejected");
+const DECISION: Role<Decided> = Role::new("decision");
+const FORMER_DECISION: Role<Decided> = Role::new("former_decision");
+const PROPOSED: Role<Decided> = Role::new("proposed");
+const REJECTED: Role<Decided> = Role::new("rejected");
 const RATIONALE: Value<Quote> = Value::new("rationale");
 
 details! {
-    struct Decision {
+    struct Decided {
         record: Record,
         words: Quotes,
         stance: Option<Stance>,
@@ -49,7 +49,7 @@ const MOST_PASSING: usize = 4;
 const TALK: &[Kind] = &[Kind::PullRequest, Kind::Ticket, Kind::Message, Kind::Document];
 
 /// A decision, and how it came to be an answer.
-struct Found {
+struct Reached {
     decision: Entity,
     path: Vec<Edge>,
     standing: Standing,
@@ -72,7 +72,7 @@ fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
         let (Some(on_topic), Some(terms)) = (&on_topic, &terms) else {
             return by_name_too(view, entity, found, focus);
         };
-        let rank = |one: &Found| on_topic.iter().position(|on| on.decides && on.decision.id == one.decision.id);
+        let rank = |one: &Reached| on_topic.iter().position(|on| on.decides && on.decision.id == one.decision.id);
         found.retain(|one| rank(one).is_some());
         found.sort_by_key(rank);
         found.iter_mut().for_each(|one| one.stance = rank(one).map(|place| on_topic[place].stance));
@@ -87,7 +87,7 @@ pub(super) fn deciding(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
 }
 
 /// What only names a service is a lead. What chose it, as one chooses a database, comes first.
-fn by_name_too(view: &View, entity: &Entity, mut found: Vec<Found>, focus: Option<Name>) -> Result<Finding> {
+fn by_name_too(view: &View, entity: &Entity, mut found: Vec<Reached>, focus: Option<Name>) -> Result<Finding> {
     let terms = Terms::of(&entity.name);
     // A guide called "Terraform" must not hide what was decided about Terraform.
     if entity.kind() == Kind::Document && terms.count() > 0 {
@@ -110,11 +110,11 @@ fn by_name_too(view: &View, entity: &Entity, mut found: Vec<Found>, focus: Optio
     report(view, found, &named, is_distinctive.then_some(&terms), focus)
 }
 
-fn of_subject(view: &View, entity: &Entity) -> Result<Vec<Found>> {
+fn of_subject(view: &View, entity: &Entity) -> Result<Vec<Reached>> {
     let ids = std::slice::from_ref(&entity.id);
     let about = decisions_about(view, ids)?.into_iter();
-    let mut found: Vec<Found> = about
-        .map(|one| Found { decision: one.decision, path: one.path, standing: one.standing, stance: None })
+    let mut found: Vec<Reached> = about
+        .map(|one| Reached { decision: one.decision, path: one.path, standing: one.standing, stance: None })
         .collect();
     let edges = match entity.kind() {
         Kind::Person | Kind::Team => view.outgoing(ids, &[Relation::Decided, Relation::Owns])?,
@@ -138,22 +138,22 @@ fn of_subject(view: &View, entity: &Entity) -> Result<Vec<Found>> {
     Ok(found)
 }
 
-fn everything(view: &View) -> Result<Vec<Found>> {
+fn everything(view: &View) -> Result<Vec<Reached>> {
     let mut all = view.all(Kind::Decision)?;
     all.sort_by_key(|decision| std::cmp::Reverse(decision.began()));
     with_standing(view, all.into_iter().filter_map(|one| Some((one.clone(), one.definition()?, None))).collect())
 }
 
 /// Those that decide something about the topic, and those that only name it.
-fn split(view: &View, on_topic: Vec<OnTopic>) -> Result<(Vec<Found>, Vec<OnTopic>)> {
+fn split(view: &View, on_topic: Vec<OnTopic>) -> Result<(Vec<Reached>, Vec<OnTopic>)> {
     let (deciding, passing): (Vec<_>, Vec<_>) = on_topic.into_iter().partition(|one| one.decides);
     let deciding = deciding.into_iter().map(|one| (one.decision, one.edge, Some(one.stance))).collect();
     Ok((with_standing(view, deciding)?, passing))
 }
 
-fn with_standing(view: &View, found: Vec<(Entity, Edge, Option<Stance>)>) -> Result<Vec<Found>> {
+fn with_standing(view: &View, found: Vec<(Entity, Edge, Option<Stance>)>) -> Result<Vec<Reached>> {
     let standings = view.standing(&distinct(found.iter().map(|(decision, ..)| &decision.id)))?;
-    let complete = |(decision, edge, stance): (Entity, Edge, _)| Found {
+    let complete = |(decision, edge, stance): (Entity, Edge, _)| Reached {
         standing: standings[&decision.id].clone(),
         decision,
         path: vec![edge],
@@ -162,7 +162,7 @@ fn with_standing(view: &View, found: Vec<(Entity, Edge, Option<Stance>)>) -> Res
     Ok(found.into_iter().map(complete).collect())
 }
 
-fn role(view: &View, standing: &Standing) -> Role<Decision> {
+fn role(view: &View, standing: &Standing) -> Role<Decided> {
     match standing.status {
         _ if in_force(view, standing) => DECISION,
         Status::Proposed => PROPOSED,
@@ -173,7 +173,7 @@ fn role(view: &View, standing: &Standing) -> Role<Decision> {
 
 fn report(
     view: &View,
-    found: Vec<Found>,
+    found: Vec<Reached>,
     passing: &[OnTopic],
     terms: Option<&Terms>,
     focus: Option<Name>,
@@ -182,7 +182,7 @@ fn report(
     let passages = Grouped::by_start(view.outgoing(&ids, &[Relation::Says])?);
     let stale = stale_among(view, &ids)?;
     let (mut finding, mut is_explained) = (Finding::default(), false);
-    for Found { decision, path, standing, stance } in &found {
+    for Reached { decision, path, standing, stance } in &found {
         let (on_topic, links): (Vec<&Edge>, Vec<&Edge>) = path.iter().partition(|edge| edge.relation == Relation::Says);
         let reasons = Reasons::of(passages.all(&decision.id), on_topic.first().copied());
         let role = role(view, standing);
@@ -191,7 +191,7 @@ fn report(
         }
         let stale = stale.iter().find(|stale| stale.decision.id == decision.id);
         let path = links.into_iter().chain(reasons.edges());
-        add_record(&mut finding, view, role, decision, path, Some(standing), |record| Decision {
+        add_record(&mut finding, view, role, decision, path, Some(standing), |record| Decided {
             record,
             words: reasons.quotes(),
             stance: stance.filter(is_notable),

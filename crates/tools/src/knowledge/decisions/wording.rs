@@ -6,7 +6,7 @@ use super::*;
 use crate::knowledge::wording::{MOST_LINES, about, cite_words, facts_of, leads, record, staleness, state};
 
 /// Each role, as in "no decision is in force" and as in "1 decision in force".
-const ROLES: &[(Role<Decision>, &str)] = &[
+const ROLES: &[(Role<Decided>, &str)] = &[
     (DECISION, "in force"),
     (FORMER_DECISION, "no longer in force"),
     (PROPOSED, "only proposed"),
@@ -53,8 +53,8 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
     leads(w, finding, "These speak of it, without deciding it:");
 }
 
-fn entry(w: &Writer, finding: &Finding, item: &Row<Decision>, is_quoted: bool) -> String {
-    let Decision { record: details, words, stance, staleness: why_stale } = &item.details;
+fn entry(w: &Writer, finding: &Finding, item: &Row<Decided>, is_quoted: bool) -> String {
+    let Decided { record: details, words, stance, staleness: why_stale } = &item.details;
     let links = facts_of(w, &item.path, &[Relation::Affects, Relation::Decided, Relation::BasedOn, Relation::Defined]);
     let is_in_title =
         finding.subjects.iter().any(|subject| text::key(&item.entity.name).contains(&text::key(&subject.name)));

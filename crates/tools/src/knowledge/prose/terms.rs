@@ -19,8 +19,7 @@ pub struct Words(pub Vec<String>);
 
 impl Words {
     pub fn of(text: &str) -> Words {
-        let stem = |word: String| if text::is_stop_word(&word) { word } else { text::stem(&word) };
-        Words(text::words(&plain(text)).into_iter().map(stem).collect())
+        Words(wherefore_schema::stance::stems(&plain(text)))
     }
 
     pub fn has(&self, stem: &str) -> bool {

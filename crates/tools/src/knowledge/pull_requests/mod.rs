@@ -26,16 +26,16 @@ pub const TOOL: Tool = Tool {
         Form::new("who reviewed {subject}").focus(REVIEWER.name),
     ],
     timing: Timing::Events,
-    watched_details: fields![Record { status }, Linked { departed }],
+    watched_details: fields![Record { status }, LinkedToPull { departed }],
     ..tool!(Topic, run, wording::word)
 };
 
 const PULL_REQUEST: Role<PullRequest> = Role::new("pull_request");
-const CLOSES: Role<Linked> = Role::new("closes");
-const AUTHOR: Role<Linked> = Role::new("author");
-const REVIEWER: Role<Linked> = Role::new("reviewer");
-const REVERTED_BY: Role<Linked> = Role::new("reverted_by");
-const REVERTS: Role<Linked> = Role::new("reverts");
+const CLOSES: Role<LinkedToPull> = Role::new("closes");
+const AUTHOR: Role<LinkedToPull> = Role::new("author");
+const REVIEWER: Role<LinkedToPull> = Role::new("reviewer");
+const REVERTED_BY: Role<LinkedToPull> = Role::new("reverted_by");
+const REVERTS: Role<LinkedToPull> = Role::new("reverts");
 /// One that only mentions the subject.
 const MENTIONING: Role<PullRequest> = Role::new(LEAD.name);
 
@@ -47,7 +47,7 @@ details! {
     }
 
     /// Somebody or something that a pull request links to.
-    struct Linked {
+    struct LinkedToPull {
         departed: bool,
         pull_request: Option<Id>,
         /// Their verdict, such as `approved`.
@@ -57,7 +57,7 @@ details! {
 }
 
 /// Each role, with the relation that gives it and whether that leads out of the pull request.
-const ROLES: &[(Role<Linked>, Relation, bool)] = &[
+const ROLES: &[(Role<LinkedToPull>, Relation, bool)] = &[
     (CLOSES, Relation::Closes, true),
     (AUTHOR, Relation::Authored, false),
     (REVIEWER, Relation::Reviewed, false),
@@ -189,7 +189,7 @@ fn report(view: &View, found: &[Reached], is_wanted: impl Fn(Name) -> bool) -> R
             let edges = if *leads_out { &outgoing } else { &incoming }.of(&pull.id, *relation);
             for edge in edges.filter(|edge| seen.insert(edge.other(&pull.id).clone())) {
                 let other = view.entity(edge.other(&pull.id))?;
-                add_party(&mut finding, view, *role, &other, path.iter().chain([edge]), |departed| Linked {
+                add_party(&mut finding, view, *role, &other, path.iter().chain([edge]), |departed| LinkedToPull {
                     departed,
                     pull_request: Some(pull.id.clone()),
                     review: edge.detail(detail::ROLE).filter(|_| *relation == Relation::Reviewed).map(Into::into),

@@ -4,7 +4,7 @@ use super::*;
 use crate::knowledge::wording::{MOST_LINES, about, dated, leads, party};
 
 /// Each role, with the words before its results and the words for its absence.
-const ROLES: &[(Role<Linked>, &str, &str)] = &[
+const ROLES: &[(Role<LinkedToPull>, &str, &str)] = &[
     (AUTHOR, "was written by", "has no recorded author"),
     (REVIEWER, "was reviewed by", "has no recorded review"),
     (CLOSES, "closed", "is not recorded as closing any issue"),
@@ -76,7 +76,7 @@ fn roles(w: &Writer, finding: &Finding, subject: &str, asked: Option<Name>) {
         if !finding.holds(role) && asked.is_some() {
             w.say(format!("{subject} {absence}{}.", w.then()));
         } else if finding.holds(role) && !(role == CLOSES && is_issues && asked.is_none()) {
-            let each = |item: &Row<Linked>| match &item.details.review {
+            let each = |item: &Row<LinkedToPull>| match &item.details.review {
                 Some(review) => format!("{} ({review}){}", phrases::name(&item.entity), w.cite_last(item)),
                 None => party(w, item, item.details.departed),
             };

@@ -1,14 +1,16 @@
 //! Whether a sentence chooses a thing, gives it up, or only names it. When in doubt, it only names it.
 //!
-//! Every word here is a stem, as [`Words`] holds them.
+//! Every word here is a stem, as [`stems`] gives them.
 
-use wherefore_schema::text;
+use std::ops::Range;
 
-use super::{Window, Words};
-use crate::typed::choices;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-choices! {
-    pub enum Stance {
+use crate::{id::spelled, text};
+
+spelled! {
+    Stance {
         /// "We will use X."
         Chooses = "chooses",
         /// "We will use Y for X." "X must be kept for a year."
@@ -43,6 +45,16 @@ const BREAKING: &[&str] = &["becaus", "sinc", "which", "but", "although", "thoug
 const REQUIRING: &[&str] = &["will", "shall", "must", "should"];
 const HEDGING: &[&str] = &["could", "would", "might", "may", "whether"];
 
+/// The stems of all a text's words, with its stop words as they are.
+pub fn stems(text: &str) -> Vec<String> {
+    text::words(text).into_iter().map(|word| if text::is_stop_word(&word) { word } else { text::stem(&word) }).collect()
+}
+
+/// Whether a stem makes what follows it a possibility only.
+pub fn is_hedging(stem: &str) -> bool {
+    among(HEDGING, stem)
+}
+
 fn among(list: &[&str], word: &str) -> bool {
     list.contains(&word)
 }
@@ -60,7 +72,7 @@ fn last(words: &[String], n: usize) -> &[String] {
 }
 
 /// What a sentence or title makes of the words in a window. The nearest verb before them decides.
-pub fn stance(Words(words): &Words, window: Window) -> Stance {
+pub fn towards(words: &[String], window: Range<usize>) -> Stance {
     let (before, after) = (&words[..window.start], &words[window.end..]);
     let next = &after[..after.len().min(4)];
     let is_passive = any(&["is", "are", "was", "were", "be", "been"], next);
@@ -72,14 +84,18 @@ pub fn stance(Words(words): &Words, window: Window) -> Stance {
         let between = between.strip_prefix(&["usag".into(), "of".into()]).unwrap_or(between);
         let is_object = content(between) <= 3 && !any(&["for", "in", "as", "of", "by"], between);
         return match word.as_str() {
-            "with" | "by" if any(&["replac"], earlier) && is_object => Stance::Chooses,
+            "with" | "by" if any(&["replac"], earlier) && is_object => {
+                unless_doubted(Stance::Chooses, earlier, &["replac"])
+            }
             "favour" | "favor" if is_object || between.len() == 1 => Stance::Chooses,
-            "to" if any(MOVING, earlier) && is_object && !any(NEGATING, earlier) => Stance::Chooses,
-            "from" if any(MOVING, earlier) && is_object => Stance::GivesUp,
+            "to" if any(MOVING, earlier) && is_object => unless_doubted(Stance::Chooses, earlier, MOVING),
+            "from" if any(MOVING, earlier) && is_object => unless_doubted(Stance::GivesUp, earlier, MOVING),
             word if among(BREAKING, word) => Stance::Names,
             word if among(PASSING_OVER, word) => Stance::PassesOver,
             word if among(NEGATING, word) && is_object => Stance::PassesOver,
-            word if among(GIVING_UP, word) && is_object && !any(NEGATING, last(earlier, 3)) => Stance::GivesUp,
+            word if among(GIVING_UP, word) && is_object => {
+                unless_doubted(Stance::GivesUp, &before[..=place], GIVING_UP)
+            }
             word if among(CHOOSING, word) => chosen(earlier, between, is_object),
             _ => continue,
         };
@@ -92,6 +108,12 @@ pub fn stance(Words(words): &Words, window: Window) -> Stance {
         _ if any(REQUIRING, before) && !any(NEGATING, before) && content(before) <= 4 => Stance::Rules,
         _ => Stance::Names,
     }
+}
+
+/// "We will not replace X with Y" and "we could drop X" decide nothing. The verb is the last of `verbs` in `words`.
+fn unless_doubted(stance: Stance, words: &[String], verbs: &[&str]) -> Stance {
+    let near = last(&words[..words.iter().rposition(|word| among(verbs, word)).unwrap_or(0)], 3);
+    if any(NEGATING, near) || any(HEDGING, near) { Stance::Names } else { stance }
 }
 
 /// The stance of a choosing verb, given the words before it and those between it and the terms.
@@ -110,45 +132,6 @@ fn chosen(earlier: &[String], between: &[String], is_object: bool) -> Stance {
     } else {
         Stance::Names
     }
-}
-
-/// Whether a sentence says, in so many words, that a choice was made.
-pub fn chooses(Words(words): &Words) -> bool {
-    let announces = |pair: &[String]| among(&["we"], &pair[0]) && among(&["will", "shall", "ll"], &pair[1]);
-    (words.windows(2).any(announces) || any(&["chose", "chosen", "decid", "agre", "opt"], words))
-        && !any(HEDGING, words)
-}
-
-/// Whether a sentence says why.
-pub fn gives_reason(Words(words): &Words) -> bool {
-    let is_pair = |pair: &[String]| {
-        matches!((&*pair[0], &*pair[1]), ("so", "that") | ("due", "to") | ("in", "order") | ("reason", "is" | "are"))
-    };
-    any(&["becaus", "rational"], words) || words.windows(2).any(is_pair)
-}
-
-/// Whether a heading is over options, history or open questions, where nothing is decided.
-pub fn is_set_aside(heading: &str) -> bool {
-    #[rustfmt::skip]
-    const HEADINGS: &[&str] = &[
-        "option", "altern", "reject", "pros", "cons", "con", "consid", "comparison", "prior", "previous", "histori",
-        "changelog", "question", "futur", "defer", "refer", "exampl", "drawback",
-    ];
-    let Words(words) = Words::of(heading);
-    any(HEADINGS, &words) && !any(&["chosen", "select", "outcom"], &words)
-}
-
-/// How outright a sentence speaks of a cause, if it does: 0 is the most.
-pub fn blames(Words(words): &Words) -> Option<usize> {
-    let has_pair = |pairs: &[(&str, &str)]| words.windows(2).any(|pair| pairs.contains(&(&pair[0], &pair[1])));
-    let ranks = [
-        has_pair(&[("root", "caus"), ("caus", "was")]) || any(&["culprit"], words),
-        has_pair(&[("caus", "by"), ("trigger", "by"), ("result", "of"), ("turn", "out")]),
-        has_pair(&[("due", "to"), ("led", "to"), ("result", "in"), ("result", "from")]) || any(&["caus"], words),
-        any(&["becaus"], words),
-    ];
-    let is_doubted = any(HEDGING, words) || any(&["unknown", "unclear", "suspect"], words);
-    Some(ranks.into_iter().position(|holds| holds)? + if is_doubted { ranks.len() } else { 0 })
 }
 
 /// Whether a stem is a verb of choosing, moving or giving up.
