@@ -68,7 +68,7 @@ pub fn save(session: &Session, answer: &Answer, by: Option<&str>) -> Result<Inve
     let record = serde_json::to_string(&saved).expect("it is plain data");
     writer.put_record(memory::TABLE, saved.id.slug(), Some(&record))?;
     writer.commit()?;
-    opened(&session.view(&Options::default())?, saved)
+    opened(session, &session.view(&Options::default())?, saved)
 }
 
 /// The entities that an answer shows, with whether each is a subject; and evidence that names each source behind it.
@@ -94,13 +94,26 @@ fn cited(replay: &verify::Replay) -> Result<(BTreeMap<Id, bool>, BTreeMap<String
     Ok((cited, grounds))
 }
 
-fn opened(view: &View, saved: Saved) -> Result<Investigation> {
-    let (summary, mut answer) = (saved.related(view)?, saved.answer);
-    if view.is_limited() {
-        let visible = view.sources()?;
-        answer.basis.sources.retain(|source| visible.iter().any(|own| own.name == source.name));
+/// An answer also tells of the sources that it doesn't quote: "searched a and b", "only 3 of 200 declare it". So a
+/// caller who may not see them all gets the answer that they would have got themselves at that revision.
+fn opened(session: &Session, view: &View, saved: Saved) -> Result<Investigation> {
+    let (summary, answer) = (saved.related(view)?, saved.answer);
+    if !view.is_limited() {
+        return Ok(Investigation { summary, answer });
     }
+    let answer = match verify::Replay::of(session, &answer)? {
+        Some(replay) if replay.is_partial => {
+            Answer { saved_as: answer.saved_as, investigations: Vec::new(), ..replay.answer }
+        }
+        Some(_) => answer,
+        None => return Err(unknown(summary.id.slug())),
+    };
     Ok(Investigation { summary, answer })
+}
+
+fn unknown(id: &str) -> Error {
+    let id = text::excerpt(id, 80);
+    Error::NotFound(format!("there is no investigation {id:?}; `wherefore investigations` lists them"))
 }
 
 /// Those that the caller may see, newest first. A `limit` of 0 gives all.
@@ -120,7 +133,7 @@ pub fn count(session: &Session) -> Result<usize> {
 /// By its id, with or without `investigation:`.
 pub fn show(session: &Session, id: &str) -> Result<Investigation> {
     let view = session.view(&Options::default())?;
-    opened(&view, find(&view, id)?)
+    opened(session, &view, find(&view, id)?)
 }
 
 /// Takes one out of the present. Earlier revisions still hold it.
@@ -138,8 +151,5 @@ pub(crate) fn find(view: &View, id: &str) -> Result<Saved> {
     let slug = id.trim().trim_start_matches("investigation:").to_lowercase();
     let is_plain = slug.len() < 40 && slug.strip_prefix("inv-").is_some_and(|number| number.parse::<u64>().is_ok());
     let found = if is_plain { Saved::load(view, Some(&[slug]))?.pop() } else { None };
-    found.ok_or_else(|| {
-        let id = text::excerpt(id, 80);
-        Error::NotFound(format!("there is no investigation {id:?}; `wherefore investigations` lists them"))
-    })
+    found.ok_or_else(|| unknown(id))
 }

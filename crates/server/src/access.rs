@@ -2,17 +2,17 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
     time::{Duration, Instant},
 };
 
 use wherefore_ask::{Answer, Options, Session, Step};
-use wherefore_store::{View, Workspace};
+use wherefore_store::{KEY_REGISTER, View, Workspace};
 
 use crate::{
     Code, Error, Inquiry, Result, Settings,
     app::lock,
-    keys::{self, Key, Right},
+    keys::{self, Key, Register, Right},
 };
 
 /// How long a server with no keys trusts that there still are none.
@@ -23,11 +23,12 @@ pub struct Gate {
     state: Mutex<State>,
     /// Kept for their connections. They hold no data.
     workspaces: Mutex<HashMap<String, Arc<dyn Workspace>>>,
+    register: OnceLock<Register>,
 }
 
 #[derive(Clone, Copy)]
 enum State {
-    /// For as long as the server runs: deleting the workspace that held the keys must not open the others.
+    /// For as long as the server runs.
     NeedsKeys,
     Keyless {
         checked: Option<Instant>,
@@ -45,7 +46,7 @@ pub struct Visit {
 impl Gate {
     pub fn new(settings: Arc<Settings>, is_exposed: bool) -> Gate {
         let state = if is_exposed { State::NeedsKeys } else { State::Keyless { checked: None } };
-        Gate { settings, state: Mutex::new(state), workspaces: Mutex::default() }
+        Gate { settings, state: Mutex::new(state), workspaces: Mutex::default(), register: OnceLock::new() }
     }
 
     pub fn needs_keys(&self) -> Result<bool> {
@@ -65,6 +66,9 @@ impl Gate {
 
     /// A workspace that can't be read may hold keys, so it is an error unless another does.
     pub fn has_keys(&self) -> Result<bool> {
+        if !self.register()?.is_empty()? {
+            return Ok(true);
+        }
         let mut found = Ok(false);
         for name in self.settings.store.workspaces()? {
             match self.open(&name).and_then(|workspace| keys::stored(&*workspace, None)) {
@@ -76,7 +80,17 @@ impl Gate {
         found
     }
 
+    fn register(&self) -> Result<&Register> {
+        if let Some(register) = self.register.get() {
+            return Ok(register);
+        }
+        Register::of(&*self.settings.store).map(|register| self.register.get_or_init(|| register))
+    }
+
     pub fn open(&self, name: &str) -> Result<Arc<dyn Workspace>> {
+        if name == KEY_REGISTER {
+            return Err(wherefore_store::Error::UnknownWorkspace(name.into()).into());
+        }
         if let Some(workspace) = lock(&self.workspaces).get(name) {
             return Ok(workspace.clone());
         }
@@ -140,7 +154,8 @@ impl Gate {
     }
 
     fn with_key(&self, secret: &str, name: &str) -> Result<Option<Visit>> {
-        let verified = self.open(name).and_then(|workspace| Ok((keys::verify(&*workspace, secret)?, workspace)));
+        let verified =
+            self.open(name).and_then(|workspace| Ok((keys::verify(self.register()?, &*workspace, secret)?, workspace)));
         match verified {
             Ok((key, workspace)) => Ok(key.map(|key| self.visit(workspace, Some(key)))),
             Err(error) if matches!(error.code, Code::NotFound | Code::BadRequest) => Ok(None),

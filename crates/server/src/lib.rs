@@ -17,6 +17,7 @@ mod page;
 mod remote;
 mod route;
 mod settings;
+mod upkeep;
 mod writes;
 
 pub use error::{Code, Error, Result};
@@ -26,3 +27,4 @@ pub use log::json_log;
 pub use mcp::serve_stdio;
 pub use remote::Remote;
 pub use settings::{DEFAULT_ADDRESS, Settings};
+pub use upkeep::catch_up;

@@ -5,11 +5,9 @@ use std::{net::IpAddr, sync::OnceLock, time::Duration};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Map;
-use ureq::{
-    Agent, Proxy,
-    http::{Method, Request, Uri},
-};
+use ureq::http::{Method, Request, Uri};
 use wherefore_ask::Answer;
+use wherefore_connectors::http::Client;
 
 use crate::{Code, Error, Inquiry, Result, error::ErrorBody};
 
@@ -19,7 +17,7 @@ pub struct Remote {
     url: String,
     key: Option<String>,
     workspace: OnceLock<String>,
-    agent: Agent,
+    client: Client,
 }
 
 impl Remote {
@@ -36,20 +34,12 @@ impl Remote {
         }
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
         let is_local = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
-        let config = Agent::config_builder()
-            .http_status_as_error(false)
-            // A redirect could lead the key elsewhere.
-            .max_redirects(0)
-            .proxy(Proxy::try_from_env().filter(|_| !is_local))
-            .tls_config(wherefore_sync::remote::tls().map_err(|why| Code::BadRequest.says(why))?)
-            .user_agent(concat!("wherefore/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(Duration::from_secs(10)))
-            .timeout_global(Some(Duration::from_secs(300)));
+        let client = if is_local { Client::direct() } else { Client::new() };
         Ok(Remote {
             url: url.trim_end_matches('/').into(),
             key: key.map(Into::into),
             workspace: workspace.map(String::from).map(OnceLock::from).unwrap_or_default(),
-            agent: config.build().into(),
+            client: client.map_err(|error| Code::BadRequest.says(error.to_string()))?,
         })
     }
 
@@ -87,15 +77,14 @@ impl Remote {
         if let Some(key) = &self.key {
             request = request.header("authorization", format!("Bearer {key}"));
         }
-        let request = request.header("content-type", "application/json").body(body).map_err(Error::internal)?;
+        let request = request.header("content-type", "application/json").body(body);
         let unreachable = |error| Code::StoreUnavailable.says(format!("{url} can't be reached: {error}"));
-        let mut response = self.agent.run(request).map_err(unreachable)?;
-        let bytes = response.body_mut().with_config().limit(LARGEST_ANSWER).read_to_vec().map_err(unreachable)?;
-        let status = response.status();
+        let response = self.client.send(request, Duration::from_secs(300), LARGEST_ANSWER).map_err(unreachable)?;
+        let (status, bytes) = (response.status, response.body);
         let foreign = |_| {
             Code::Internal.says(format!("{url} answered {status}, but not as this Wherefore does; check the address"))
         };
-        if status.is_success() {
+        if (200..300).contains(&status) {
             return serde_json::from_slice(&bytes).map_err(foreign);
         }
         let ErrorBody { error } = serde_json::from_slice(&bytes).map_err(foreign)?;

@@ -134,6 +134,7 @@ impl Writes {
 
     /// Works until [`Writes::close`].
     pub fn run(&self) {
+        self.catch_up_everywhere();
         let next = || self.settings.sync_every.and_then(|every| Instant::now().checked_add(every));
         let mut due = self.settings.sync_every.map(|_| Instant::now());
         let mut is_round = false;
@@ -239,9 +240,14 @@ impl Writes {
         let fresh = Request::new(Vec::new(), self.settings.now(), self.settings.sync.clone());
         let (mut request, started) = (Request { uploads: upload.into_iter().collect(), by, ..fresh }, Instant::now());
         loop {
-            let error = match wherefore_sync::sync(&*workspace, &request, &on_progress) {
-                Ok(report) => return Ok(report),
-                Err(error) => Error::from(error),
+            let synced = self.catch_up(&workspace).and_then(|()| {
+                request.now = self.settings.now();
+                Ok(wherefore_sync::sync(&*workspace, &request, &on_progress)?)
+            });
+            let error = match synced {
+                // A removed upload is gone only when it is out of history too.
+                Ok(report) => return self.catch_up(&workspace).map(|()| report),
+                Err(error) => error,
             };
             // Somebody wrote while this one fetched, or their clock is a little ahead.
             let was_overtaken = error.code == Code::BadRequest
@@ -252,7 +258,20 @@ impl Writes {
             }
             tell("waiting for another writer", None);
             thread::sleep(Duration::from_millis(500));
-            request.now = self.settings.now();
+        }
+    }
+
+    fn catch_up(&self, workspace: &Arc<dyn Workspace>) -> Result<()> {
+        crate::catch_up(&*self.settings.store, workspace, self.settings.now(), &self.settings.sync.settings)
+    }
+
+    /// A server may never sync, and must not go on showing what a purge would remove.
+    fn catch_up_everywhere(&self) {
+        for name in self.settings.store.workspaces().unwrap_or_default() {
+            let done = self.settings.store.open(&name).map_err(Error::from).and_then(|own| self.catch_up(&own));
+            if let Err(error) = done {
+                tracing::warn!(event = "purge", workspace = name, %error);
+            }
         }
     }
 }

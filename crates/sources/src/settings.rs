@@ -23,6 +23,8 @@ pub struct Settings {
     pub date_order: Option<DateOrder>,
     /// `slack_private`: read private channels and direct messages too.
     pub slack_private: bool,
+    /// `jira_restricted`: read issues with a security level, restricted comments and internal notes too.
+    pub jira_restricted: bool,
     /// `index_code = false`: search settings files, and leave source code out.
     pub omit_code: bool,
     /// `[[mapping]]`: how to read home-made tables and lists.

@@ -5,11 +5,12 @@ mod contract;
 mod dump;
 mod error;
 mod falkor;
+pub mod private;
 mod shared;
 mod sqlite;
 mod view;
 
-pub use connect::connect;
+pub use connect::{KEY_REGISTER, connect};
 pub use contract::{
     Direction, Note, Query, Record, RevisionInfo, Rewrite, Row, Rows, Select, Store, Workspace, Writer,
 };

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use ignore::WalkBuilder;
@@ -18,6 +18,7 @@ use crate::{
     },
 };
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each source")]
 pub enum Content {
     Git(Repository, Head),
     /// With the folders that could not be looked into.
@@ -31,6 +32,7 @@ pub struct Walk {
     pub files: BTreeMap<String, Entry>,
     pub repositories: Vec<PathBuf>,
     pub unlisted: Vec<Problem>,
+    pub passed_over: Vec<(String, &'static str)>,
 }
 
 fn relative(path: &Path, folder: &Path) -> String {
@@ -43,28 +45,33 @@ fn relative(path: &Path, folder: &Path) -> String {
 
 /// The files under a folder that git would not ignore, without following links or entering repositories.
 pub fn walk(folder: &Path, wants_only_repositories: bool) -> Walk {
-    let repositories: Arc<Mutex<Vec<PathBuf>>> = Arc::default();
-    let (mut builder, seen) = (WalkBuilder::new(folder), repositories.clone());
+    let not_entered: Arc<Mutex<Walk>> = Arc::default();
+    let (mut builder, seen, top) = (WalkBuilder::new(folder), not_entered.clone(), folder.to_owned());
     builder.standard_filters(false).git_ignore(true).require_git(false).filter_entry(move |entry| {
         if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
             return !wants_only_repositories;
         }
-        let name = entry.file_name().to_string_lossy();
-        let is_hidden = name.starts_with('.') && !matches!(&*name, ".github" | ".gitlab");
-        if is_hidden || wherefore_schema::activity::is_vendored(&format!("{name}/-")) || name == "__MACOSX" {
-            return false;
+        let (name, mut seen) =
+            (entry.file_name().to_string_lossy(), seen.lock().unwrap_or_else(PoisonError::into_inner));
+        if name.starts_with('.') && !matches!(&*name, ".github" | ".gitlab") || name == "__MACOSX" {
+            seen.passed_over.push((relative(entry.path(), &top), "a hidden folder"));
+        } else if wherefore_schema::activity::is_vendored(&format!("{name}/-")) {
+            seen.passed_over.push((relative(entry.path(), &top), "vendored code"));
+        } else if git::is_root(entry.path()) {
+            seen.repositories.push(entry.path().into());
+        } else {
+            return true;
         }
-        let is_repository = git::is_root(entry.path());
-        if let (true, Ok(mut seen)) = (is_repository, seen.lock()) {
-            seen.push(entry.path().into());
-        }
-        !is_repository
+        false
     });
     let mut found = Walk::default();
     for entry in builder.build() {
         match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
             Ok((metadata, entry)) if metadata.is_file() => {
                 found.files.insert(relative(entry.path(), folder), files::entry(entry.path(), &metadata));
+            }
+            Ok((metadata, entry)) if metadata.is_symlink() && entry.depth() > 0 => {
+                found.passed_over.push((relative(entry.path(), folder), "a link, which is not followed"));
             }
             Err(ignore::Error::WithPath { path, err }) if err.is_io() => {
                 let cause = format!(
@@ -76,7 +83,10 @@ pub fn walk(folder: &Path, wants_only_repositories: bool) -> Walk {
             _ => {}
         }
     }
-    found.repositories = repositories.lock().map(|mut seen| std::mem::take(&mut *seen)).unwrap_or_default();
+    let not_entered = std::mem::take(&mut *not_entered.lock().unwrap_or_else(PoisonError::into_inner));
+    found.passed_over.extend(not_entered.passed_over);
+    found.passed_over.sort();
+    found.repositories = not_entered.repositories;
     found.repositories.sort();
     found
 }
@@ -95,7 +105,7 @@ pub fn look_at(place: &Path, git_ref: Option<&str>) -> (Content, Vec<PathBuf>) {
         false => with_history(folder, is_file.then(|| name.clone()), git_ref),
     };
     match tracked {
-        Err(cause) => (Content::Failed(cause), Vec::new()),
+        Err(cause) => (Content::Failed(cause.to_string()), Vec::new()),
         Ok(Some((repository, head))) => {
             let is_bare = repository.prefix.is_empty() && !place.join(".git").exists();
             let nested = if is_file || is_bare { Vec::new() } else { walk(place, true).repositories };
@@ -106,8 +116,8 @@ pub fn look_at(place: &Path, git_ref: Option<&str>) -> (Content, Vec<PathBuf>) {
             (Content::Files(Tree::new(only.into_iter().collect(), None), Vec::new()), Vec::new())
         }
         Ok(None) => {
-            let Walk { files, repositories, unlisted } = walk(place, false);
-            (Content::Files(Tree::new(files, None), unlisted), repositories)
+            let Walk { files, repositories, unlisted, passed_over } = walk(place, false);
+            (Content::Files(Tree::new(files, None).having_passed_over(passed_over), unlisted), repositories)
         }
     }
 }

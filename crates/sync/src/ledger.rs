@@ -20,6 +20,8 @@ pub struct Ledger {
     to_insert: Vec<Fact>,
     waiting: usize,
     changed: HashSet<(Relation, Kind)>,
+    /// The sources from which this revision has taken a message, ticket or incident of an export.
+    lost_events: HashSet<Arc<str>>,
     pub added: usize,
     pub retracted: usize,
 }
@@ -59,8 +61,18 @@ fn is_only_used_more(old: &Claim, new: &Claim) -> bool {
 
 impl Ledger {
     pub fn new(writer: Box<dyn Writer>) -> Ledger {
-        let (to_compare, to_insert, changed) = Default::default();
-        Ledger { writer, to_compare, source: "".into(), to_insert, waiting: 0, changed, added: 0, retracted: 0 }
+        let (to_compare, to_insert, changed, lost_events) = Default::default();
+        Ledger {
+            writer,
+            to_compare,
+            source: "".into(),
+            to_insert,
+            waiting: 0,
+            changed,
+            lost_events,
+            added: 0,
+            retracted: 0,
+        }
     }
 
     /// The writer, with everything so far written.
@@ -89,6 +101,11 @@ impl Ledger {
     pub fn has_changed(&mut self, relations: &[Relation], kinds: &[Kind]) -> Result<bool> {
         self.compare()?;
         Ok(self.changed.iter().any(|(relation, kind)| relations.contains(relation) && kinds.contains(kind)))
+    }
+
+    pub fn has_lost_events(&mut self, source: &str) -> Result<bool> {
+        self.compare()?;
+        Ok(self.lost_events.contains(source))
     }
 
     /// Makes `claims` all that a unit says.
@@ -156,6 +173,9 @@ impl Ledger {
             }
         }
         self.retracted += stored.len();
+        if stored.values().any(|fact| crate::run::is_exported_event(fact)) {
+            self.lost_events.insert(self.source.clone());
+        }
         self.changed.extend(stored.values().map(|fact| (fact.relation, fact.from.kind())));
         outdated.extend(stored.into_values());
         if outdated.is_empty() { Ok(()) } else { self.writer.retract(&outdated) }

@@ -10,6 +10,7 @@ mod history;
 pub mod inspect;
 mod ledger;
 mod link;
+mod nested;
 mod read;
 mod registry;
 pub mod remote;
@@ -27,7 +28,7 @@ pub use ledger::facts_of;
 pub use registry::{REMOVED, SKIPPED, find_source, move_source, remove_source, rename_source, skipped_files};
 pub use report::{Progress, Report, SourceReport};
 pub use run::{Options, Request, sync};
-pub use uploads::{Kept, TABLE as UPLOADS, Upload, kept_uploads};
+pub use uploads::{Kept, TABLE as UPLOADS, Upload, kept_uploads, scrubbed_upload};
 pub use wherefore_sources::Settings;
 
 /// A fingerprint. Only notes keep one, so it may change with the compiler at the cost of reading files again.

@@ -7,7 +7,6 @@ use wherefore_store::{Rows, SOURCES, SourceInfo, SourceKind, Workspace, Writer};
 
 use crate::{
     Error, Result,
-    discover::Content,
     ledger::Ledger,
     link,
     read::{NOTES, note_key},
@@ -25,9 +24,8 @@ pub struct Registry {
 
 impl Registry {
     pub fn at(rows: &dyn Rows, revision: u64) -> Result<Registry> {
-        let records = rows.records(revision, SOURCES, None)?;
-        let sources = records.iter().map(|record| Ok((record.key.clone(), SourceInfo::from_record(record)?)));
-        Ok(Registry { sources: sources.collect::<Result<_>>()? })
+        let sources = SourceInfo::all(rows, revision)?.into_iter();
+        Ok(Registry { sources: sources.map(|source| (source.key.clone(), source)).collect() })
     }
 
     pub fn latest(workspace: &dyn Workspace) -> Result<Registry> {
@@ -53,27 +51,7 @@ impl Registry {
         self.find(name).cloned().ok_or_else(unknown)
     }
 
-    /// The source that has gone from its place and turned up at this one.
-    pub fn moved_to(&self, place: &Path, content: &Content) -> Option<&SourceInfo> {
-        let is_gone =
-            |source: &&SourceInfo| source.kind != SourceKind::Uploads && !Path::new(&source.location).exists();
-        let has_same_name = |source: &SourceInfo| Path::new(&source.location).file_name() == place.file_name();
-        let mut fitting: Vec<&SourceInfo> = (self.sources.values().filter(is_gone))
-            .filter(|source| match (content, &source.root_commit) {
-                (Content::Git(repository, _), Some(root)) => {
-                    repository.prefix == source.prefix && repository.has_commit(root)
-                }
-                (Content::Files(..), None) => has_same_name(source),
-                _ => false,
-            })
-            .collect();
-        if fitting.len() > 1 {
-            fitting.retain(|source| has_same_name(source));
-        }
-        fitting.pop().filter(|_| fitting.is_empty())
-    }
-
-    fn is_taken(&self, name: &str) -> bool {
+    pub fn is_taken(&self, name: &str) -> bool {
         self.sources.values().any(|source| source.key == name || source.name == name)
     }
 

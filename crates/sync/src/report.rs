@@ -21,6 +21,9 @@ pub struct Report {
     pub revision: Revision,
     pub at: Time,
     pub sources: Vec<SourceReport>,
+    /// The sources that are no more, by name, each with the reason. Their facts were retracted.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub retired: BTreeMap<String, String>,
     pub facts_added: usize,
     pub facts_retracted: usize,
 }

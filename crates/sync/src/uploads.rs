@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use wherefore_schema::{Revision, limits};
-use wherefore_sources::{Settings, passed_over, wants};
+use wherefore_sources::{Settings, passed_over, secrets, wants};
 use wherefore_store::{Record, Rows, Writer};
 
 use crate::{
     Error, Result,
-    erasure::Erasures,
+    erasure::{Erasures, Sign, Tombstone},
     read::{
         files::is_archive,
         tree::{Entry, Tree},
@@ -25,7 +25,7 @@ pub const TABLE: &str = "uploads";
 pub struct Upload {
     /// A file's name, perhaps below folders. An upload replaces any of the same path.
     pub path: String,
-    /// `None` removes it.
+    /// `None` removes it, and leaves a tombstone by which a purge takes it out of history.
     pub content: Option<Vec<u8>>,
 }
 
@@ -54,15 +54,24 @@ impl Upload {
         Err(Error::Invalid(fault))
     }
 
-    pub(crate) fn keep(&self, writer: &mut dyn Writer, erasures: &Erasures, settings: &Settings) -> Result<()> {
+    /// `ordinal` is its place among the uploads of one revision.
+    pub(crate) fn keep(
+        &self,
+        ordinal: usize,
+        writer: &mut dyn Writer,
+        erasures: &Erasures,
+        settings: &Settings,
+    ) -> Result<()> {
         let key = erasures.unit(&self.path);
         let Some(bytes) = &self.content else {
             if writer.records(writer.revision(), TABLE, Some(std::slice::from_ref(&key)))?.is_empty() {
                 return Err(Error::Invalid(format!("nothing was uploaded as {:?}", self.path)));
             }
+            Tombstone::new([Sign::Upload(&key), Sign::Upload(&erasures.text(&self.path))]).put(writer, ordinal)?;
             return Ok(writer.put_record(TABLE, &key, None)?);
         };
-        let bytes = erasures.file(&self.path, bytes, settings).ok_or_else(|| {
+        let bytes = without_secrets(bytes);
+        let bytes = erasures.file(&self.path, &bytes, settings).ok_or_else(|| {
             let cause = "may name a person who was erased, in a form that can't be redacted; upload it as text";
             Error::Invalid(format!("{:?} {cause}", self.path))
         })?;
@@ -70,13 +79,29 @@ impl Upload {
     }
 }
 
+/// A text that is kept whole must not keep what its facts leave out.
+fn without_secrets(bytes: &[u8]) -> Vec<u8> {
+    match str::from_utf8(bytes) {
+        Ok(text) if !text.starts_with("%PDF") && !text.contains('\0') => {
+            secrets::masked_lines(text.into()).into_bytes()
+        }
+        _ => bytes.into(),
+    }
+}
+
+/// The record of an upload, without its secrets.
+pub fn scrubbed_upload(record: &Record) -> Record {
+    let value = content(record).map_or_else(|_| record.value.clone(), |bytes| value(&without_secrets(&bytes)));
+    Record { value, ..record.clone() }
+}
+
 pub fn value(bytes: &[u8]) -> String {
     format!("\"{}\"", STANDARD.encode(bytes))
 }
 
-pub fn content(record: &Record) -> Result<Vec<u8>> {
+pub fn content(record: &Record) -> wherefore_store::Result<Vec<u8>> {
     let damaged = |_| wherefore_store::Error::Damaged(format!("the upload {:?} can't be read back", record.key));
-    Ok(STANDARD.decode(record.value.trim_matches('"')).map_err(damaged)?)
+    STANDARD.decode(record.value.trim_matches('"')).map_err(damaged)
 }
 
 /// An upload as the store has it.
@@ -94,7 +119,7 @@ pub fn kept_uploads(rows: &dyn Rows, at: Revision, path: Option<&str>) -> Result
     rows.records(at, TABLE, paths.as_deref())?.into_iter().map(kept).collect()
 }
 
-pub fn tree(rows: &dyn Rows, at: Revision) -> Result<Tree> {
-    let files = kept_uploads(rows, at, None)?.into_iter();
-    Ok(Tree::new(files.map(|kept| (kept.path, Entry::Held(Arc::from(kept.content)))).collect(), None))
+pub fn tree(rows: &dyn Rows, at: Revision) -> wherefore_store::Result<Tree> {
+    let file = |record: Record| content(&record).map(|bytes| (record.key, Entry::Held(Arc::from(bytes))));
+    Ok(Tree::new(rows.records(at, TABLE, None)?.into_iter().map(file).collect::<Result<_, _>>()?, None))
 }

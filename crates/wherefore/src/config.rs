@@ -1,11 +1,13 @@
 //! `wherefore.toml`. Nothing in it is needed.
 
 use std::{
+    collections::BTreeSet,
     env, fs,
     path::{Path, PathBuf},
 };
 
 use serde::Deserialize;
+use toml::{Table, Value};
 use wherefore_schema::limits::Limits;
 use wherefore_sources::{DateOrder, Mapping};
 
@@ -27,37 +29,77 @@ pub struct Config {
     pub date_order: Option<DateOrder>,
     pub slack_private: bool,
     pub index_code: Option<bool>,
+    pub jira_restricted: bool,
     pub github_url: Option<String>,
     pub serve: crate::commands::serve::Config,
     pub limits: Limits,
     pub model: Vec<wherefore_ask::llm::Settings>,
     pub mapping: Vec<Mapping>,
-    /// Whether it was only found near the working folder, which may be somebody else's checkout.
+    /// The settings that come from a file which was only found near the working folder.
     #[serde(skip)]
-    pub is_found_nearby: bool,
+    pub nearby: BTreeSet<String>,
+    /// The settings of that file that were not taken.
+    #[serde(skip)]
+    pub ignored: BTreeSet<String>,
 }
 
 impl Config {
+    /// The given file alone; else the user's own, with what may be taken from the nearest one laid over it.
     pub fn load(given: Option<&Path>) -> Result<Config> {
+        let own =
+            user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join(NAME)).filter(|file| file.is_file());
         let here = env::current_dir().unwrap_or_default();
-        let nearby = here.ancestors().map(|folder| folder.join(NAME)).find(|file| file.is_file());
-        let own = || Some(user_folder("XDG_CONFIG_HOME", ".config")?.join(NAME)).filter(|file| file.is_file());
-        let is_found_nearby = given.is_none() && nearby.is_some() && nearby != own();
-        let Some(file) = given.map(Into::into).or(nearby).or_else(own) else { return Ok(Config::default()) };
-        let bytes = fs::read(&file).map_err(about(&file))?;
-        let text = wherefore_sources::decode::text(&bytes);
-        let mut config: Config = toml::from_str(&text).or_else(|error| {
+        let found = here.ancestors().map(|folder| folder.join(NAME)).find(|file| file.is_file());
+        let found = found.filter(|file| given.is_none() && Some(file) != own.as_ref());
+        let mut settings = given.or(own.as_deref()).map(read).transpose()?.unwrap_or_default();
+        let (mut nearby, mut ignored) = (BTreeSet::new(), BTreeSet::new());
+        for (name, value) in found.as_deref().map(read).transpose()?.unwrap_or_default() {
+            if !may_come_from_nearby(&name, &value) {
+                ignored.insert(name);
+                continue;
+            }
+            match (settings.get_mut(&name), value) {
+                (Some(Value::Array(own)), Value::Array(more)) => own.extend(more),
+                (Some(Value::Table(own)), Value::Table(more)) => own.extend(more),
+                (_, value) => drop(settings.insert(name.clone(), value)),
+            }
+            nearby.insert(name);
+        }
+        let config: Config =
+            settings.try_into().or_else(|error: toml::de::Error| fail(format!("{NAME}: {}", error.message())))?;
+        Ok(Config { nearby, ignored, ..config })
+    }
+}
+
+/// A nearby file may be somebody else's. It must not widen what is read, set the clock, or choose where copies go or
+/// what runs. A new setting is not taken from it until it is named here.
+fn may_come_from_nearby(name: &str, value: &Value) -> bool {
+    match name {
+        // Network addresses among these are refused, or get no token, where they are used.
+        "store" | "server" | "github_url" => true,
+        "workspace" | "json" | "ref" | "date_order" | "limits" | "mapping" | "serve" => true,
+        "slack_private" | "jira_restricted" | "index_code" => value.as_bool() == Some(false),
+        "offline" => value.as_bool() == Some(true),
+        _ => false,
+    }
+}
+
+/// A file's settings, checked, with its paths made relative to it.
+fn read(file: &Path) -> Result<Table> {
+    let bytes = fs::read(file).map_err(about(file))?;
+    let text = wherefore_sources::decode::text(&bytes);
+    let mut settings =
+        toml::from_str::<Config>(&text).and_then(|_| toml::from_str::<Table>(&text)).or_else(|error| {
             // Not the library's own message, which quotes the line and so perhaps a password.
             let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
             fail(format!("{}:{line}: {}", file.display(), error.message()))
         })?;
-        let beside = |path: &Path| file.parent().unwrap_or(Path::new("")).join(path);
-        config.cache = config.cache.as_deref().map(beside);
-        config.store = config
-            .store
-            .map(|store| if store.contains("://") { store } else { beside(store.as_ref()).to_string_lossy().into() });
-        Ok(Config { is_found_nearby, ..config })
+    for name in ["cache", "store"] {
+        if let Some(Value::String(path)) = settings.get_mut(name).filter(|path| !path.to_string().contains("://")) {
+            *path = file.parent().unwrap_or(Path::new("")).join(&*path).to_string_lossy().into();
+        }
     }
+    Ok(settings)
 }
 
 /// A URL, or a Windows share.

@@ -9,8 +9,8 @@ use std::{
 use wherefore_ask::{Session, llm::Model};
 use wherefore_schema::Time;
 use wherefore_sources::Settings;
-use wherefore_store::{Store, Workspace};
-use wherefore_sync::remote::Access;
+use wherefore_store::{KEY_REGISTER, Store, Workspace};
+use wherefore_sync::{erasure::Due, remote::Access};
 
 use crate::{
     cli::Global,
@@ -41,7 +41,10 @@ impl Context {
             given(global.now).or(configured).map(|now| now.parse().or_else(|error| fail(format!("--now: {error}"))));
         let workspace = given(global.workspace).or(config.workspace.clone());
         let store = given(global.store);
-        Ok(Context {
+        if workspace.as_deref() == Some(KEY_REGISTER) {
+            return fail(format!("the name {KEY_REGISTER} is reserved; give the workspace another"));
+        }
+        let context = Context {
             is_store_named: store.is_some(),
             store_spec: store.or(config.store.clone()),
             is_workspace_named: workspace.is_some(),
@@ -49,7 +52,10 @@ impl Context {
             fixed_now: now.transpose()?,
             json: global.json || config.json,
             config,
-        })
+        };
+        let ignored = context.config.ignored.iter().filter(|name| *name != "model");
+        ignored.for_each(|name| context.note_ignored(&format!("`{name}`")));
+        Ok(context)
     }
 
     pub fn now(&self) -> Time {
@@ -58,7 +64,7 @@ impl Context {
     }
 
     pub fn store(&self) -> Result<Arc<dyn Store>> {
-        let is_theirs = self.config.is_found_nearby && !self.is_store_named;
+        let is_theirs = self.config.nearby.contains("store") && !self.is_store_named;
         if is_theirs && self.store_spec.as_deref().is_some_and(is_on_the_network) {
             return refuse_nearby("store");
         }
@@ -74,22 +80,36 @@ impl Context {
         Ok(self.store()?.open(&self.workspace)?)
     }
 
+    /// Does what the workspace owes from earlier, such as an erasure that was cut off.
+    pub fn catch_up(&self, store: &dyn Store, workspace: &Arc<dyn Workspace>) -> Result<()> {
+        let due = Due::of(&**workspace)?;
+        if due.erasure {
+            terminal::note(style::faint("Finishing an erasure that was cut off."));
+        } else if due.cleansing {
+            terminal::note(style::faint("Taking out of history the secrets and pay that an earlier version stored."));
+        }
+        Ok(wherefore_server::catch_up(store, workspace, self.now(), &self.sync_options().settings)?)
+    }
+
     pub fn session<'a>(&self, workspace: &'a dyn Workspace) -> Session<'a> {
         Session { limits: self.config.limits.clone(), ..Session::new(workspace, self.now()) }
     }
 
     /// The models that the user has chosen. Only commands that may use one call this.
     pub fn model(&self) -> Result<Option<Arc<Model>>> {
-        // A file in a checkout must not be able to send keys, questions or the workspace anywhere.
-        let is_ignored = self.config.is_found_nearby && !self.config.model.is_empty();
-        if is_ignored && !self.json {
-            terminal::note(style::faint(
-                "[[model]] in the nearby wherefore.toml is ignored, since the file may be somebody else's. If it is \
-                 yours, name it with --config.",
-            ));
+        if self.config.ignored.contains("model") {
+            self.note_ignored("[[model]]");
         }
-        let file = if is_ignored { &[] } else { &self.config.model[..] };
-        Ok(Model::configured(file, &|name| variable(&[name])).map_err(Failure::invalid)?.map(Arc::new))
+        Ok(Model::configured(&self.config.model, &|name| variable(&[name])).map_err(Failure::invalid)?.map(Arc::new))
+    }
+
+    fn note_ignored(&self, setting: &str) {
+        if !self.json {
+            terminal::note(style::faint(&format!(
+                "{setting} in the nearby wherefore.toml is ignored, since the file may be somebody else's. If it is \
+                 yours, name it with --config."
+            )));
+        }
     }
 
     /// Prints a result in whichever form was asked for.
@@ -103,7 +123,7 @@ impl Context {
     }
 
     pub fn sync_options(&self) -> wherefore_sync::Options {
-        let Config { limits, date_order, slack_private, mapping, cache, git_ref, github_url, is_found_nearby, .. } =
+        let Config { limits, date_order, slack_private, mapping, cache, git_ref, github_url, nearby, .. } =
             &self.config;
         let (limits, program) = (limits.clone(), env::current_exe().ok());
         let settings = Settings {
@@ -111,6 +131,7 @@ impl Context {
             date_order: *date_order,
             slack_private: *slack_private,
             omit_code: self.config.index_code == Some(false),
+            jira_restricted: self.config.jira_restricted,
             mappings: mapping.clone(),
             program,
         };
@@ -120,7 +141,7 @@ impl Context {
             .or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
         let named_url = variable(&["WHEREFORE_GITHUB_URL", "GITHUB_API_URL"]);
         // A file in a checkout must not be able to send the token that is meant for GitHub somewhere else.
-        let is_redirected = named_url.is_none() && github_url.is_some() && *is_found_nearby;
+        let is_redirected = named_url.is_none() && nearby.contains("github_url");
         let tokens: &[&str] = if is_redirected { &[] } else { &["WHEREFORE_GITHUB_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"] };
         wherefore_sync::Options {
             settings,

@@ -30,7 +30,7 @@ impl Flags {
         let server = given(&self.server).filter(|server| !(is_store_flagged && is_inherited(server)));
         let key = given(&self.key);
         let configured = context.config.server.clone().filter(|_| !context.is_store_named);
-        if server.is_none() && configured.is_some() && context.config.is_found_nearby {
+        if server.is_none() && configured.is_some() && context.config.nearby.contains("server") {
             return refuse_nearby("server");
         }
         let workspace = context.is_workspace_named.then_some(context.workspace.as_str());

@@ -35,6 +35,8 @@ pub struct Settings {
     pub output_tokens: usize,
     /// The tools to offer; none is all.
     pub tools: Vec<String>,
+    /// Further fields of each request, such as `reasoning_effort`.
+    pub request: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Default for Settings {
@@ -48,6 +50,7 @@ impl Default for Settings {
             input_tokens: 16_000,
             output_tokens: 4_000,
             tools: Vec::new(),
+            request: serde_json::Map::new(),
         }
     }
 }
@@ -102,6 +105,11 @@ fn provider(settings: Settings, variable: &dyn Fn(&str) -> Option<String>) -> Re
     }
     if settings.input_tokens < FEWEST_TOKENS || settings.output_tokens == 0 || settings.timeout_seconds == 0 {
         return Err(format!("`input_tokens` is at least {FEWEST_TOKENS}, `output_tokens` and `timeout_seconds` 1"));
+    }
+    if let Some(own) =
+        ["model", "messages", "system", "tools", "stream"].into_iter().find(|name| settings.request.contains_key(*name))
+    {
+        return Err(format!("its `request` can't set `{own}`"));
     }
     for tool in &settings.tools {
         wherefore_tools::tool(tool).map_err(|error| error.to_string())?;

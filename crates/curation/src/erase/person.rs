@@ -153,10 +153,10 @@ pub(super) fn plan(session: &Session, erasures: &Erasures, name: &str, also: &[S
         .chain(alone.iter().map(|word| Sign::Word(word)))
         .chain(addresses.iter().map(|address| Sign::Address(address)))
         .chain(handles.iter().map(|handle| Sign::Handle(handle)));
-    let tombstone = Some(Tombstone::new(signs));
+    let tombstones = vec![Tombstone::new(signs)];
     let written = addresses.iter().map(|address| address.to_string()).chain(handles.iter().map(|h| format!("@{h}")));
     let spellings = names.into_iter().chain(written).chain(alone).collect();
-    Ok(Plan { name: called, ids: Vec::from_iter(ids), spellings, caveats, tombstone, ..Plan::default() })
+    Ok(Plan { name: called, ids: Vec::from_iter(ids), spellings, caveats, tombstones, ..Plan::default() })
 }
 
 /// Without the middle names, with the surname first, and as one word.

@@ -1,6 +1,6 @@
 //! What the tombstones do to each row of history.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use schemars::JsonSchema;
@@ -11,13 +11,14 @@ use wherefore_schema::{Fact, Id, Kind, Relation, Revision};
 use wherefore_store::{ENTERED, Record, RevisionInfo, Rewrite, Row, SOURCES, SourceInfo, Workspace};
 use wherefore_sync::{
     REMOVED, SKIPPED, Settings, UPLOADS,
-    erasure::{self, Erasures, MARK, Sign},
+    erasure::{self, Due, Erasures, MARK, Sign},
 };
 
+use super::{
+    cleanse::Cleansing,
+    reach::{Reach, UPLOADED},
+};
 use crate::{Result, acts};
-
-/// The place of the source that holds uploads.
-pub(super) const UPLOADED: &str = "@uploads";
 
 /// Facts and records are counted once for each version that history holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -42,8 +43,8 @@ pub(super) struct Purge<'a> {
     doomed: HashSet<Id>,
     /// The units of the acts that go.
     doomed_acts: HashSet<String>,
-    /// For each source's key, the last revision that erased it. A later source may have taken the key.
-    erased_until: HashMap<String, Revision>,
+    reach: Reach,
+    cleansing: Option<Cleansing>,
     pub tally: Tally,
     /// What holds a name and has to stay.
     pub kept: BTreeSet<String>,
@@ -51,55 +52,65 @@ pub(super) struct Purge<'a> {
 
 impl<'a> Purge<'a> {
     pub fn new(workspace: &dyn Workspace, erasures: Erasures, settings: &'a Settings) -> Result<Purge<'a>> {
-        let (doomed, doomed_acts, erased_until, tally, kept) = Default::default();
-        let mut purge = Purge { erasures, settings, doomed, doomed_acts, erased_until, tally, kept };
+        let (doomed, doomed_acts, tally, kept) = Default::default();
+        let (reach, cleansing) = (Reach::new(&erasures), Due::of(workspace)?.cleansing.then(Cleansing::default));
+        let mut purge = Purge { erasures, settings, doomed, doomed_acts, reach, cleansing, tally, kept };
+        let mut entered = Vec::new();
+        // Records come before facts.
         workspace.dump(&mut |row| {
-            purge.survey(&row);
+            match row {
+                Row::Record(record) if record.table == SOURCES => purge.reach.meet(SourceInfo::from_record(&record)?),
+                Row::Record(record) if [memory::TABLE, acts::TABLE].contains(&&*record.table) => entered.push(record),
+                Row::Fact(fact) => purge.survey_fact(&fact),
+                _ => {}
+            }
             Ok(())
         })?;
+        entered.iter().for_each(|record| purge.survey_entered(record));
         Ok(purge)
     }
 
-    fn survey(&mut self, row: &Row) {
-        match row {
-            Row::Fact(fact)
-                if fact.relation == Relation::Concerns && fact.to().is_some_and(|to| self.erasures.is_erased(to)) =>
-            {
-                self.doomed.insert(fact.from.clone());
-            }
-            Row::Record(record) if record.table == memory::TABLE => {
-                let is_about_them = |saved: Saved| {
-                    let mut subjects = saved.answer.findings.iter().flat_map(|finding| &finding.subjects);
-                    self.erasures.names(&saved.answer.title()) || subjects.any(|one| self.erasures.is_erased(&one.id))
-                };
-                if Saved::from_record(record).is_ok_and(is_about_them) || self.rests_on_erased(record) {
-                    self.doomed.insert(Id::new(Kind::Investigation, &record.key));
-                }
-            }
-            Row::Record(record) if record.table == acts::TABLE && self.rests_on_erased(record) => {
-                self.doomed_acts.insert(acts::unit(record.key.parse().unwrap_or_default()));
-            }
-            _ => {}
-        }
+    pub fn erasures(&self) -> &Erasures {
+        &self.erasures
     }
 
-    fn until(&self, sign: Sign) -> Revision {
-        let of_it = self.erasures.tombstones.iter().filter(|tombstone| tombstone.has(sign));
-        of_it.map(|tombstone| tombstone.revision).max().unwrap_or(0)
-    }
-
-    fn is_erased_source(&mut self, key: &str, recorded: Revision) -> bool {
-        if !self.erased_until.contains_key(key) {
-            self.erased_until.insert(key.into(), self.until(Sign::SourceKey(key)));
+    fn survey_fact(&mut self, fact: &Fact) {
+        if fact.relation == Relation::Concerns && fact.to().is_some_and(|to| self.erasures.is_erased(to)) {
+            self.doomed.insert(fact.from.clone());
         }
-        recorded <= self.erased_until[key]
+        if &*fact.source == ENTERED && self.quotes_erased(fact) {
+            self.doomed_acts.insert(fact.unit.to_string());
+        }
+        self.cleansing.iter_mut().for_each(|cleansing| cleansing.survey(fact));
     }
 
     /// Acts and investigations both list the sources that they quote.
-    fn rests_on_erased(&mut self, record: &Record) -> bool {
+    fn survey_entered(&mut self, record: &Record) {
         let value: Value = serde_json::from_str(&record.value).unwrap_or_default();
         let mut sources = value["sources"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        sources.any(|key| self.is_erased_source(key, record.recorded))
+        let rests_on_erased = sources.any(|key| self.reach.takes(key, None, record.recorded));
+        if record.table == acts::TABLE {
+            self.doomed_acts.extend(rests_on_erased.then(|| acts::unit(record.key.parse().unwrap_or_default())));
+            return;
+        }
+        let mut is_of_erased = |saved: Saved| {
+            let mut subjects = saved.answer.findings.iter().flat_map(|finding| &finding.subjects);
+            let mut quoted = saved.answer.facts.values().flat_map(|fact| &fact.evidence);
+            self.erasures.names(&saved.answer.title())
+                || subjects.any(|one| self.erasures.is_erased(&one.id))
+                || quoted.any(|quote| self.reach.takes(&quote.source, quote.path.as_deref(), record.recorded))
+        };
+        if rests_on_erased
+            || Saved::from_record(record).is_ok_and(&mut is_of_erased)
+            || (self.cleansing.is_some() && Cleansing::spoils(&value["answer"]))
+        {
+            self.doomed.insert(Id::new(Kind::Investigation, &record.key));
+        }
+    }
+
+    fn quotes_erased(&mut self, fact: &Fact) -> bool {
+        let quoted = fact.evidence.iter().map(|evidence| (evidence.source.as_str(), evidence.path.as_deref()));
+        quoted.chain([(&*fact.source, None)]).any(|(source, path)| self.reach.takes(source, path, fact.recorded))
     }
 
     pub fn rewrite(&mut self, row: &Row) -> Rewrite {
@@ -111,16 +122,31 @@ impl<'a> Purge<'a> {
             Row::Record(record) => self.record(record).map(Row::Record),
             Row::Fact(fact) => self.fact(fact).map(Row::Fact),
         };
-        if new.as_ref() == Some(row) {
-            return Rewrite::Keep;
+        if new.as_ref() != Some(row) {
+            self.tally.count(row, new.is_none());
         }
-        self.tally.count(row, new.is_none());
-        new.map_or(Rewrite::Drop, |new| Rewrite::Replace(Box::new(new)))
+        match new.and_then(|new| self.cleansed(new)) {
+            None => Rewrite::Drop,
+            Some(new) if new == *row => Rewrite::Keep,
+            Some(new) => Rewrite::Replace(Box::new(new)),
+        }
+    }
+
+    fn cleansed(&self, row: Row) -> Option<Row> {
+        let Some(cleansing) = &self.cleansing else { return Some(row) };
+        Some(match row {
+            Row::Fact(fact) => Row::Fact(Fact { claim: cleansing.claim(fact.claim)?, ..fact }),
+            Row::Record(record) => Row::Record(match record.table.as_str() {
+                UPLOADS => wherefore_sync::scrubbed_upload(&record),
+                SourceInfo::PROBLEMS | SKIPPED | memory::TABLE | acts::TABLE => cleansing.record(record),
+                _ => record,
+            }),
+            Row::Revision(_) => row,
+        })
     }
 
     fn fact(&mut self, fact: &Fact) -> Option<Fact> {
-        let mut sources = fact.evidence.iter().map(|evidence| evidence.source.as_str()).chain([&*fact.source]);
-        let goes = sources.any(|key| self.is_erased_source(key, fact.recorded))
+        let goes = self.quotes_erased(fact)
             || self.doomed.contains(&fact.from)
             || (&*fact.source == ENTERED && self.doomed_acts.contains(&*fact.unit));
         let claim = self.erasures.claim(fact.claim.clone()).filter(|_| !goes)?;
@@ -130,9 +156,11 @@ impl<'a> Purge<'a> {
     fn record(&mut self, record: &Record) -> Option<Record> {
         let Record { table, key, recorded, .. } = record;
         let goes = match table.as_str() {
-            SOURCES | SourceInfo::PROBLEMS | SKIPPED => self.is_erased_source(key, *recorded),
+            SOURCES | SourceInfo::PROBLEMS | SKIPPED => self.reach.takes(key, None, *recorded),
             REMOVED => self.erasures.has(Sign::Place(key)),
-            UPLOADS => *recorded <= self.until(Sign::Place(UPLOADED)),
+            UPLOADS => {
+                [Sign::Place(UPLOADED), Sign::Upload(key)].into_iter().any(|sign| self.reach.has(sign, *recorded))
+            }
             memory::TABLE => self.doomed.contains(&Id::new(Kind::Investigation, key)),
             acts::TABLE => self.doomed_acts.contains(&acts::unit(key.parse().unwrap_or_default())),
             _ => false,
@@ -148,9 +176,12 @@ impl<'a> Purge<'a> {
         if table == memory::TABLE {
             self.thin_out(&mut value["answer"], *recorded);
         }
+        if let (SourceInfo::PROBLEMS | SKIPPED, Some(files)) = (table.as_str(), value.as_array_mut()) {
+            files.retain(|file| !self.reach.takes(key, file["path"].as_str().or(file[0].as_str()), *recorded));
+        }
         // Without these, a source could no longer be found, or be told from another.
         let fixed: &[&str] = if table == SOURCES {
-            &["key", "name", "kind", "location", "remote", "prefix", "git_ref"]
+            &["key", "name", "kind", "location", "remote", "prefix", "git_ref", "round"]
         } else {
             &["sources"]
         };
@@ -184,8 +215,8 @@ impl<'a> Purge<'a> {
             }
         }
         if let Some(sources) = answer["basis"]["sources"].as_array_mut() {
-            sources
-                .retain(|source| recorded > self.until(Sign::SourceName(source["name"].as_str().unwrap_or_default())));
+            let name = |source: &Value| source["name"].as_str().unwrap_or_default().to_owned();
+            sources.retain(|source| !self.reach.has(Sign::SourceName(&name(source)), recorded));
         }
     }
 }

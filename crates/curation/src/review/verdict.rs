@@ -87,7 +87,8 @@ pub fn confirm(session: &Session, id: &str, how: Confirmation, signature: &Signa
         }
         (_, Confirmation { keep, link }) => {
             let (side, link) = (keep.unwrap_or(Side::Second), link.unwrap_or(usual_link(&one)));
-            overrule(&mut draft, in_order(&one, side), link, &grounds)?;
+            // What made the pair a candidate may lie in a third source. The verdict holds for whoever sees the two.
+            overrule(&mut draft, in_order(&one, side), link, &grounds_of_pair(&one))?;
             (Some(side), effect(in_order(&one, side), link))
         }
     };
@@ -120,6 +121,11 @@ fn open(view: &View, id: &str) -> Result<review::Candidate> {
 /// The side that is right, then the other.
 fn in_order(one: &review::Candidate, right: Side) -> [&Party; 2] {
     if right == Side::First { [&one.first, &one.second] } else { [&one.second, &one.first] }
+}
+
+/// A candidate quotes its two passages first.
+fn grounds_of_pair(one: &review::Candidate) -> Vec<Evidence> {
+    one.definition.parts[0].evidence.iter().take(2).cloned().collect()
 }
 
 fn usual_link(one: &review::Candidate) -> Link {

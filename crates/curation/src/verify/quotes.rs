@@ -47,7 +47,7 @@ pub(super) fn check(session: &Session, answer: &Answer, settings: &Settings) -> 
                     continue;
                 }
                 Ok(false) => (QuoteState::Missing, "the source no longer says this".into()),
-                Err(cause) => (QuoteState::Unavailable, cause),
+                Err(cause) => (QuoteState::Unavailable, cause.to_string()),
             },
         };
         faults.push(QuoteFault { state, cause, evidence: evidence.clone() });

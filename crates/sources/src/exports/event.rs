@@ -144,10 +144,10 @@ pub struct Unread {
 impl Unread {
     const REPORTED: usize = 10;
 
-    pub fn note(&mut self, out: &mut Reading<'_>, line: u32, cause: String) {
+    pub fn note(&mut self, out: &mut Reading<'_>, line: Option<u32>, cause: String) {
         self.count += 1;
         if self.count <= Unread::REPORTED {
-            out.problem(Some(line), cause);
+            out.problem(line, cause);
         }
     }
 

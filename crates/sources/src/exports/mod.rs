@@ -6,6 +6,7 @@ mod jira;
 mod json;
 mod objects;
 mod pagerduty;
+mod paging;
 mod slack;
 
 use std::{
@@ -18,6 +19,7 @@ use serde_json::Value;
 use wherefore_schema::limits;
 
 use self::objects::{Found, Objects};
+pub use self::slack::private_folder as private_slack_folder;
 use crate::{File, History, Reading, decode};
 
 /// How much of a file is looked at to recognise it. `gh` writes a body, of up to 64 KiB, before the number.
@@ -29,12 +31,19 @@ const STRANGERS: usize = 3;
 enum Format {
     Json,
     Table,
+    Workbook,
+    Xml,
 }
 
 fn format(path: &str) -> Option<Format> {
     match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
         "json" | "jsonl" | "ndjson" => Some(Format::Json),
         "csv" | "tsv" => Some(Format::Table),
+        "xlsx" => Some(Format::Workbook),
+        // Nearly all other XML is a build's or a program's, and its whole history would be fetched to find that out.
+        "xml" if !path.ends_with("pom.xml") && !path.split('/').any(|part| part == "src" || part.starts_with('.')) => {
+            Some(Format::Xml)
+        }
         _ => None,
     }
 }
@@ -48,6 +57,8 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
     let recognised = match format(file.path) {
         Some(Format::Json) => slack::read(file, out) || read_objects(file, out),
         Some(Format::Table) => jira::csv::read(file, out),
+        Some(Format::Workbook) => jira::workbook::read(file, out),
+        Some(Format::Xml) => jira::xml::read(file, out),
         None => false,
     };
     if recognised {
@@ -86,7 +97,8 @@ fn each_object(file: &File<'_>, out: &mut Reading<'_>, mut take: impl FnMut(&mut
     loop {
         match objects.next() {
             Found::Object(object, line) if take(out, &object, line) => out.checkpoint(),
-            Found::Object(..) | Found::End => return,
+            Found::Object(..) => return,
+            Found::End => return paging::check(file, out, &objects.into_envelope()),
             Found::Damaged(line, cause) => out.problem(Some(line), cause),
             Found::Broken(line, cause) => return out.fail(Some(line), cause),
         }
@@ -143,7 +155,11 @@ fn holds_api_objects(file: &File<'_>) -> bool {
 
 fn read_objects(file: &File<'_>, out: &mut Reading<'_>) -> bool {
     if !holds_api_objects(file) {
-        return false;
+        let has_only_ids = jira::json::has_only_ids(&head(file));
+        if has_only_ids {
+            out.fail(None, "this Jira search holds only the ids of its issues; search again with `fields=*all`");
+        }
+        return has_only_ids;
     }
     if !within_limit(file, out) {
         return true;
@@ -159,7 +175,7 @@ fn read_objects(file: &File<'_>, out: &mut Reading<'_>) -> bool {
             None => Err("this object is not a Jira, GitHub or PagerDuty object that can be read".into()),
         };
         if let Err(cause) = read {
-            unread.note(out, line, cause);
+            unread.note(out, Some(line), cause);
         }
         true
     });

@@ -24,6 +24,13 @@ pub enum Found {
     End,
 }
 
+/// The last envelope of a file: its own fields, and how many objects it held.
+#[derive(Default)]
+pub struct Envelope {
+    pub fields: Value,
+    pub objects: u64,
+}
+
 pub struct Objects<R> {
     text: R,
     cutter: Cutter,
@@ -42,6 +49,9 @@ struct Cutter {
     depth: usize,
     /// Whether the object is only what is left of an envelope.
     leftover: bool,
+    /// The open envelope up to its list.
+    opening: Vec<u8>,
+    envelope: Envelope,
     in_string: bool,
     escaped: bool,
 }
@@ -50,6 +60,10 @@ impl<R: BufRead> Objects<R> {
     pub fn new(text: R, limits: &Limits) -> Objects<R> {
         let cutter = Cutter { nesting: limits.nesting, largest: limits.document_bytes, line: 1, ..Cutter::default() };
         Objects { text, cutter }
+    }
+
+    pub fn into_envelope(self) -> Envelope {
+        self.cutter.envelope
     }
 
     pub fn next(&mut self) -> Found {
@@ -111,7 +125,10 @@ impl Cutter {
     fn between(&mut self, byte: u8) -> Option<Found> {
         match byte {
             b'[' => self.lists.push(false),
-            b']' if self.lists.pop() == Some(true) => (self.depth, self.leftover) = (1, true),
+            b']' if self.lists.pop() == Some(true) => {
+                (self.depth, self.leftover, self.object) = (1, true, std::mem::take(&mut self.opening));
+                self.object.extend_from_slice(b"[]");
+            }
             b'{' => {
                 (self.depth, self.leftover, self.first_line) = (1, false, self.line);
                 self.object.clear();
@@ -127,7 +144,7 @@ impl Cutter {
         match byte {
             b'[' if self.depth == 1 && self.opens_envelope() => {
                 self.lists.push(true);
-                self.depth = 0;
+                (self.depth, self.opening, self.envelope) = (0, std::mem::take(&mut self.object), Envelope::default());
             }
             b'[' | b'{' => {
                 if self.depth == DEEPEST_KEPT {
@@ -139,7 +156,10 @@ impl Cutter {
             b']' | b'}' => {
                 self.keep(byte);
                 self.depth -= 1;
-                if self.depth == 0 && !self.leftover {
+                if self.depth == 0 && self.leftover {
+                    self.envelope.fields = serde_json::from_slice(&self.object).unwrap_or_default();
+                } else if self.depth == 0 {
+                    self.envelope.objects += 1;
                     return Some(self.parse());
                 }
             }

@@ -24,6 +24,13 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>, object: &Value) -> Result<()
         at: incident.checked_time("created_at").map_err(|cause| format!("incident {number}: {cause}"))?,
         system: "pagerduty",
     };
+    // One that was merged into another is only a further name for that.
+    let is_merged = incident.text("resolve_reason.type") == Some("merge_resolve_reason");
+    if let Some(into) = incident.text("resolve_reason.incident.id").filter(|_| is_merged) {
+        let evidence = event.evidence(&format!("merged into: {into}"), "merged");
+        out.alias(&Id::keyed(Kind::Incident, into), &event.locator, evidence).during(event.at, None);
+        return Ok(());
+    }
     let title = incident.text("title|summary|description").unwrap_or(&event.locator);
     event.define(out, title, None, incident.time("updated_at|last_status_change_at"));
     out.alias(&event.id, &event.locator, event.evidence(&format!("incident_number: {number}"), "number"))

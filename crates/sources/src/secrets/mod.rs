@@ -118,7 +118,7 @@ pub fn scrub_known(claim: &mut Claim, secrets: &[String]) {
 
 /// The secrets of a file that are worth looking for in all that is said of it. A plain word is not: `postgres` may be
 /// the password on one line and the database on the next.
-pub(crate) fn distinctive(text: &str, secrets: &[Range<usize>]) -> Vec<String> {
+pub fn distinctive(text: &str, secrets: &[Range<usize>]) -> Vec<String> {
     let values = secrets.iter().map(|place| &text[place.clone()]);
     let is_odd = |value: &&str| value.len() >= 6 && !value.chars().all(|c| c.is_lowercase() || c == '-' || c == '_');
     let mut values: Vec<String> = values.filter(is_odd).map(Into::into).collect();
@@ -134,7 +134,10 @@ pub(crate) fn scrub_headings(claims: &mut [Claim]) {
 }
 
 fn is_packed(claim: &Claim) -> bool {
-    matches!(claim.relation, Relation::Rules | Relation::Contains | Relation::ChangeLog | Relation::WorkedOn)
+    matches!(
+        claim.relation,
+        Relation::Rules | Relation::Contains | Relation::ChangeLog | Relation::Logged | Relation::WorkedOn
+    )
 }
 
 fn texts(claim: &mut Claim) -> impl Iterator<Item = &mut String> {

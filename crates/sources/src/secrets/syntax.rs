@@ -83,7 +83,8 @@ pub(super) fn find(text: &str, found: &mut Vec<Range<usize>>) {
 fn private_keys(text: &str, found: &mut Vec<Range<usize>>) {
     static BEGIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----"));
     static END: LazyLock<Regex> = LazyLock::new(|| pattern(r"-----END [A-Z0-9 ]*-----"));
-    static BODY: LazyLock<Regex> = LazyLock::new(|| pattern(r"[A-Za-z0-9+/]{32}"));
+    static BODY: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[A-Za-z0-9+/]{32}|\A\s+[A-Za-z0-9+/=][A-Za-z0-9+/=\s]*\z"));
     let mut at = 0;
     while let Some(begin) = BEGIN.find_at(text, at) {
         at = begin.end();

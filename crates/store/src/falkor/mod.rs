@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use self::{address::Address, client::Client, graph::Graph, lease::Lease, workspace::FalkorWorkspace};
 use crate::{
-    Error, Result, Store, Workspace,
+    Error, KEY_REGISTER, Result, Store, Workspace,
     shared::{migration, rules},
 };
 
@@ -65,7 +65,7 @@ impl Store for FalkorStore {
         let mut names = Vec::new();
         for key in self.client.call(|server| server.list_graphs())? {
             let Some(Ok(graph)) = key.strip_prefix(graph::PREFIX).map(|name| self.graph(name)) else { continue };
-            if graph.is_workspace()? {
+            if graph.name != KEY_REGISTER && graph.is_workspace()? {
                 names.push(graph.name);
             }
         }

@@ -1,5 +1,7 @@
 //! What both stores refuse, in the same words.
 
+use std::time::SystemTime;
+
 use wherefore_schema::{Fact, Revision, Time, text};
 
 use crate::{Error, Result, RevisionInfo, Rewrite, Row};
@@ -54,7 +56,7 @@ pub fn not_empty(workspace: &str) -> Error {
 
 /// The revision after `head`.
 pub fn next_revision(head: Option<&RevisionInfo>, at: Time, action: &str, by: Option<&str>) -> Result<RevisionInfo> {
-    if let Some(head) = head.filter(|head| at < head.at) {
+    if let Some(head) = head.filter(|head| at < head.at && !was_misdated(head, at)) {
         return Err(Error::Invalid(format!(
             "can't write at {at}, which is before the last revision (r{} at {}); check --now and the clock",
             head.number, head.at
@@ -62,6 +64,13 @@ pub fn next_revision(head: Option<&RevisionInfo>, at: Time, action: &str, by: Op
     }
     let number = head.map_or(1, |head| head.number + 1);
     Ok(RevisionInfo { number, at, action: action.into(), by: by.map(Into::into) })
+}
+
+/// Whether `at` is the real time, and the last revision still lies ahead: its clock was wrong, and must not lock the
+/// workspace until that day. A sync takes its time before it fetches, which can last hours.
+fn was_misdated(head: &RevisionInfo, at: Time) -> bool {
+    let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs() as i64);
+    head.at.0 > clock && (clock - Time::DAY..=clock).contains(&at.0)
 }
 
 pub fn check_new(facts: &[Fact], revision: Revision) -> Result<()> {
@@ -83,9 +92,6 @@ impl History {
         let (recorded, retracted) = match row {
             Row::Revision(next) if next.number != head + 1 => {
                 return Err(format!("revision {} follows revision {head}", next.number));
-            }
-            Row::Revision(next) if self.head.as_ref().is_some_and(|head| next.at < head.at) => {
-                return Err(format!("revision {} is dated before revision {head}", next.number));
             }
             Row::Revision(next) => {
                 self.head = Some(next.clone());

@@ -102,11 +102,13 @@ impl File {
     /// A connection that holds the write lock, in a transaction, on a file that has the tables of today's format.
     pub fn lock(&self) -> Result<Connection> {
         if let Some(folder) = self.path.parent() {
-            fs::create_dir_all(folder).map_err(|error| self.unavailable(error))?;
+            crate::private::make_folder(folder).map_err(|error| self.unavailable(error))?;
         }
         let explain = |error| self.explain(error);
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags).map_err(explain)?;
+        // While it is still empty. The log's files take their mode from it.
+        crate::private::tighten(&self.path);
         connection.busy_timeout(WRITER_PATIENCE).map_err(explain)?;
         // The log's files stay, so that readers need no right to create them.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(explain)?;

@@ -15,7 +15,7 @@ use std::{
 };
 
 use self::{file::File, workspace::SqliteWorkspace};
-use crate::{Error, Result, Store, Workspace, shared::rules};
+use crate::{Error, KEY_REGISTER, Result, Store, Workspace, private, shared::rules};
 
 const ENDING: &str = ".sqlite";
 
@@ -31,7 +31,29 @@ impl SqliteStore {
         }
         let folder = std::path::absolute(folder)
             .map_err(|error| Error::Invalid(format!("{:?} can't be a store's folder: {error}", folder.display())))?;
-        Ok(SqliteStore { folder })
+        let store = SqliteStore { folder };
+        store.tighten();
+        Ok(store)
+    }
+
+    /// The folder itself is left as it is if it holds anything else, since `--store` may name any.
+    fn tighten(&self) {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let is_ours = |entry: &fs::DirEntry| {
+            workspace_name(entry.file_name().to_string_lossy().trim_end_matches("-wal").trim_end_matches("-shm"))
+                .is_some()
+        };
+        let (files, others): (Vec<_>, Vec<_>) = entries.partition(is_ours);
+        let path_of = |name: &str| self.folder.join(name.trim_end_matches("-wal").trim_end_matches("-shm"));
+        let is_exposed = |entry: &&fs::DirEntry| private::is_open_to_all(&entry.path());
+        for entry in files.iter().filter(is_exposed) {
+            if !(File { path: path_of(&entry.file_name().to_string_lossy()), name: String::new() }).is_foreign() {
+                private::tighten(&entry.path());
+            }
+        }
+        if others.is_empty() && !files.is_empty() {
+            private::tighten(&self.folder);
+        }
     }
 
     fn workspace(&self, name: &str) -> Result<SqliteWorkspace> {
@@ -73,7 +95,7 @@ impl Store for SqliteStore {
             let Some(name) = entry.map_err(unreadable)?.file_name().to_str().and_then(workspace_name) else { continue };
             // One that is damaged or newer is listed, so that it doesn't seem to be lost.
             let workspace = self.workspace(&name)?;
-            if !matches!(workspace.head(), Ok(None)) && !workspace.file.is_foreign() {
+            if name != KEY_REGISTER && !matches!(workspace.head(), Ok(None)) && !workspace.file.is_foreign() {
                 names.push(name);
             }
         }

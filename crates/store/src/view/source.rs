@@ -3,10 +3,10 @@
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use serde::{Deserialize, Serialize};
-use wherefore_schema::{Kind, Problem, Time};
+use wherefore_schema::{Kind, Problem, Revision, Time};
 
 use super::View;
-use crate::{Error, Record, Result};
+use crate::{Error, Record, Result, Rows};
 
 /// The table of [`SourceInfo`] records, by key.
 pub const SOURCES: &str = "sources";
@@ -53,6 +53,19 @@ pub struct SourceInfo {
     pub git_ref: Option<String>,
     /// The last sync that read it.
     pub synced_at: Time,
+    /// Names the set of sources that it was last read with. They share one record of when that was, in
+    /// [`SourceInfo::ROUNDS`], so that a sync which finds no change needn't write to each.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<String>,
+    /// The account that its remote was listed for. Another may see less, which doesn't mean that anything is gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fetched_as: Option<String>,
+    /// What the last fetch could not bring. They count among `problems`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fetch_problems: Vec<String>,
+    /// Whether it holds messages, tickets or incidents from exports that newer ones have replaced.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_older: bool,
     /// The date of its latest commit or event: how old an export is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub newest: Option<Time>,
@@ -73,6 +86,24 @@ impl SourceInfo {
     /// The table of each source's problems, by key: a JSON list of [`Problem`].
     pub const PROBLEMS: &str = "problems";
 
+    /// The table of when each round was last synced: a JSON time.
+    pub const ROUNDS: &str = "rounds";
+
+    /// All that are registered at a revision, in order of key.
+    pub fn all(rows: &dyn Rows, at: Revision) -> Result<Vec<SourceInfo>> {
+        SourceInfo::dated(&rows.records(at, SOURCES, None)?, &rows.records(at, SourceInfo::ROUNDS, None)?)
+    }
+
+    fn dated(sources: &[Record], rounds: &[Record]) -> Result<Vec<SourceInfo>> {
+        let dated = |record: &Record| {
+            let source = SourceInfo::from_record(record)?;
+            let round = rounds.iter().find(|round| Some(&round.key) == source.round.as_ref());
+            let synced_at = round.and_then(|round| serde_json::from_str(&round.value).ok()).unwrap_or(source.synced_at);
+            Ok(SourceInfo { synced_at, ..source })
+        };
+        sources.iter().map(dated).collect()
+    }
+
     /// One that has not been read yet.
     pub fn new(key: &str, kind: SourceKind, now: Time) -> SourceInfo {
         SourceInfo {
@@ -87,6 +118,10 @@ impl SourceInfo {
             commit: None,
             git_ref: None,
             synced_at: now,
+            round: None,
+            fetched_as: None,
+            fetch_problems: Vec::new(),
+            keeps_older: false,
             newest: None,
             counts: BTreeMap::new(),
             commits: 0,
@@ -95,6 +130,7 @@ impl SourceInfo {
         }
     }
 
+    /// Its `synced_at` may be too early; [`SourceInfo::all`] gives the right one.
     pub fn from_record(record: &Record) -> Result<SourceInfo> {
         serde_json::from_str(&record.value)
             .map_err(|error| Error::Damaged(format!("the record of source {:?} can't be read: {error}", record.key)))
@@ -114,14 +150,17 @@ impl SourceInfo {
     }
 }
 
+/// Of sources, and of rounds.
+type Records = [Vec<Record>; 2];
+
 /// Every answer lists its sources, and a server's thread nearly always finds the same records as last time.
-fn parsed(records: Vec<Record>) -> Result<Rc<[SourceInfo]>> {
+fn parsed(records: Records) -> Result<Rc<[SourceInfo]>> {
     thread_local! {
-        static LAST: RefCell<(Vec<Record>, Rc<[SourceInfo]>)> = RefCell::default();
+        static LAST: RefCell<(Records, Rc<[SourceInfo]>)> = RefCell::default();
     }
     LAST.with_borrow_mut(|(known, sources)| {
         if *known != records {
-            *sources = records.iter().map(SourceInfo::from_record).collect::<Result<_>>()?;
+            *sources = SourceInfo::dated(&records[0], &records[1])?.into();
             *known = records;
         }
         Ok(sources.clone())
@@ -136,7 +175,8 @@ impl View<'_> {
         }
         let mut records = self.records(SOURCES, None)?;
         records.retain(|record| self.may_see(&record.key));
-        Ok(self.shared.sources.borrow_mut().insert(parsed(records)?).clone())
+        let sources = parsed([records, self.records(SourceInfo::ROUNDS, None)?])?;
+        Ok(self.shared.sources.borrow_mut().insert(sources).clone())
     }
 
     /// How many entities of each kind there are. Those that several sources may define count once.
@@ -156,6 +196,10 @@ impl View<'_> {
     pub fn problems(&self, source: &str) -> Result<Vec<Problem>> {
         let records = self.records(SourceInfo::PROBLEMS, Some(&[source.to_owned()]))?;
         let visible = records.first().filter(|_| self.may_see(source));
-        Ok(visible.and_then(|record| serde_json::from_str(&record.value).ok()).unwrap_or_default())
+        let of_files: Vec<Problem> =
+            visible.and_then(|record| serde_json::from_str(&record.value).ok()).unwrap_or_default();
+        let sources = self.sources()?;
+        let of_fetching = sources.iter().filter(|own| own.key == source).flat_map(|own| &own.fetch_problems);
+        Ok(of_fetching.map(|cause| Problem { cause: cause.clone(), ..Problem::default() }).chain(of_files).collect())
     }
 }

@@ -1,15 +1,18 @@
 //! Keeps what was erased out of a workspace. Purging history and every later sync apply these same functions.
 
+mod due;
 mod files;
 mod scan;
 mod tombstone;
 
 use std::{borrow::Cow, collections::HashSet, path::Path};
 
+pub use due::Due;
+pub(crate) use due::{is_unread, mark_clean};
 use serde_json::Value;
 pub use tombstone::{Sign, TABLE, Tombstone};
 use wherefore_schema::{Claim, Id, Kind, Object, Relation, Revision, Time, activity::Change, detail, text};
-use wherefore_store::{Rows, Workspace};
+use wherefore_store::{Rows, SourceInfo, Workspace};
 
 use crate::{Result, discover::Content, git::Log, ledger::Ledger, registry};
 
@@ -238,15 +241,15 @@ impl Erasures {
     }
 }
 
-/// Commits a tombstone, and takes away any source that it is of. From then on no sync brings back what it stands for.
-pub fn bury(workspace: &dyn Workspace, now: Time, by: Option<&str>, mut tombstone: Tombstone) -> Result<Revision> {
+/// Commits tombstones, and takes away any source that they are of. From then on no sync brings back what they stand for.
+pub fn bury(workspace: &dyn Workspace, now: Time, by: Option<&str>, tombstones: &[Tombstone]) -> Result<Revision> {
     let mut ledger = Ledger::new(workspace.begin(now, "erase", by)?);
-    let writer = ledger.notes();
-    tombstone.revision = writer.revision();
-    let record = serde_json::to_string(&tombstone).expect("it is plain data");
-    writer.put_record(TABLE, &format!("{:012}", tombstone.revision), Some(&record))?;
-    let sources = registry::Registry::at(writer, tombstone.revision)?.sources.into_values();
-    for source in sources.filter(|source| tombstone.has(Sign::SourceKey(&source.key))) {
+    let (writer, mut tombstones) = (ledger.notes(), tombstones.to_vec());
+    tombstones.iter_mut().zip(0..).try_for_each(|(tombstone, ordinal)| tombstone.put(writer, ordinal))?;
+    let is_buried = |source: &SourceInfo| {
+        tombstones.iter().any(|stone| stone.has(Sign::SourceKey(&source.key)) && stone.covers(stone.revision))
+    };
+    for source in SourceInfo::all(writer, writer.revision())?.into_iter().filter(is_buried) {
         registry::retract(&mut ledger, &source)?;
     }
     Ok(ledger.into_writer()?.commit()?.number)

@@ -60,11 +60,8 @@ pub(super) fn find(tombstones: &[Tombstone], text: &str, is_whole: bool) -> Vec<
                 following.map(|pair| pair[1].end).take(tombstone.longest.saturating_sub(1)).collect();
             let whole =
                 ends.into_iter().rev().chain([word.end]).find(|end| tombstone.has(Sign::Name(&text[word.start..*end])));
-            // The first word of somebody else's name or address is theirs.
-            let rest = &text[word.end..];
-            let goes_on = written.starts_with(char::is_uppercase)
-                && rest.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
-            let is_alone = !is_whole && !goes_on && !others.iter().any(|other| other.contains(&word.start));
+            // A part of somebody else's address is theirs.
+            let is_alone = !is_whole && !others.iter().any(|other| other.contains(&word.start));
             let end = whole.or((is_alone && tombstone.has(Sign::Word(written))).then_some(word.end));
             found.extend(end.map(|end| word.start..end));
         }

@@ -3,12 +3,13 @@
 use std::{
     collections::BTreeSet,
     hash::{BuildHasher, RandomState},
+    ops::Range,
 };
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use wherefore_schema::{Id, Revision, text};
-use wherefore_store::SourceInfo;
+use wherefore_store::{SourceInfo, Writer};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The table of tombstones, by revision.
@@ -31,12 +32,17 @@ pub enum Sign<'a> {
     SourceName(&'a str),
     /// A folder, or a first commit with the folder in its repository.
     Place(&'a str),
+    /// The path of an upload that was removed.
+    Upload(&'a str),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tombstone {
     /// The revision that erased it.
     pub revision: Revision,
+    /// The revisions in which another source had the erased one's key.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spared: Vec<Range<Revision>>,
     salt: String,
     hashes: BTreeSet<String>,
     /// Ten bits of the first word of each name. They rule out nearly every word at little cost, and tell nothing.
@@ -48,8 +54,14 @@ pub struct Tombstone {
 impl Tombstone {
     pub fn new<'a>(signs: impl IntoIterator<Item = Sign<'a>>) -> Tombstone {
         let salt = format!("{:016x}{:016x}", RandomState::new().hash_one(0), RandomState::new().hash_one(1));
-        let mut tombstone =
-            Tombstone { revision: 0, salt, hashes: BTreeSet::new(), sieve: BTreeSet::new(), longest: 0 };
+        let mut tombstone = Tombstone {
+            revision: 0,
+            spared: Vec::new(),
+            salt,
+            hashes: BTreeSet::new(),
+            sieve: BTreeSet::new(),
+            longest: 0,
+        };
         for sign in signs {
             tombstone.hashes.insert(tombstone.hash(sign));
             tombstone.longest = tombstone.longest.max(matches!(sign, Sign::Id(_)).into());
@@ -79,6 +91,18 @@ impl Tombstone {
         self.hashes.contains(&self.hash(sign))
     }
 
+    /// Whether it reaches what a revision wrote.
+    pub fn covers(&self, recorded: Revision) -> bool {
+        recorded <= self.revision && !self.spared.iter().any(|span| span.contains(&recorded))
+    }
+
+    /// Adds it to the revision that is being written. `ordinal` tells apart those of one revision.
+    pub(crate) fn put(&mut self, writer: &mut dyn Writer, ordinal: usize) -> wherefore_store::Result<()> {
+        self.revision = writer.revision();
+        let record = serde_json::to_string(self).expect("it is plain data");
+        writer.put_record(TABLE, &format!("{:012}-{ordinal}", self.revision), Some(&record))
+    }
+
     /// Whether a name may start with this word, in lower-case ASCII.
     pub(super) fn may_start(&self, word: &str) -> bool {
         self.sieve.contains(&self.bits(word))
@@ -100,6 +124,7 @@ impl Tombstone {
             Sign::SourceKey(key) => ("key", key.into()),
             Sign::SourceName(name) => ("source", name.into()),
             Sign::Place(place) => ("place", place.into()),
+            Sign::Upload(path) => ("upload", path.into()),
         };
         self.digest(&format!("{sort}\0{value}"))
     }

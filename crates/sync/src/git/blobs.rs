@@ -1,6 +1,7 @@
 //! Old versions of files, through one long-lived `git cat-file`.
 
 use std::{
+    collections::HashSet,
     io::{self, BufRead, BufReader, Read, Write},
     process::{Child, ChildStdin, ChildStdout, Stdio},
 };
@@ -8,7 +9,7 @@ use std::{
 use tempfile::NamedTempFile;
 use wherefore_sources::Content;
 
-use super::{Oid, Repository, Result, command, did_not_start};
+use super::{Error, Oid, Repository, Result, command};
 
 /// Larger files go by way of the disk, so that readers can stream them.
 const LARGEST_HELD: u64 = 64 << 20;
@@ -46,6 +47,9 @@ pub struct Blobs {
     child: Child,
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
+    repository: Repository,
+    /// The objects that there are, once git has stopped at one that a partial clone lacks, as it does before 2.45.
+    present: Option<HashSet<Oid>>,
 }
 
 impl Blobs {
@@ -56,17 +60,30 @@ impl Blobs {
         let mut command = command(&repository.folder);
         command.args(["cat-file", "--batch"]).env_remove("GIT_FLUSH");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = command.spawn().map_err(did_not_start)?;
+        let mut child = command.spawn().map_err(Error::NotStarted)?;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Ok(Blobs { child, requests, replies: BufReader::with_capacity(1 << 16, replies) })
+        let replies = BufReader::with_capacity(1 << 16, replies);
+        Ok(Blobs { child, requests, replies, repository: repository.clone(), present: None })
     }
 
     pub fn fetch(&mut self, oids: &[Oid]) -> Result<Vec<Blob>> {
         debug_assert!(oids.len() <= Blobs::MOST_AT_ONCE);
-        let request: String = oids.iter().map(|oid| format!("{oid}\n")).collect();
-        let fetched =
-            self.requests.write_all(request.as_bytes()).and_then(|()| oids.iter().map(|_| self.reply()).collect());
-        fetched.map_err(|error| format!("git could not read a file's past ({error}); try `git fsck`"))
+        let mut fetched = self.ask(oids);
+        if fetched.is_err() && self.present.is_none() && self.repository.is_partial() {
+            let listing = self.repository.run(&["cat-file", "--batch-all-objects", "--batch-check=%(objectname)"])?;
+            *self = Blobs::open(&self.repository)?;
+            self.present = Some(listing.lines().filter_map(|hex| Oid::parse(hex.as_bytes())).collect());
+            fetched = self.ask(oids);
+        }
+        fetched.map_err(Error::Blob)
+    }
+
+    fn ask(&mut self, oids: &[Oid]) -> io::Result<Vec<Blob>> {
+        let is_there: Vec<bool> =
+            oids.iter().map(|oid| self.present.as_ref().is_none_or(|present| present.contains(oid))).collect();
+        let asked = oids.iter().zip(&is_there).filter(|(_, is_there)| **is_there);
+        self.requests.write_all(asked.map(|(oid, _)| format!("{oid}\n")).collect::<String>().as_bytes())?;
+        is_there.into_iter().map(|is_there| if is_there { self.reply() } else { Ok(Blob::Missing) }).collect()
     }
 
     fn reply(&mut self) -> io::Result<Blob> {

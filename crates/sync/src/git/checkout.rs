@@ -1,11 +1,16 @@
 //! Which commit of a repository to read, and where the repository came from.
 
-use super::{Repository, Result};
+use wherefore_schema::Time;
+
+use super::{Error, Repository, Result};
+
+const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 
 /// The commit to read.
 #[derive(Clone, Debug)]
 pub struct Head {
     pub commit: String,
+    pub date: Time,
     /// What to call it: `main`, `origin/main`, `HEAD`.
     pub name: String,
     /// The branch that is checked out, if it is another.
@@ -33,28 +38,56 @@ impl Repository {
     pub fn head(&self, wanted: Option<&str>) -> Result<Option<Head>> {
         let resolve = |name: &str| {
             let commit = self.run(&["rev-parse", "--verify", "-q", "--end-of-options", &format!("{name}^{{commit}}")]);
-            commit.ok().map(|commit| Head { commit, name: name.into(), checked_out: None })
+            let commit = commit.ok()?;
+            let date = self.run(&["log", "-1", "--format=%ct", &commit, "--"]).ok().and_then(|date| date.parse().ok());
+            Some(Head { commit, date: Time(date.unwrap_or_default()), name: name.into(), checked_out: None })
         };
         if let Some(wanted) = wanted {
             let head = resolve(wanted).or_else(|| resolve(&format!("origin/{wanted}")));
-            return head.map(Some).ok_or_else(|| format!("it has no ref called {wanted:?}; give another with --ref"));
+            return head.map(Some).ok_or_else(|| Error::NoSuchRef { name: wanted.into() });
         }
         let format = "--format=%(refname) %(objectname) %(committerdate:unix) %(symref) %(HEAD)";
         let listing = self.run(&["for-each-ref", format, "refs/heads", "refs/remotes/origin"])?;
         let branches: Vec<Branch> = listing.lines().filter_map(Branch::parse).collect();
-        let Some(current) = branches.iter().find(|branch| branch.is_current) else { return Ok(resolve("HEAD")) };
+        let current = branches.iter().find(|branch| branch.is_current);
+        // A submodule's commit is what its parent was built with, perhaps years ago.
+        if current.is_none() && !is_submodule(&self.folder) {
+            return Ok(resolve("HEAD"));
+        }
         let find = |name: String| branches.iter().find(|branch| branch.name == name);
-        let of_origin = find("refs/remotes/origin/HEAD".into()).map(|head| short(head.points_to));
-        let default = of_origin.and_then(|name| name.strip_prefix("origin/")).into_iter();
-        let chosen = default.chain(["main", "master", "trunk"]).find_map(|name| {
+        let called = |name: &str| {
             let (local, fetched) = (find(format!("refs/heads/{name}")), find(format!("refs/remotes/origin/{name}")));
             // People who work on branches seldom bring their own copy of the default branch up to date.
             let freshest = || fetched.into_iter().chain(local).max_by_key(|branch| branch.date);
             local.filter(|local| local.is_current).or_else(freshest)
-        });
-        let chosen = chosen.unwrap_or(current);
-        let checked_out = (chosen.commit != current.commit).then(|| short(current.name).into());
-        Ok(Some(Head { commit: chosen.commit.into(), name: short(chosen.name).into(), checked_out }))
+        };
+        let of_origin = find("refs/remotes/origin/HEAD".into()).map(|head| short(head.points_to));
+        let default = of_origin.and_then(|name| name.strip_prefix("origin/"));
+        let Some(mut chosen) = default.into_iter().chain(USUAL_DEFAULTS).find_map(called).or(current) else {
+            return Ok(resolve("HEAD"));
+        };
+        // When a default branch is renamed, git leaves `origin/HEAD` pointing at the old name.
+        if let Some(old) = default {
+            let is_dropped = find(format!("refs/heads/{old}")).is_none();
+            let may_follow = |name: &&str| match called(name) {
+                Some(branch) => (old, *name) == ("master", "main") || (is_dropped && branch.is_current),
+                None => false,
+            };
+            let has_gone_on = |new: &&Branch| {
+                new.commit != chosen.commit
+                    && self.run(&["merge-base", "--is-ancestor", chosen.commit, new.commit]).is_ok()
+            };
+            chosen =
+                USUAL_DEFAULTS.into_iter().filter(may_follow).filter_map(called).find(has_gone_on).unwrap_or(chosen);
+        }
+        let checked_out =
+            current.filter(|current| chosen.commit != current.commit).map(|current| short(current.name).into());
+        Ok(Some(Head {
+            commit: chosen.commit.into(),
+            date: Time(chosen.date),
+            name: short(chosen.name).into(),
+            checked_out,
+        }))
     }
 
     /// The paths that differ from the last commit, or are not tracked. A folder ends in a slash.
@@ -69,6 +102,12 @@ impl Repository {
     pub fn origin(&self) -> Option<Origin> {
         Origin::parse(&self.run(&["config", "--get", "remote.origin.url"]).ok()?)
     }
+}
+
+/// Git keeps a submodule's own folder in its parent's.
+pub fn is_submodule(folder: &std::path::Path) -> bool {
+    let link = std::fs::read_to_string(folder.join(".git")).unwrap_or_default();
+    link.starts_with("gitdir:") && link.replace('\\', "/").contains(".git/modules/")
 }
 
 fn short(name: &str) -> &str {

@@ -2,21 +2,26 @@
 
 mod blobs;
 mod checkout;
+mod error;
 mod log;
+mod oid;
 mod parse;
 pub mod program;
+mod timing;
 mod working;
 
 use std::path::{Path, PathBuf};
 
 pub use blobs::{Blob, Blobs};
-pub use checkout::{Head, Origin};
-pub use log::{Account, Commit, FileEdit, Log, Oid};
+pub use checkout::{Head, Origin, is_submodule};
+pub use error::{Error, Result};
+pub use log::{Account, Commit, FileEdit, Log};
+pub use oid::Oid;
 pub use parse::count_commits;
-use program::{complaint, did_not_start, reading as command};
+use program::reading as command;
+use wherefore_schema::Time;
 
-/// A failure, in words for the user.
-pub type Result<T> = std::result::Result<T, String>;
+use crate::nested::LeftOut;
 
 /// A repository, or the part of one that is a source.
 #[derive(Clone, Debug)]
@@ -28,6 +33,9 @@ pub struct Repository {
     /// The one file that is the source, if it is no folder.
     pub only: Option<String>,
     pub is_shallow: bool,
+    pub left_out: LeftOut,
+    /// No commit counts from later than this.
+    pub now: Time,
 }
 
 impl Repository {
@@ -39,7 +47,15 @@ impl Repository {
         }
         let found = run(folder, &["rev-parse", "--is-shallow-repository", "--show-prefix"])?;
         let (shallow, prefix) = found.split_once('\n').unwrap_or((&found, ""));
-        Ok(Some(Repository { folder: folder.into(), prefix: prefix.into(), only, is_shallow: shallow == "true" }))
+        let (is_shallow, left_out, now) = (shallow == "true", LeftOut::default(), Time::NEVER);
+        Ok(Some(Repository { folder: folder.into(), prefix: prefix.into(), only, is_shallow, left_out, now }))
+    }
+
+    /// Changes when the history of one and the same commit would be read differently: a shallow clone was deepened,
+    /// the clock has caught up with the commit, or a folder has become a source of its own.
+    pub fn circumstances(&self, head: &Head) -> u64 {
+        let boundary = || std::fs::read(self.folder.join(self.run(&["rev-parse", "--git-path", "shallow"]).ok()?)).ok();
+        crate::stamp(&(self.is_shallow.then(boundary), head.date > self.now, self.left_out.stamp()))
     }
 
     fn is_whole(&self) -> bool {
@@ -58,6 +74,11 @@ impl Repository {
     fn run_on_working_files(&self, args: &[&str]) -> Result<Vec<u8>> {
         let options = program::without_filters(&self.folder)?;
         run_for_bytes(&self.folder, &options.iter().map(String::as_str).chain(args.iter().copied()).collect::<Vec<_>>())
+    }
+
+    /// Whether it was cloned with `--filter`.
+    fn is_partial(&self) -> bool {
+        self.run(&["config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"]).is_ok()
     }
 
     pub fn has_commit(&self, commit: &str) -> bool {
@@ -105,8 +126,8 @@ fn is_committed(folder: &Path) -> bool {
 }
 
 fn run_for_bytes(folder: &Path, args: &[&str]) -> Result<Vec<u8>> {
-    let output = command(folder).args(args).output().map_err(did_not_start)?;
-    if output.status.success() { Ok(output.stdout) } else { Err(complaint(&output.stderr)) }
+    let output = command(folder).args(args).output().map_err(Error::NotStarted)?;
+    if output.status.success() { Ok(output.stdout) } else { Err(Error::refused(&output.stderr)) }
 }
 
 fn run(folder: &Path, args: &[&str]) -> Result<String> {

@@ -8,7 +8,7 @@ use std::{
 use wherefore_schema::Time;
 use wherefore_sources::{decode, secrets};
 
-use super::log::{Account, Commit, FileEdit, Log, Oid};
+use super::{Account, Commit, FileEdit, Log, Oid};
 
 /// A mark that no line of `--raw` starts with, then fields that each end in a NUL.
 pub const FORMAT: &str =
@@ -71,7 +71,7 @@ fn header(id: Oid, fields: &mut Fields<impl BufRead>, log: &mut Log) -> io::Resu
     }
     // An author's clock may be far ahead; nothing was written after it landed.
     let written = if written.0 == 0 { landed } else { written.min(landed) };
-    Ok((Commit { id, written: written.0, landed: landed.0, authors, subject, body, files: Vec::new() }, parents))
+    Ok((Commit { written: written.0, landed: landed.0, authors, subject, body, ..Commit::new(id) }, parents))
 }
 
 fn body(whole: &str) -> String {

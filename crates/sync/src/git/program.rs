@@ -1,12 +1,11 @@
 //! Starting `git` so that it runs nothing which a repository or its configuration names.
 
 use std::{
-    io,
     path::Path,
     process::{Command, Stdio},
 };
 
-use super::Result;
+use super::{Error, Result};
 
 /// An empty `core.fsmonitor` is off in every version; older ones take `false` for a program's name.
 const SETTINGS: &[&str] = &["core.fsmonitor=", "core.hooksPath=/dev/null", "log.showSignature=false"];
@@ -32,15 +31,18 @@ pub fn reading(folder: &Path) -> Command {
     let mut command = without_hooks(folder);
     command.args(["--no-optional-locks", "--literal-pathspecs", "--no-replace-objects"]);
     command.args(["-c", "log.follow=false", "-c", "diff.renameLimit=1000"]);
+    // What `log -m --first-parent` means by itself before git 2.32. `--diff-merges` is unknown before 2.31.
+    command.args(["-c", "log.diffMerges=first-parent"]);
     command.env("GIT_ALLOW_PROTOCOL", "").env("GIT_NO_LAZY_FETCH", "1").env("GIT_FLUSH", "0");
     command
 }
 
 /// The options that switch off every configured filter and hook. Commands that touch working files need them.
 pub fn without_filters(folder: &Path) -> Result<Vec<String>> {
-    let listing = reading(folder).args(["config", "-z", "--name-only", "--list"]).output().map_err(did_not_start)?;
+    let listing =
+        reading(folder).args(["config", "-z", "--name-only", "--list"]).output().map_err(Error::NotStarted)?;
     if !listing.status.success() {
-        return Err(complaint(&listing.stderr));
+        return Err(Error::refused(&listing.stderr));
     }
     let mut options = Vec::new();
     for key in listing.stdout.split(|byte| *byte == 0) {
@@ -50,22 +52,8 @@ pub fn without_filters(folder: &Path) -> Result<Vec<String>> {
             _ => continue,
         };
         let nameable = str::from_utf8(key).ok().filter(|key| !key.contains('='));
-        let (section, _) = nameable
-            .and_then(|key| key.rsplit_once('.'))
-            .ok_or("its git configuration has a filter or hook that can't be switched off")?;
+        let (section, _) = nameable.and_then(|key| key.rsplit_once('.')).ok_or(Error::Unsafe)?;
         options.extend(off.iter().flat_map(|setting| ["-c".into(), format!("{section}.{setting}")]));
     }
     Ok(options)
-}
-
-pub fn did_not_start(error: io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "this is a git repository, and git is not on PATH; install git".into(),
-        _ => format!("git did not start: {error}"),
-    }
-}
-
-pub fn complaint(stderr: &[u8]) -> String {
-    let said = String::from_utf8_lossy(stderr);
-    format!("git says: {}", wherefore_schema::text::excerpt(&said.replace("fatal: ", ""), 400))
 }

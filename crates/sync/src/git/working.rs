@@ -2,7 +2,7 @@
 
 use wherefore_sources::decode;
 
-use super::{Oid, Repository, Result, run_for_bytes};
+use super::{Error, Oid, Repository, Result, run_for_bytes};
 use crate::read::tree::{Entry, Tree};
 
 const DIFF: &[&str] = &["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules", "-M"];
@@ -30,7 +30,7 @@ impl Repository {
     /// The top of the checkout.
     pub fn top(&self) -> Result<Repository> {
         let folder = self.run(&["rev-parse", "--show-toplevel"])?.into();
-        Ok(Repository { folder, prefix: String::new(), only: None, is_shallow: self.is_shallow })
+        Ok(Repository { folder, prefix: String::new(), only: None, ..self.clone() })
     }
 
     /// Where the checkout parted from `wanted`, else from the default branch: its name and that commit.
@@ -38,20 +38,11 @@ impl Repository {
         let find = |name: &str| self.head(Some(name)).ok().flatten();
         let usual = ["origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk"];
         let head = match wanted {
-            Some(name) => find(name)
-                .ok_or_else(|| format!("this repository has no {name:?}; fetch it, or give another --base"))?,
-            None => {
-                usual.into_iter().find_map(find).ok_or("no default branch was found to compare with; give --base")?
-            }
+            Some(name) => find(name).ok_or_else(|| Error::NoSuchBase { name: name.into() })?,
+            None => usual.into_iter().find_map(find).ok_or(Error::NoDefaultBranch)?,
         };
-        let parted = self.run(&["merge-base", "HEAD", &head.commit]).map_err(|_| {
-            let hint = if self.is_shallow {
-                "this is a shallow clone, so run `git fetch --unshallow`"
-            } else {
-                "give another --base"
-            };
-            format!("HEAD and {} share no commit; {hint}", head.name)
-        })?;
+        let unrelated = |_| Error::Unrelated { base: head.name.clone(), is_shallow: self.is_shallow };
+        let parted = self.run(&["merge-base", "HEAD", &head.commit]).map_err(unrelated)?;
         Ok((head.name, parted))
     }
 

@@ -13,7 +13,7 @@ use wherefore_store::{SourceInfo, SourceKind, Workspace};
 use crate::{
     discover,
     erasure::Erasures,
-    git::{Repository, Result},
+    git::{self, Repository, Result},
     read::{files, tree::Tree},
     uploads,
 };
@@ -24,7 +24,7 @@ pub struct Originals<'a> {
     settings: &'a Settings,
     erasures: Erasures,
     /// By source and commit.
-    trees: HashMap<(String, Option<String>), Result<Arc<Tree>>>,
+    trees: HashMap<(String, Option<String>), Arc<Tree>>,
     last: Option<Opened>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Originals<'a> {
             let real = tree.files.get_key_value(path).map(|(real, _)| real);
             let real = real.or_else(|| tree.files.keys().find(|real| self.erasures.text(real) == *path));
             let Some(real) = real.cloned() else { return Ok(false) };
-            let bytes = tree.bytes(&real).ok_or_else(|| format!("{path} can't be opened"))?;
+            let bytes = tree.bytes(&real).ok_or_else(|| git::Error::Unopened { path: path.clone() })?;
             self.last = Some(Opened { tree, path: real, text: spaced(&decode::text(&bytes)), quotes: None });
         }
         let Some(file) = &mut self.last else { return Ok(false) };
@@ -80,15 +80,18 @@ impl<'a> Originals<'a> {
     }
 
     fn tree(&mut self, source: &SourceInfo, commit: Option<&str>) -> Result<Arc<Tree>> {
-        let open = || match commit {
-            Some(commit) => repository(source, commit)?.tree(commit),
+        let key = (source.key.clone(), commit.map(Into::into));
+        if let Some(tree) = self.trees.get(&key) {
+            return Ok(tree.clone());
+        }
+        let tree = match commit {
+            Some(commit) => repository(source, commit)?.tree(commit)?,
             None if source.kind == SourceKind::Uploads => {
-                let head = self.workspace.head().map_err(|error| error.to_string())?;
-                uploads::tree(self.workspace, head.map_or(0, |head| head.number)).map_err(|error| error.to_string())
+                uploads::tree(self.workspace, self.workspace.head()?.map_or(0, |head| head.number))?
             }
-            None => Ok(on_disk(reachable(source)?)),
+            None => on_disk(reachable(source)?),
         };
-        self.trees.entry((source.key.clone(), commit.map(Into::into))).or_insert_with(|| open().map(Arc::new)).clone()
+        Ok(self.trees.entry(key).or_insert(Arc::new(tree)).clone())
     }
 }
 
@@ -98,16 +101,16 @@ fn spaced(text: &str) -> String {
 
 fn reachable(source: &SourceInfo) -> Result<&Path> {
     let place = Path::new(&source.location);
-    if place.exists() { Ok(place) } else { Err("the source is not at the place that it was synced from".into()) }
+    if place.exists() { Ok(place) } else { Err(git::Error::Away) }
 }
 
 fn repository(source: &SourceInfo, commit: &str) -> Result<Repository> {
     let place = reachable(source)?;
     let folder = place.parent().filter(|_| place.is_file()).unwrap_or(place);
-    let repository = Repository::holding(folder, None)?.ok_or("the source is no longer a git repository")?;
+    let repository = Repository::holding(folder, None)?.ok_or(git::Error::NoRepository)?;
     match repository.has_commit(commit) {
         true => Ok(repository),
-        false => Err(format!("the repository has no commit {commit}")),
+        false => Err(git::Error::NoSuchCommit { commit: commit.into() }),
     }
 }
 

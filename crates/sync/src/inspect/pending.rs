@@ -23,7 +23,7 @@ use wherefore_sources::{
 
 use crate::{
     Error, Result,
-    git::Repository,
+    git::{self, Repository},
     read::{files, state::is_catalogued, tree::Tree},
 };
 
@@ -119,11 +119,11 @@ impl RuleFile {
 /// Compares the working files of the checkout that holds `folder` with where it parted from `base`.
 pub fn pending(folder: &Path, base: Option<&str>, settings: &Settings) -> Result<ChangeSet> {
     let folder = folder.canonicalize().map_err(|error| Error::Invalid(format!("{}: {error}", folder.display())))?;
-    compare(&folder, base, settings).map_err(Error::Invalid)
+    compare(&folder, base, settings).map_err(|error| Error::Invalid(error.to_string()))
 }
 
-fn compare(folder: &Path, base: Option<&str>, settings: &Settings) -> Result<ChangeSet, String> {
-    let outside = || format!("{} is not in a git repository; run this in a checkout", folder.display());
+fn compare(folder: &Path, base: Option<&str>, settings: &Settings) -> git::Result<ChangeSet> {
+    let outside = || git::Error::Outside { folder: folder.into() };
     let repository = Repository::holding(folder, None)?.ok_or_else(outside)?.top()?;
     let (base, base_commit) = repository.base(base)?;
     let edits = repository.edits(&base_commit)?;

@@ -17,7 +17,11 @@ use super::{
     timeline::Timeline,
     tree::{Entry, Tree},
 };
-use crate::{archive, discover, git::Result, stamp};
+use crate::{
+    archive, discover,
+    git::{Error, Result},
+    stamp,
+};
 
 /// A larger file is streamed from the disk.
 const LARGEST_HELD: u64 = 8 << 20;
@@ -66,9 +70,25 @@ pub fn read(job: &Job, tree: &Tree, unlisted: &[Problem]) -> Result<Outcome> {
             units.entry(name.clone()).or_insert_with(|| old.clone());
         }
     }
+    let said_something = |name: &str| units.get(name).is_some_and(|unit| account_of(unit) != (0, 0, 0));
+    let silent =
+        tree.files.keys().filter(|path| !said_something(path) && !said_something(&super::stretches::name(path)));
+    let silent: Vec<_> =
+        silent.map(|path| (path.clone(), why_not_read(path))).chain(tree.passed_over.clone()).collect();
     let mut read = job.finish(&earlier, units)?;
+    read.skipped.extend(silent.into_iter().map(|(path, why)| (path, why.into())));
+    read.skipped.sort();
     read.problems.extend_from_slice(unlisted);
     Ok(Outcome { read: Some(read), remarks: Vec::new() })
+}
+
+/// Every file shows in one of these: the results, the problems or the skipped list.
+fn account_of(unit: &Unit) -> (usize, usize, usize) {
+    (unit.stored.len(), unit.problems.len(), unit.skipped.len())
+}
+
+pub fn why_not_read(path: &str) -> &'static str {
+    passed_over(path).unwrap_or("not a kind of file that is read")
 }
 
 /// What one file says as it stands, with nothing stored and nothing erased.
@@ -190,7 +210,7 @@ impl Reader<'_> {
     }
 
     fn read_archive(&self, entry: &Entry, unit: &mut Unit) -> Result<bool> {
-        let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder could be made: {error}"))?;
+        let scratch = tempfile::tempdir().map_err(Error::Scratch)?;
         let (copy, folder) = (scratch.path().join("upload.zip"), scratch.path().join("unpacked"));
         let packed = match entry {
             Entry::Held(bytes) => std::fs::write(&copy, bytes).map(|()| &copy),
@@ -210,13 +230,17 @@ impl Reader<'_> {
         for problem in problems {
             unit.report(format!("{}/{}", self.file, problem.path).trim_end_matches('/'), [problem]);
         }
-        let files = discover::walk(&folder, false).files.into_iter();
-        let files: BTreeMap<_, _> = files.map(|(path, entry)| (format!("{}/{path}", self.file), entry)).collect();
+        let (found, inside) = (discover::walk(&folder, false), |path: String| format!("{}/{path}", self.file));
+        unit.skipped.extend(found.passed_over.into_iter().map(|(path, why)| (inside(path), why.into())));
+        let files: BTreeMap<_, _> = found.files.into_iter().map(|(path, entry)| (inside(path), entry)).collect();
         let tree = Tree::new(files, None);
-        for (path, entry) in tree.files.iter().filter(|(path, _)| wants(path, self.job.settings)) {
-            match passed_over(path) {
-                Some(why) => unit.skipped.push((path.clone(), why.into())),
-                None => drop(self.read(&tree, path, entry, unit)?),
+        for (path, entry) in &tree.files {
+            let before = account_of(unit);
+            if wants(path, self.job.settings) && passed_over(path).is_none() {
+                self.read(&tree, path, entry, unit)?;
+            }
+            if account_of(unit) == before {
+                unit.skipped.push((path.clone(), passed_over(path).unwrap_or(why_not_read(path)).into()));
             }
         }
         Ok(is_whole)

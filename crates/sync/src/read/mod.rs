@@ -26,7 +26,11 @@ use self::{
     state::{PART, State, Unit},
     tree::Tree,
 };
-use crate::{erasure::Erasures, git::Result, ledger};
+use crate::{
+    erasure::Erasures,
+    git::{Error, Result},
+    ledger,
+};
 
 /// Fewer files than this are not worth another thread.
 const FILES_PER_THREAD: usize = 64;
@@ -70,6 +74,8 @@ pub struct Outcome {
 #[derive(Default)]
 pub struct Summary {
     pub files_read: usize,
+    /// Whether any file is new, changed or gone.
+    pub has_changed: bool,
     pub counts: BTreeMap<Kind, usize>,
     pub problems: Vec<Problem>,
     pub skipped: Vec<(String, String)>,
@@ -109,13 +115,13 @@ impl Job<'_> {
     }
 
     fn send(&self, message: Message) -> Result<()> {
-        self.store.send(message).map_err(|_| "the sync was stopped".into())
+        self.store.send(message).map_err(|_| Error::Stopped)
     }
 
     fn request<T>(&self, message: impl FnOnce(SyncSender<T>) -> Message) -> Result<T> {
         let (reply, answer) = mpsc::sync_channel(1);
         self.send(message(reply))?;
-        answer.recv().map_err(|_| "the sync was stopped".into())
+        answer.recv().map_err(|_| Error::Stopped)
     }
 
     fn note(&self, name: &str) -> Result<Option<Vec<u8>>> {
@@ -213,13 +219,13 @@ impl Job<'_> {
             summary.skipped.extend(unit.skipped.iter().cloned());
             summary.newest = summary.newest.max(unit.newest.map(Time));
         }
-        if summary.files_read > 0
+        summary.has_changed = summary.files_read > 0
             || !units.iter().map(|(name, u)| (name, u.stamp)).eq(earlier
                 .state
                 .units
                 .iter()
-                .map(|(name, u)| (name, u.stamp)))
-        {
+                .map(|(name, u)| (name, u.stamp)));
+        if summary.has_changed {
             let state = State { settings: self.settings_stamp, units };
             self.put_note("units", if self.erasures.is_in(state.texts()) { Vec::new() } else { state::pack(&state) })?;
         }

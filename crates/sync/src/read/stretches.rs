@@ -45,6 +45,6 @@ pub fn units(
 }
 
 /// No path starts with a slash, so no file's own unit has this name.
-fn name(path: &str) -> String {
+pub fn name(path: &str) -> String {
     format!("/text/{path}")
 }

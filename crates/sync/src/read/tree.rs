@@ -44,6 +44,8 @@ type Made = (Arc<dyn Any + Send + Sync>, Vec<Look>);
 #[derive(Default)]
 pub struct Tree {
     pub files: BTreeMap<String, Entry>,
+    /// The links and folders that were not entered, and why.
+    pub passed_over: Vec<(String, &'static str)>,
     repository: Option<Repository>,
     blobs: Mutex<Option<Blobs>>,
     made: Mutex<HashMap<String, Made>>,
@@ -57,6 +59,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Tree {
     pub fn new(files: BTreeMap<String, Entry>, repository: Option<&Repository>) -> Tree {
         Tree { files, repository: repository.cloned(), ..Tree::default() }
+    }
+
+    pub fn having_passed_over(self, passed_over: Vec<(String, &'static str)>) -> Tree {
+        Tree { passed_over, ..self }
     }
 
     pub fn bytes(&self, path: &str) -> Option<Arc<[u8]>> {

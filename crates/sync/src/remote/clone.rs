@@ -7,12 +7,14 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-use super::{
-    Fetched,
-    address::{Address, Endpoint},
-    folder_name, unwritable,
+use wherefore_connectors::{
+    address::Address,
+    cache::{folder_name, unwritable},
+    github::Endpoint,
 };
-use crate::git::program;
+
+use super::{Error, LocalCopy};
+use crate::git::{self, program};
 
 /// Git asks this for a password only on the host that it is set for, also after a redirect.
 const CREDENTIAL_HELPER: &str =
@@ -24,37 +26,31 @@ pub fn bring(
     cache: &Path,
     endpoint: &Endpoint,
     progress: &dyn Fn(&str),
-    fetched: &mut Fetched,
-) -> Result<Option<PathBuf>, String> {
+) -> Result<Option<LocalCopy>, Error> {
     if address.holds_secret() {
-        return Err(format!(
-            "the URL for {} holds a password or token, which would be stored with the source; take it out, and use a \
-             git credential helper, an SSH key, or GITHUB_TOKEN",
-            address.host
-        ));
+        return Err(Error::HoldsSecret { host: address.host.clone() });
     }
     let (git, url, folder) = (Git { address, endpoint }, address.text, folder(address, cache));
+    let copy = |failure| LocalCopy { name: address.name().into(), folder: folder.clone(), archived: false, failure };
     if folder.join(".git").is_dir() {
         progress(&format!("fetching {url}"));
-        if let Err(cause) = git.update(&folder) {
-            fetched.problem(format!("{url} could not be fetched, so it is read as it was last time: {cause}"));
-        }
-        return Ok(Some(folder));
+        return Ok(Some(copy(git.update(&folder).err().map(|cause| format!("{url} could not be fetched: {cause}")))));
     }
     progress(&format!("cloning {url}"));
     // Moved into place when whole, so that a clone that was cut off is never taken for a checkout.
     let partial = cache.join("cloning");
     for leftover in [&partial, &folder].into_iter().filter(|path| path.exists()) {
-        fs::remove_dir_all(leftover).map_err(|error| unwritable(leftover, error))?;
+        fs::remove_dir_all(leftover).map_err(unwritable(leftover))?;
     }
     git.run(cache, &["clone", "--quiet", "--origin=origin", "--no-recurse-submodules", "--", url, "cloning"])
-        .map_err(|cause| format!("{url} could not be cloned: {cause}"))?;
+        .map_err(|source| Error::NotCloned { url: url.into(), source })?;
     if git.run(&partial, &["rev-parse", "--verify", "--quiet", "HEAD"]).is_err() {
-        return fs::remove_dir_all(&partial).map(|()| None).map_err(|error| unwritable(&partial, error));
+        fs::remove_dir_all(&partial).map_err(unwritable(&partial))?;
+        return Ok(None);
     }
     let moved = folder.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(&partial, &folder));
-    moved.map_err(|error| unwritable(&folder, error))?;
-    Ok(Some(folder))
+    moved.map_err(unwritable(&folder))?;
+    Ok(Some(copy(None)))
 }
 
 /// It ends in the repository's name, as a checkout made by hand does.
@@ -62,7 +58,7 @@ fn folder(address: &Address<'_>, cache: &Path) -> PathBuf {
     let path = address.path.trim_matches('/').trim_end_matches(".git");
     let digest = Sha256::digest(format!("{}/{path}", address.origin()));
     let digest: String = digest.iter().take(6).map(|byte| format!("{byte:02x}")).collect();
-    cache.join("git").join(digest).join(folder_name(address.name()))
+    cache.join(digest).join(folder_name(address.name()))
 }
 
 struct Git<'a> {
@@ -72,7 +68,7 @@ struct Git<'a> {
 
 impl Git<'_> {
     /// Follows forced pushes, and a default branch that has changed.
-    fn update(&self, folder: &Path) -> Result<(), String> {
+    fn update(&self, folder: &Path) -> git::Result<()> {
         self.run(folder, &["fetch", "--quiet", "--prune", "--force", "--no-recurse-submodules", "origin"])?;
         self.run(folder, &["remote", "set-head", "origin", "--auto"])?;
         let default = self.run(folder, &["symbolic-ref", "refs/remotes/origin/HEAD"])?;
@@ -81,7 +77,7 @@ impl Git<'_> {
         self.run(folder, &["reset", "--quiet", "--hard", &default]).map(drop)
     }
 
-    fn run(&self, folder: &Path, arguments: &[&str]) -> Result<String, String> {
+    fn run(&self, folder: &Path, arguments: &[&str]) -> git::Result<String> {
         let mut git = program::without_hooks(folder);
         git.args(program::without_filters(folder)?);
         if arguments[0] != "clone" {
@@ -94,15 +90,17 @@ impl Git<'_> {
             git.args(["-c", "credential.helper=", "-c", &format!("credential.{origin}.helper={CREDENTIAL_HELPER}")]);
             git.env("WHEREFORE_GIT_TOKEN", token);
         }
-        let output = git.args(arguments).output().map_err(program::did_not_start)?;
+        let output = git.args(arguments).output().map_err(git::Error::NotStarted)?;
         if output.status.success() {
             return Ok(String::from_utf8_lossy(&output.stdout).trim().into());
         }
         let said = String::from_utf8_lossy(&output.stderr);
         if said.contains("terminal prompts disabled") {
-            return Err("it is private or does not exist; set up a git credential helper, or set GITHUB_TOKEN".into());
+            return Err(git::Error::NeedsPassword);
         }
         let first = said.lines().find(|line| !line.trim().is_empty() && !line.to_lowercase().starts_with("warning"));
-        Err(self.endpoint.without_token(first.unwrap_or("git failed").trim_start_matches("fatal: ")))
+        Err(git::Error::Refused {
+            said: self.endpoint.without_token(first.unwrap_or("git failed").trim_start_matches("fatal: ")),
+        })
     }
 }

@@ -1,34 +1,52 @@
 //! Sources that live elsewhere: git URLs, `github:OWNER/REPO` and `github:ORG`. Each becomes folders in a cache.
 
-mod address;
-mod api;
 mod clone;
-mod github;
-mod mirror;
 
-pub use api::tls;
 use std::{
-    fmt, fs,
+    fs,
     path::{Path, PathBuf},
 };
 
-use wherefore_schema::Problem;
+pub use wherefore_connectors::github::{Access, sees_as_much};
+use wherefore_connectors::{
+    address::Address,
+    cache::{self, unwritable},
+    github::{self, Endpoint},
+};
+use wherefore_store::private;
 
-use self::address::{Address, Endpoint};
+/// The cache's folders, for clones and for what GitHub has besides.
+const GIT: &str = "git";
+const GITHUB: &str = "github";
 
-/// How to reach GitHub.
-#[derive(Clone, Default)]
-pub struct Access {
-    /// The root of the REST API; `https://api.github.com` unless given.
-    pub github_url: Option<String>,
-    /// Sent to that API and to its git host, and nowhere else.
-    pub github_token: Option<String>,
+/// There is nothing to read, or the source is gone.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{spec} is not a git URL")]
+    NoUrl { spec: String },
+    #[error(
+        "the URL for {host} holds a password or token, which would be stored with the source; take it out, and use a git \
+         credential helper, an SSH key, or GITHUB_TOKEN"
+    )]
+    HoldsSecret { host: String },
+    #[error("GitHub gave no web address to clone {name} from")]
+    NoWebAddress { name: String },
+    #[error("{url} could not be cloned: {source}")]
+    NotCloned { url: String, source: crate::git::Error },
+    #[error("{url} has no commits on its default branch")]
+    Empty { url: String },
+    #[error(transparent)]
+    GitHub(#[from] github::Error),
+    #[error(transparent)]
+    Cache(#[from] cache::Error),
 }
 
-impl fmt::Debug for Access {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Access").field("github_url", &self.github_url).finish_non_exhaustive()
-    }
+/// How to fetch.
+pub struct Wish<'a> {
+    pub cache: &'a Path,
+    pub access: &'a Access,
+    /// Look for deletions even if that was done within a day.
+    pub is_full: bool,
 }
 
 /// A folder that is read as a source: a checkout, or GitHub's objects as JSON files.
@@ -38,22 +56,22 @@ pub struct LocalCopy {
     pub name: String,
     /// The same on every fetch.
     pub folder: PathBuf,
-    /// Where it came from. No two copies share one, and it holds no secret.
-    pub address: String,
     pub archived: bool,
+    /// Why it is as it was after an earlier fetch.
+    pub failure: Option<String>,
 }
 
-/// Where a problem kept a copy from being brought up to date, the copy is as it was, and is still listed.
+/// The problems and remarks are about the last copy, which for GitHub is the folder of issues.
 #[derive(Debug, Default)]
 pub struct Fetched {
     pub copies: Vec<LocalCopy>,
-    pub problems: Vec<Problem>,
-}
-
-impl Fetched {
-    fn problem(&mut self, cause: String) {
-        self.problems.push(Problem { path: String::new(), line: None, cause });
-    }
+    /// Whether the copies are all that the remote has for `account`.
+    pub is_listed_whole: bool,
+    pub account: Option<String>,
+    /// Whether some of the last copy is as it was after an earlier fetch.
+    pub is_behind: bool,
+    pub problems: Vec<String>,
+    pub remarks: Vec<String>,
 }
 
 /// Whether a source is fetched, and not a path on this machine.
@@ -61,42 +79,49 @@ pub fn is_remote(spec: &str) -> bool {
     spec.starts_with("github:") || Address::parse(spec).is_some()
 }
 
-/// Brings the cache up to date. An error means that there is nothing to read, or that the source is gone.
+/// Brings the cache up to date.
 ///
 /// A URL that holds a password is refused, so neither print nor store `spec` before this has accepted it.
-pub fn fetch(spec: &str, cache: &Path, access: &Access, progress: &dyn Fn(&str)) -> Result<Fetched, String> {
-    let endpoint = Endpoint::new(access)?;
-    let cache = std::path::absolute(cache).map_err(|error| unwritable(cache, error))?;
-    let _lock = lock(&cache, progress).map_err(|error| unwritable(&cache, error))?;
-    if let Some(name) = spec.strip_prefix("github:") {
-        return github::fetch(name, &cache, &endpoint, progress);
+pub fn fetch(spec: &str, wish: &Wish, progress: &dyn Fn(&str)) -> Result<Fetched, Error> {
+    let endpoint = Endpoint::new(wish.access)?;
+    let cache = std::path::absolute(wish.cache).map_err(unwritable(wish.cache))?;
+    let _lock = lock(&cache, progress).map_err(unwritable(&cache))?;
+    let bring = |address: &Address| clone::bring(address, &cache.join(GIT), &endpoint, progress);
+    let Some(name) = spec.strip_prefix("github:") else {
+        let address = Address::parse(spec).ok_or_else(|| Error::NoUrl { spec: spec.into() })?;
+        let copy = bring(&address)?.ok_or_else(|| Error::Empty { url: spec.into() })?;
+        return Ok(Fetched { copies: vec![copy], is_listed_whole: true, ..Fetched::default() });
+    };
+    let github::Mirrored { name, folder, repositories, is_listed, account, is_behind, problems, remarks } =
+        github::fetch(name, &cache.join(GITHUB), &endpoint, wish.is_full, progress)?;
+    let mut fetched = Fetched { copies: Vec::new(), is_listed_whole: is_listed, account, is_behind, problems, remarks };
+    for github::Repository { name, clone_url, is_archived } in repositories {
+        // A server must not be able to name a repository on this machine.
+        let address = clone_url.as_deref().and_then(Address::parse).filter(Address::is_web);
+        match address.ok_or_else(|| Error::NoWebAddress { name: name.clone() }).and_then(|address| bring(&address)) {
+            Ok(copy) => fetched.copies.extend(copy.map(|copy| LocalCopy { name, archived: is_archived, ..copy })),
+            Err(error) => {
+                fetched.problems.push(error.to_string());
+                fetched.is_listed_whole = false;
+            }
+        }
     }
-    let address = Address::parse(spec).ok_or_else(|| format!("{spec} is not a git URL"))?;
-    let mut fetched = Fetched::default();
-    let folder = clone::bring(&address, &cache, &endpoint, progress, &mut fetched)?
-        .ok_or_else(|| format!("{spec} has no commits on its default branch"))?;
-    fetched.copies.push(LocalCopy { name: address.name().into(), folder, address: spec.into(), archived: false });
+    fetched.copies.push(LocalCopy { name, folder, archived: false, failure: None });
     Ok(fetched)
+}
+
+/// Keeps the copies from other users. The cache's own folder may be anybody's, such as `/tmp`.
+pub(crate) fn tighten(cache: &Path) {
+    [GIT, GITHUB].into_iter().for_each(|name| private::tighten(&cache.join(name)));
 }
 
 /// Workspaces share the cache, and may sync at once.
 fn lock(cache: &Path, progress: &dyn Fn(&str)) -> std::io::Result<fs::File> {
-    fs::create_dir_all(cache)?;
+    [cache, &cache.join(GIT), &cache.join(GITHUB)].into_iter().try_for_each(private::make_folder)?;
     let file = fs::File::create(cache.join("fetch.lock"))?;
     if file.try_lock().is_err() {
         progress("waiting for another sync to finish fetching");
         file.lock()?;
     }
     Ok(file)
-}
-
-fn unwritable(path: &Path, error: impl fmt::Display) -> String {
-    format!("{} can't be written: {error}", path.display())
-}
-
-/// A name from outside as one part of a path.
-fn folder_name(name: &str) -> String {
-    let plain = |letter: char| if letter.is_ascii_alphanumeric() || "-_.".contains(letter) { letter } else { '_' };
-    let name: String = name.to_lowercase().chars().take(100).map(plain).collect();
-    name.strip_prefix('.').map_or(name.clone(), |rest| format!("_{rest}"))
 }

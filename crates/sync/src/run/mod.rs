@@ -1,6 +1,10 @@
 //! One sync, from its request to its revision.
 
+mod moved;
+mod older;
 mod plan;
+mod record;
+mod roots;
 
 use std::{
     path::PathBuf,
@@ -13,20 +17,21 @@ use std::{
 };
 
 use serde::Serialize;
-use wherefore_schema::{Problem, Time};
+use wherefore_schema::Time;
 use wherefore_sources::Settings;
-use wherefore_store::{Select, SourceInfo, SourceKind, Workspace, Writer};
+use wherefore_store::{Select, SourceKind, Workspace};
 
-use self::plan::Target;
+pub use self::older::is_exported_event;
+use self::plan::{Plan, Target};
 use crate::{
-    Error, Progress, Report, Result, SourceReport, Upload,
+    Error, Progress, Report, Result, Upload,
     discover::Content,
-    erasure::Erasures,
+    erasure::{self, Erasures},
     ledger::Ledger,
     link,
     read::{self, Job, Message, Outcome, in_parallel},
     registry::{self, Registry},
-    remote::Access,
+    remote::{self, Access},
 };
 
 /// How many units may wait for the store before readers do.
@@ -52,6 +57,8 @@ pub struct Request {
     /// What to read of the given repositories from now on. Empty is the default branch.
     pub git_ref: Option<String>,
     pub uploads: Vec<Upload>,
+    /// Whether remotes are listed whole, to find what was deleted, even if that was done within a day.
+    pub is_full: bool,
     pub now: Time,
     pub by: Option<String>,
     pub options: Options,
@@ -59,7 +66,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(sources: Vec<String>, now: Time, options: Options) -> Request {
-        Request { sources, name: None, git_ref: None, uploads: Vec::new(), now, by: None, options }
+        Request { sources, name: None, git_ref: None, uploads: Vec::new(), is_full: false, now, by: None, options }
     }
 }
 
@@ -70,19 +77,21 @@ pub fn sync(workspace: &dyn Workspace, request: &Request, progress: &(dyn Fn(Pro
     }
     request.uploads.iter().try_for_each(|upload| upload.check(&request.options.settings))?;
     let tell = |stage: &str| progress(Progress { source: "", stage, sources_done: 0, sources: 0 });
-    let roots = plan::roots(request, &Registry::latest(workspace)?, &tell)?;
+    let roots = roots::of(request, &Registry::latest(workspace)?, &tell)?;
+    let is_first = erasure::is_unread(workspace)?;
+    remote::tighten(&request.options.cache);
     let action = if request.uploads.is_empty() { "sync" } else { "upload" };
     let mut writer = workspace.begin(request.now, action, request.by.as_deref())?;
     tell("looking for sources");
     let erasures = Erasures::at(&*writer, writer.revision())?;
-    let targets = plan::targets(request, roots, &erasures, &mut *writer)?;
+    if is_first {
+        erasure::mark_clean(&mut *writer, 0)?;
+    }
+    let Plan { targets, retired } = plan::make(request, roots, &erasures, &mut *writer)?;
     let mut ledger = Ledger::new(writer);
+    retired.iter().try_for_each(|(source, _)| registry::retract(&mut ledger, source).map(drop))?;
     let outcomes = read_all(&targets, &request.options.settings, &erasures, &mut ledger, progress)?;
-    let sources = targets
-        .into_iter()
-        .zip(outcomes)
-        .map(|(target, outcome)| record(ledger.notes(), request.now, &erasures, target, outcome));
-    let sources = sources.collect::<Result<_>>()?;
+    let sources = record::all(&mut ledger, request.now, &erasures, targets.into_iter().zip(outcomes).collect())?;
     tell("linking");
     link::run(&mut ledger)?;
     tell("saving");
@@ -94,6 +103,7 @@ pub fn sync(workspace: &dyn Workspace, request: &Request, progress: &(dyn Fn(Pro
         revision: revision.number,
         at: revision.at,
         sources,
+        retired: retired.into_iter().map(|(source, why)| (source.name, why.into())).collect(),
         facts_added,
         facts_retracted,
     })
@@ -118,6 +128,10 @@ fn read_all(
                 sources: targets.len(),
             });
         };
+        let settings_stamp = match &target.content {
+            Content::Git(repository, head) => crate::stamp(&(settings_stamp, repository.circumstances(head))),
+            _ => settings_stamp,
+        };
         let job = Job {
             source: &source,
             is_registered: !target.is_new,
@@ -128,12 +142,16 @@ fn read_all(
             on_stage: &on_stage,
         };
         let outcome = match &target.content {
-            Content::Git(repository, head) => read::repository::read(&job, repository, head),
+            Content::Git(repository, head) => {
+                read::repository::read(&job, repository, head).map_err(|error| error.to_string())
+            }
             Content::Files(..) if target.source.kind == SourceKind::Git => {
                 Err("it was a git repository and no longer is; restore it, or remove the source and sync it again"
                     .into())
             }
-            Content::Files(tree, unlisted) => read::files::read(&job, tree, unlisted),
+            Content::Files(tree, unlisted) => {
+                read::files::read(&job, tree, unlisted).map_err(|error| error.to_string())
+            }
             Content::Failed(cause) => Err(cause.clone()),
         };
         done.fetch_add(1, Ordering::Relaxed);
@@ -158,7 +176,13 @@ fn serve(messages: Receiver<Message>, ledger: &mut Ledger) -> Result<()> {
             Message::PutNote { key, note } => ledger.notes().put_note(&key, Some(&note))?,
             Message::StoredUnits { source, reply } => {
                 let facts = ledger.select(Select::Source(&source))?;
-                _ = reply.send(facts.iter().map(|fact| fact.unit.to_string()).collect());
+                _ = reply.send(
+                    facts
+                        .iter()
+                        .map(|fact| fact.unit.to_string())
+                        .filter(|unit| !unit.starts_with(older::UNITS))
+                        .collect(),
+                );
             }
             Message::StoredFacts { source, unit, reply } => {
                 _ = reply.send(ledger.select(Select::Units { source: &source, units: &[unit] })?);
@@ -170,63 +194,4 @@ fn serve(messages: Receiver<Message>, ledger: &mut Ledger) -> Result<()> {
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("it is plain data")
-}
-
-fn stored(writer: &dyn Writer, table: &str, key: &str) -> Result<Option<String>> {
-    Ok(writer.records(writer.revision(), table, Some(&[key.into()]))?.pop().map(|record| record.value))
-}
-
-fn put_list(
-    writer: &mut dyn Writer,
-    erasures: &Erasures,
-    table: &str,
-    key: &str,
-    list: &[impl Serialize],
-) -> Result<()> {
-    let mut redacted = serde_json::json!(list);
-    let value = (!list.is_empty()).then(|| if erasures.json(&mut redacted) { json(&redacted) } else { json(&list) });
-    if stored(writer, table, key)? != value {
-        writer.put_record(table, key, value.as_deref())?;
-    }
-    Ok(())
-}
-
-/// Writes down how a source fared.
-fn record(
-    writer: &mut dyn Writer,
-    now: Time,
-    erasures: &Erasures,
-    target: Target,
-    outcome: Result<Outcome, String>,
-) -> Result<SourceReport> {
-    let Target { mut source, is_new, content, problems: of_fetching } = target;
-    let mut report = SourceReport { is_new, problems: of_fetching, ..SourceReport::default() };
-    source.error = outcome.as_ref().err().map(|cause| erasures.text(cause).into());
-    match outcome {
-        Ok(Outcome { read, remarks }) => {
-            (source.synced_at, report.remarks) = (now, remarks);
-            if let Content::Git(repository, head) = content {
-                (source.kind, source.prefix, source.commit) = (SourceKind::Git, repository.prefix, Some(head.commit));
-            }
-            if let Some(read) = read {
-                put_list(writer, erasures, SourceInfo::PROBLEMS, &source.key, &read.problems)?;
-                put_list(writer, erasures, registry::SKIPPED, &source.key, &read.skipped)?;
-                (source.counts, source.commits, source.problems) = (read.counts, read.commits, read.problems.len());
-                (source.newest, source.root_commit, source.web) = (read.newest, read.root_commit, read.web);
-                report.files_read = read.files_read;
-            }
-        }
-        // It may have failed halfway, and then its notes no longer tell what the store holds.
-        Err(_) if !matches!(content, Content::Failed(_)) => {
-            read::NOTES.iter().try_for_each(|name| writer.put_note(&read::note_key(&source.key, name), None))?;
-        }
-        Err(_) => {}
-    }
-    if source.problems > 0 {
-        let problems = stored(writer, SourceInfo::PROBLEMS, &source.key)?.unwrap_or_default();
-        report.problems.extend(serde_json::from_str::<Vec<Problem>>(&problems).unwrap_or_default());
-    }
-    registry::put(writer, &source)?;
-    let SourceInfo { name, location, remote, commits, counts, error, .. } = source;
-    Ok(SourceReport { name, location: remote.unwrap_or(location), commits, counts, error, ..report })
 }

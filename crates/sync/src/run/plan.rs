@@ -3,206 +3,252 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use wherefore_schema::Problem;
-use wherefore_sources::wants;
+use wherefore_sources::{exports, wants};
 use wherefore_store::{SourceInfo, SourceKind, Writer};
 
-use super::Request;
+use super::{
+    Request,
+    moved::{self, Arrival},
+    roots::{Fetch, Root},
+};
 use crate::{
     Error, Result,
     discover::{self, Content},
     erasure::Erasures,
-    read::{files::is_archive, in_parallel},
+    git,
+    nested::LeftOut,
+    read::{files::is_archive, in_parallel, tree::Tree},
     registry::{REMOVED, Registry, location_of},
-    remote, uploads,
+    uploads,
 };
-
-/// A place to look at.
-#[derive(Default)]
-pub struct Root {
-    place: PathBuf,
-    /// The caller named it, as against its being registered or lying under another.
-    is_named: bool,
-    name: Option<String>,
-    remote: Option<String>,
-    problems: Vec<Problem>,
-    /// Why its remote could not be fetched.
-    failure: Option<String>,
-}
 
 pub struct Target {
     pub source: SourceInfo,
     pub is_new: bool,
     pub content: Content,
-    /// Of fetching it.
-    pub problems: Vec<Problem>,
+    pub fetch: Fetch,
 }
 
-/// Fetches what is remote. It is slow, so it comes before the workspace is locked.
-pub fn roots(request: &Request, registry: &Registry, tell: &dyn Fn(&str)) -> Result<Vec<Root>> {
-    let (mut roots, mut remotes) = (Vec::new(), BTreeSet::new());
-    let mut registered: Vec<&SourceInfo> = Vec::new();
-    for spec in &request.sources {
-        match (Path::new(spec).canonicalize(), registry.find(spec)) {
-            (Ok(place), _) => roots.push(Root { place, is_named: true, name: request.name.clone(), ..Root::default() }),
-            _ if remote::is_remote(spec) => drop(remotes.insert(spec)),
-            (_, Some(source)) => registered.push(source),
-            (Err(error), None) => {
-                let hint = "give a folder, a file, a git URL, github:OWNER/REPO or a source's name";
-                return Err(Error::Invalid(format!("{spec} can't be read: {error}; {hint}")));
-            }
-        }
-    }
-    if request.sources.is_empty() && request.uploads.is_empty() {
-        if registry.sources.is_empty() {
-            return Err(Error::Invalid("no source is registered yet; name one: `wherefore sync FOLDER`".into()));
-        }
-        registered.extend(registry.sources.values());
-    }
-    for source in registered.into_iter().filter(|source| source.kind != SourceKind::Uploads) {
-        match &source.remote {
-            Some(remote) => drop(remotes.insert(remote)),
-            None => roots.push(Root { place: source.location.clone().into(), ..Root::default() }),
-        }
-    }
-    for spec in remotes {
-        roots.extend(fetched(spec, request, registry, tell)?);
-    }
-    Ok(roots)
+pub struct Plan {
+    pub targets: Vec<Target>,
+    /// Sources that are no more, each with the reason.
+    pub retired: Vec<(SourceInfo, &'static str)>,
 }
 
-fn fetched(spec: &String, request: &Request, registry: &Registry, tell: &dyn Fn(&str)) -> Result<Vec<Root>> {
-    let root = |place: PathBuf| Root { place, remote: Some(spec.clone()), ..Root::default() };
-    match remote::fetch(spec, &request.options.cache, &request.options.access, tell) {
-        Ok(mut fetched) => {
-            let is_alone = fetched.copies.len() == 1;
-            let copies = fetched.copies.into_iter().map(|copy| Root {
-                is_named: is_alone && request.sources.contains(spec),
-                name: request.name.clone().filter(|_| is_alone).or(Some(copy.name)),
-                problems: std::mem::take(&mut fetched.problems),
-                ..root(copy.folder.canonicalize().unwrap_or(copy.folder))
-            });
-            Ok(copies.collect())
-        }
-        Err(cause) => {
-            let known = registry.sources.values().filter(|source| source.remote.as_ref() == Some(spec));
-            let known: Vec<Root> = known
-                .map(|source| Root { failure: Some(cause.clone()), ..root(source.location.clone().into()) })
-                .collect();
-            if known.is_empty() { Err(Error::Invalid(cause)) } else { Ok(known) }
-        }
-    }
+struct Planner<'a> {
+    request: &'a Request,
+    erasures: &'a Erasures,
+    writer: &'a mut dyn Writer,
+    registry: Registry,
+    removed: BTreeSet<String>,
+    seen: BTreeSet<PathBuf>,
+    /// The keys of the sources that their remote no longer lists.
+    unlisted: BTreeSet<String>,
+    /// Submodules that were only come across, by key.
+    submodules: BTreeSet<String>,
+    targets: BTreeMap<String, Target>,
 }
 
-pub fn targets(
-    request: &Request,
-    mut roots: Vec<Root>,
-    erasures: &Erasures,
-    writer: &mut dyn Writer,
-) -> Result<Vec<Target>> {
-    let mut registry = Registry::at(writer, writer.revision())?;
-    let removed: BTreeSet<String> =
-        writer.records(writer.revision(), REMOVED, None)?.into_iter().map(|record| record.key).collect();
-    let (mut seen, mut targets) = (BTreeSet::new(), BTreeMap::new());
+pub fn make(request: &Request, mut roots: Vec<Root>, erasures: &Erasures, writer: &mut dyn Writer) -> Result<Plan> {
+    let registry = Registry::at(writer, writer.revision())?;
+    let removed = writer.records(writer.revision(), REMOVED, None)?.into_iter().map(|record| record.key).collect();
+    let (seen, unlisted, submodules, targets) = Default::default();
+    let mut planner = Planner { request, erasures, writer, registry, removed, seen, unlisted, submodules, targets };
     while !roots.is_empty() {
+        roots = planner.look_at(roots)?;
+    }
+    let enclosing = planner.enclosing();
+    planner.look_at(enclosing)?;
+    let retired = planner.retire();
+    planner.part();
+    let uploads = planner.uploads()?;
+    Ok(Plan { targets: planner.targets.into_values().chain(uploads).collect(), retired })
+}
+
+impl Planner<'_> {
+    /// Gives the repositories directly under the roots.
+    fn look_at(&mut self, mut roots: Vec<Root>) -> Result<Vec<Root>> {
         roots.retain(|root| {
-            (root.is_named || !removed.contains(&location_of(&root.place))) && seen.insert(root.place.clone())
+            (root.is_named || !self.removed.contains(&location_of(&root.place))) && self.seen.insert(root.place.clone())
         });
-        let looked = in_parallel(std::mem::take(&mut roots), usize::MAX, |(): &mut (), root: Root| {
+        let (request, registry, mut below) = (self.request, &self.registry, Vec::new());
+        let looked = in_parallel(roots, usize::MAX, |(): &mut (), root: Root| {
             let stored = registry.at_location(&location_of(&root.place)).and_then(|source| source.git_ref.as_deref());
             let git_ref =
                 request.git_ref.as_deref().filter(|_| root.is_named).or(stored).or(request.options.git_ref.as_deref());
-            let found = root.failure.clone().map(|cause| (Content::Failed(cause), Vec::new()));
+            let found = root.fetch.failure.clone().map(|cause| (Content::Failed(cause), Vec::new()));
             (found.unwrap_or_else(|| discover::look_at(&root.place, git_ref.filter(|name| !name.is_empty()))), root)
         });
-        for ((content, nested), root) in looked {
-            let nested: Vec<PathBuf> =
-                nested.into_iter().filter(|place| !discover::is_second_worktree(place)).collect();
-            let holds_others = !nested.is_empty();
-            roots.extend(nested.into_iter().map(|place| Root { place, ..Root::default() }));
-            if registry.at_location(&location_of(&root.place)).is_none() && erasures.bars(&root.place, &content) {
+        for ((content, mut nested), root) in looked {
+            nested.retain(|place| !discover::is_second_worktree(place));
+            let (holds_others, location) = (!nested.is_empty(), location_of(&root.place));
+            below.extend(nested.into_iter().map(Root::at));
+            if self.registry.at_location(&location).is_none() && self.erasures.bars(&root.place, &content) {
                 if root.is_named && !holds_others {
-                    let place = root.remote.unwrap_or(location_of(&root.place));
+                    let place = root.remote.unwrap_or(location);
                     return Err(Error::Invalid(format!(
                         "{place} was erased from this workspace, and can't be synced into it"
                     )));
                 }
                 continue;
             }
-            if root.is_named && removed.contains(&location_of(&root.place)) {
-                writer.put_record(REMOVED, &location_of(&root.place), None)?;
+            if root.is_named && self.removed.remove(&location) {
+                self.writer.put_record(REMOVED, &location, None)?;
             }
-            let target = target(request, &mut registry, root, content, holds_others)?;
+            let target = self.target(root, content, holds_others)?;
             // A source that has moved was first met as missing from its old place.
-            if !matches!(target.content, Content::Failed(_)) || !targets.contains_key(&target.source.key) {
-                targets.insert(target.source.key.clone(), target);
+            if !matches!(target.content, Content::Failed(_)) || !self.targets.contains_key(&target.source.key) {
+                self.targets.insert(target.source.key.clone(), target);
             }
         }
+        Ok(below)
     }
-    let mut targets: Vec<Target> = targets.into_values().collect();
-    targets.extend(uploaded(request, &mut registry, erasures, writer)?);
-    Ok(targets)
-}
 
-fn target(
-    request: &Request,
-    registry: &mut Registry,
-    root: Root,
-    content: Content,
-    holds_others: bool,
-) -> Result<Target> {
-    let location = location_of(&root.place);
-    let known = registry.at_location(&location).or_else(|| registry.moved_to(&root.place, &content)).cloned();
-    let is_new = known.is_none();
-    let is_read = |path: &String| is_archive(path) || wants(path, &request.options.settings);
-    match &content {
-        Content::Files(tree, _) if is_new && root.is_named && !holds_others && !tree.files.keys().any(is_read) => {
-            let hint = "give a git checkout, or a folder of documents, catalogues, tables or exports";
-            return Err(Error::Invalid(format!("{location} holds nothing that Wherefore reads; {hint}")));
+    fn target(&mut self, root: Root, mut content: Content, holds_others: bool) -> Result<Target> {
+        let (request, location) = (self.request, location_of(&root.place));
+        let (settings, arrival) = (
+            &request.options.settings,
+            Arrival { place: &root.place, content: &content, remote: root.remote.as_deref() },
+        );
+        let known = match self.registry.at_location(&location) {
+            None => moved::source(&arrival, (&self.registry, &self.unlisted), self.writer, settings)?,
+            known => known,
+        };
+        let (is_new, known) = (known.is_none(), known.cloned());
+        let private = exports::private_slack_folder(&root.place, settings);
+        let is_read = |path: &String| is_archive(path) || wants(path, settings);
+        match (&content, private) {
+            (_, Some(why)) if is_new && root.is_named => return Err(Error::Invalid(format!("{location} is {why}"))),
+            (Content::Files(..), Some(why)) => {
+                let passed_over = vec![(String::new(), why)];
+                content = Content::Files(Tree::default().having_passed_over(passed_over), Vec::new());
+            }
+            (_, Some(why)) => content = Content::Failed(format!("it is {why}")),
+            (Content::Files(tree, _), _)
+                if is_new && root.is_named && !holds_others && !tree.files.keys().any(is_read) =>
+            {
+                let hint = "give a git checkout, or a folder of documents, catalogues, tables or exports";
+                return Err(Error::Invalid(format!("{location} holds nothing that Wherefore reads; {hint}")));
+            }
+            (Content::Failed(cause), _) if is_new && root.is_named => {
+                let place = root.remote.map_or(format!("{location}: "), |_| String::new());
+                return Err(Error::Invalid(format!("{place}{cause}")));
+            }
+            _ => {}
         }
-        Content::Failed(cause) if is_new && root.is_named => {
-            return Err(Error::Invalid(format!("{location}: {cause}")));
-        }
-        _ => {}
-    }
-    let mut source = known.unwrap_or_else(|| {
         let name =
             |place: Option<&Path>| place.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned();
-        let own = root.name.clone().unwrap_or_else(|| name(Some(&root.place)).trim_end_matches(".git").into());
-        registry.register(&[&own, &format!("{}-{own}", name(root.place.parent()))], SourceKind::Files, request.now)
-    });
-    if let Some(name) = request.name.as_ref().filter(|_| root.is_named) {
-        registry.check_name(name, Some(&source.key))?;
-        source.name.clone_from(name);
+        let mut source = known.unwrap_or_else(|| {
+            let own = root.name.clone().unwrap_or_else(|| name(Some(&root.place)).trim_end_matches(".git").into());
+            self.registry.register(
+                &[&own, &format!("{}-{own}", name(root.place.parent()))],
+                SourceKind::Files,
+                request.now,
+            )
+        });
+        // A repository that is renamed on its forge is renamed here, unless somebody chose its name.
+        let was_renamed = self.unlisted.remove(&source.key) && source.name == name(Some(Path::new(&source.location)));
+        if let Some(new) = root.name.as_ref().filter(|new| was_renamed && !self.registry.is_taken(new)) {
+            source.name.clone_from(new);
+        }
+        if let Some(name) = request.name.as_ref().filter(|_| root.is_named) {
+            self.registry.check_name(name, Some(&source.key))?;
+            source.name.clone_from(name);
+        }
+        if let Some(name) = request.git_ref.as_ref().filter(|_| root.is_named) {
+            source.git_ref = Some(name.clone()).filter(|name| !name.is_empty());
+        }
+        self.unlisted.extend(root.fetch.is_unlisted.then(|| source.key.clone()));
+        self.submodules.extend((!root.is_named && git::is_submodule(&root.place)).then(|| source.key.clone()));
+        (source.location, source.remote) = (location, root.remote.or(source.remote));
+        self.registry.sources.insert(source.key.clone(), source.clone());
+        Ok(Target { source, is_new, content, fetch: root.fetch })
     }
-    if let Some(name) = request.git_ref.as_ref().filter(|_| root.is_named) {
-        source.git_ref = Some(name.clone()).filter(|name| !name.is_empty());
-    }
-    (source.location, source.remote) = (location, root.remote.or(source.remote));
-    registry.sources.insert(source.key.clone(), source.clone());
-    Ok(Target { source, is_new, content, problems: root.problems })
-}
 
-fn uploaded(
-    request: &Request,
-    registry: &mut Registry,
-    erasures: &Erasures,
-    writer: &mut dyn Writer,
-) -> Result<Option<Target>> {
-    let known = registry.sources.values().find(|source| source.kind == SourceKind::Uploads).cloned();
-    let is_due = |source: &SourceInfo| request.sources.is_empty() || request.sources.contains(&source.name);
-    if request.uploads.is_empty() && !known.as_ref().is_some_and(is_due) {
-        return Ok(None);
+    /// The sources around those that are new, which must give them up in the same revision.
+    fn enclosing(&self) -> Vec<Root> {
+        let new = self.targets.values().filter(|target| target.is_new).map(|target| Path::new(&target.source.location));
+        let above = new.filter(|place| !git::is_root(place)).flat_map(|place| place.ancestors().skip(1));
+        above.filter(|place| self.registry.at_location(&location_of(place)).is_some()).map(Root::at).collect()
     }
-    request.uploads.iter().try_for_each(|upload| upload.keep(writer, erasures, &request.options.settings))?;
-    let is_new = known.is_none();
-    let source = known.unwrap_or_else(|| registry.register(&[uploads::SOURCE], SourceKind::Uploads, request.now));
-    Ok(Some(Target {
-        source,
-        is_new,
-        content: Content::Files(uploads::tree(writer, writer.revision())?, Vec::new()),
-        problems: Vec::new(),
-    }))
+
+    fn retire(&mut self) -> Vec<(SourceInfo, &'static str)> {
+        let gone = self.targets.values().filter(|target| target.fetch.is_gone);
+        let mut leaving: Vec<_> =
+            gone.map(|target| (target.source.key.clone(), "its remote no longer has it")).collect();
+        leaving.extend(
+            self.copies().into_iter().map(|key| (key, "it is a submodule of a repository that is read by itself")),
+        );
+        let mut retired = Vec::new();
+        for (key, why) in leaving {
+            self.registry.sources.remove(&key);
+            retired
+                .extend(self.targets.remove(&key).filter(|target| !target.is_new).map(|target| (target.source, why)));
+        }
+        retired
+    }
+
+    /// The submodules whose repository is a source already. They would say everything twice, or what is long past.
+    fn copies(&self) -> Vec<String> {
+        if self.submodules.is_empty() {
+            return Vec::new();
+        }
+        let marks = |source: &SourceInfo| match self.targets.get(&source.key).map(|target| &target.content) {
+            Some(Content::Git(repository, _)) if repository.prefix.is_empty() && repository.only.is_none() => {
+                [repository.first_commit(), repository.origin().and_then(|origin| origin.web())]
+            }
+            _ if source.prefix.is_empty() => [source.root_commit.clone(), source.web.clone()],
+            _ => [None, None],
+        };
+        let is_same =
+            |[root, web]: &[Option<String>; 2], [other_root, other_web]: &[Option<String>; 2]| match (web, other_web) {
+                (Some(_), Some(_)) => web == other_web,
+                _ => root.is_some() && root == other_root,
+            };
+        let (submodules, others): (Vec<_>, Vec<_>) =
+            self.registry.sources.values().partition(|source| self.submodules.contains(&source.key));
+        let (mut read, mut copies): (Vec<_>, _) = (others.into_iter().map(marks).collect(), Vec::new());
+        for (key, own) in submodules.into_iter().map(|source| (source.key.clone(), marks(source))) {
+            if read.iter().any(|other| is_same(&own, other)) { copies.push(key) } else { read.push(own) }
+        }
+        copies
+    }
+
+    /// Takes out of each source what belongs to another.
+    fn part(&mut self) {
+        let locations = self.registry.sources.values().map(|source| &source.location).chain(&self.removed);
+        let (places, erasures) = (locations.map(PathBuf::from).collect(), Arc::new(self.erasures.clone()));
+        for target in self.targets.values_mut() {
+            let left_out = LeftOut::under(Path::new(&target.source.location), &places, &erasures);
+            match &mut target.content {
+                Content::Git(repository, _) => (repository.left_out, repository.now) = (left_out, self.request.now),
+                Content::Files(tree, unlisted) => {
+                    tree.files.retain(|path, _| !left_out.has(path));
+                    tree.passed_over.retain(|(path, _)| !left_out.has(path));
+                    unlisted.retain(|folder| !left_out.has(&folder.path));
+                }
+                Content::Failed(_) => {}
+            }
+        }
+    }
+
+    fn uploads(&mut self) -> Result<Option<Target>> {
+        let request = self.request;
+        let known = self.registry.sources.values().find(|source| source.kind == SourceKind::Uploads).cloned();
+        let is_due = |source: &SourceInfo| request.sources.is_empty() || request.sources.contains(&source.name);
+        if request.uploads.is_empty() && !known.as_ref().is_some_and(is_due) {
+            return Ok(None);
+        }
+        for (ordinal, upload) in request.uploads.iter().enumerate() {
+            upload.keep(ordinal, self.writer, self.erasures, &request.options.settings)?;
+        }
+        let is_new = known.is_none();
+        let source =
+            known.unwrap_or_else(|| self.registry.register(&[uploads::SOURCE], SourceKind::Uploads, request.now));
+        let content = Content::Files(uploads::tree(self.writer, self.writer.revision())?, Vec::new());
+        Ok(Some(Target { source, is_new, content, fetch: Fetch::default() }))
+    }
 }

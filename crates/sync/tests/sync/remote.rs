@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fs};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use wherefore_sync::remote::{self, Access, Fetched};
+use wherefore_sync::remote::{self, Access, Fetched, Wish};
 use wherefore_test_server::github::{GitHub, TOKEN, Trouble};
 
 use crate::archive::files;
@@ -18,7 +18,8 @@ impl Client<'_> {
     fn fetch_with(&self, spec: &str, token: Option<&str>) -> Result<Fetched, String> {
         let access = Access { github_url: Some(self.1.url.clone()), github_token: token.map(Into::into) };
         self.1.state().requests.clear();
-        remote::fetch(spec, self.0.path(), &access, &|_| {})
+        remote::fetch(spec, &Wish { cache: self.0.path(), access: &access, is_full: false }, &|_| {})
+            .map_err(|error| error.to_string())
     }
 
     fn fetch(&self, spec: &str) -> Fetched {
@@ -71,7 +72,7 @@ fn a_clone_follows_new_commits_forced_pushes_and_a_new_default_branch() {
     }
     github.state().private = true;
     let refused = client.fetch_with(&url, None).unwrap();
-    assert!(causes(&refused).contains("read as it was last time") && readme(&refused) == "four");
+    assert!(refused.copies[0].failure.as_ref().unwrap().contains("could not be fetched") && readme(&refused) == "four");
 }
 
 #[test]

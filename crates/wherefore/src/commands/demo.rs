@@ -40,8 +40,8 @@ pub fn run(mut context: Context, args: Args) -> Result<Exit> {
     example::write(&company)?;
     // The demo never touches the user's own store, or any setting but the models.
     context.store_spec = Some(scratch.path().join("store").to_string_lossy().into());
-    let Config { model, is_found_nearby, .. } = context.config;
-    (context.workspace, context.config) = ("demo".into(), Config { model, is_found_nearby, ..Config::default() });
+    let Config { model, ignored, .. } = context.config;
+    (context.workspace, context.config) = ("demo".into(), Config { model, ignored, ..Config::default() });
     context.fixed_now = context.fixed_now.or(example::NOW.parse().ok());
     let (workspace, _) =
         sync::perform(&context, sync::Args { sources: vec![company.to_string_lossy().into()], ..Default::default() })?;

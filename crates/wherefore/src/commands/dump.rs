@@ -7,6 +7,7 @@ use std::{
 };
 
 use serde_json::json;
+use wherefore_server::keys;
 use wherefore_store::Counts;
 
 use crate::{
@@ -75,11 +76,19 @@ pub fn export(context: &Context, args: ExportArgs) -> Result<Exit> {
 }
 
 pub fn import(context: &Context, args: ImportArgs) -> Result<Exit> {
-    let workspace = context.store()?.open_or_create(&context.workspace)?;
+    let store = context.store()?;
+    let workspace = store.open_or_create(&context.workspace)?;
+    keys::remember(&*store, context.now(), context.user().as_deref())?;
     let counts = match named(&args.file) {
         Some(file) => wherefore_store::import(&*workspace, BufReader::new(File::open(file).map_err(about(file))?))?,
         None => wherefore_store::import(&*workspace, io::stdin().lock())?,
     };
+    context.catch_up(&*store, &workspace)?;
+    let in_force = keys::in_force(&*workspace)?;
+    if !in_force.is_empty() {
+        let names = in_force.iter().map(|key| key.name.as_str()).collect::<Vec<_>>().join(", ");
+        terminal::note(style::line(&format!("These keys came with it, and open it: {names}.")));
+    }
     tell(context, "Imported", counts)
 }
 

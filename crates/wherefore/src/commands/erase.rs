@@ -54,7 +54,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         // The question may have stood for a while.
         let done = erase::carry_out(&context.session(&*workspace), &plan, context.user().as_deref(), &settings);
         plan.tally = done.map_err(|error| {
-            let message = format!("{error}. Run the same command again to finish erasing");
+            let message = format!("{error}. Run the same command again, or `wherefore sync`, to finish erasing");
             Failure::Said(wherefore_server::Error::from(error).code, message)
         })?;
     }

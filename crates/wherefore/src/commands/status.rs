@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use wherefore_ask::Options;
+use wherefore_sync::erasure::Due;
 
 use super::sources;
 use crate::{
@@ -31,7 +32,19 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         }
         return Ok(Exit::No);
     }
-    let (head, warnings) = (workspace.head()?, store.warnings()?);
+    let (head, mut warnings, due) = (workspace.head()?, store.warnings()?, Due::of(&*workspace)?);
+    if due.erasure {
+        warnings.push(
+            "an erasure was not finished, so history may still hold what it was of; `wherefore sync` finishes it"
+                .into(),
+        );
+    }
+    if due.cleansing {
+        warnings.push(
+            "an earlier version may have stored secrets and pay; `wherefore sync` takes them out of history".into(),
+        );
+    }
+    let exit = Exit::done_if(!(args.check && due.erasure));
     let session = context.session(&*workspace);
     let view = session.view(&Options::default())?;
     let (sources, counts) = (view.sources()?, view.counts()?);
@@ -44,7 +57,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
             "counts": counts, "investigations": investigations, "sources": sources,
             "warnings": warnings, "damage": damage,
         }))?;
-        return Ok(Exit::Done);
+        return Ok(exit);
     }
     let (revision, at) = (revision.unwrap_or_default(), at.map(|at| at.to_string()).unwrap_or_default());
     let mut blocks = vec![format!(
@@ -61,5 +74,5 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     blocks.extend(warnings.iter().map(|warning| format!("{} {}", style::warning("warning:"), style::line(warning))));
     blocks.extend(damage.map(|_| "No damage was found.".into()));
     terminal::print(blocks.join("\n\n"))?;
-    Ok(Exit::Done)
+    Ok(exit)
 }

@@ -27,6 +27,9 @@ pub struct Args {
     /// Read this branch, tag or commit from now on; '' goes back to the default branch
     #[arg(long = "ref", value_name = "REF", requires = "sources")]
     pub git_ref: Option<String>,
+    /// List everything on GitHub again, to find what was deleted; otherwise that is done once a day
+    #[arg(long)]
+    pub full: bool,
     /// Exit with 1 if any file had a problem
     #[arg(long)]
     pub strict: bool,
@@ -34,9 +37,11 @@ pub struct Args {
 
 /// Syncs with progress on a terminal, and says which sources failed.
 pub fn perform(context: &Context, args: Args) -> Result<(Arc<dyn Workspace>, Report)> {
-    let workspace = context.store()?.open_or_create(&context.workspace)?;
+    let store = context.store()?;
+    let workspace = store.open_or_create(&context.workspace)?;
+    context.catch_up(&*store, &workspace)?;
     let request = Request::new(args.sources, context.now(), context.sync_options());
-    let request = Request { name: args.name, git_ref: args.git_ref, by: context.user(), ..request };
+    let request = Request { name: args.name, git_ref: args.git_ref, by: context.user(), is_full: args.full, ..request };
     let spinner = ProgressBar::new_spinner();
     if !spinner.is_hidden() {
         spinner.enable_steady_tick(Duration::from_millis(100));
@@ -49,6 +54,8 @@ pub fn perform(context: &Context, args: Args) -> Result<(Arc<dyn Workspace>, Rep
     let report = wherefore_sync::sync(&*workspace, &request, &show);
     spinner.finish_and_clear();
     let report = report?;
+    // A key may have been revoked meanwhile. If another writer has the workspace by now, the next sync does this.
+    _ = wherefore_server::keys::settle(&*store, &workspace, context.now());
     for (name, error) in report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?))) {
         let said = format!("source {name} was not read, and keeps its facts: {error}");
         terminal::note(format_args!("{} {}", style::bad("error:"), style::line(&said)));

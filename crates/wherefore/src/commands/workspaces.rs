@@ -2,6 +2,8 @@
 
 use clap::Subcommand;
 use serde_json::json;
+use wherefore_server::keys;
+use wherefore_store::KEY_REGISTER;
 
 use crate::{
     context::Context,
@@ -33,6 +35,10 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let (json, text) = match args.action.unwrap_or(Action::List) {
         Action::Delete { name, yes } => {
             terminal::confirm(&format!("Delete the workspace {name:?} and all its history?"), yes)?;
+            if name == KEY_REGISTER {
+                return Err(wherefore_store::Error::UnknownWorkspace(name).into());
+            }
+            keys::remember(&*store, context.now(), context.user().as_deref())?;
             store.delete(&name)?;
             (json!({"deleted": name}), style::line(&format!("Deleted {name}.")))
         }

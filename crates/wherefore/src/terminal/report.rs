@@ -50,7 +50,9 @@ pub fn render(report: &Report, seconds: f64, questions: &[String]) -> String {
             .flat_map(|source| said(source).into_iter().map(|line| format!("{}: {line}", source.name)))
             .collect()
     };
-    lines.extend(listed(style::faint("Note"), by_source(&|source| source.remarks.clone()), "--json"));
+    let retired = report.retired.iter().map(|(name, why)| format!("{name}: no longer a source, since {why}"));
+    let notes = retired.chain(by_source(&|source| source.remarks.clone())).collect();
+    lines.extend(listed(style::faint("Note"), notes, "--json"));
     let problems = by_source(&|source| source.problems.iter().map(ToString::to_string).collect());
     lines.extend(listed(style::warning(&counted(problems.len(), "problem")), problems, "`wherefore sources problems`"));
     lines.extend(listed(

@@ -93,7 +93,7 @@ fn a_git_url_is_cloned_and_later_fetched() {
     github.commit("shop", "ledger/catalog-info.yaml", &CATALOGUE.replace("atlas", "borealis"));
     sealed.run(&["sync"]).exits(0);
     github.state().private = true;
-    sealed.run(&["sync"]).exits(0).prints("read as it was last time");
+    sealed.run(&["sync"]).fails_with("could not be fetched");
     assert_eq!(tool(&sealed, &["owners", "subject=ledger"], "owner"), ["borealis"]);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Chat, Reply, ToolCall};
+use super::{Chat, Failure, Reply, ToolCall};
 
 pub(super) const VERSION: &str = "2023-06-01";
 
@@ -39,6 +39,15 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
         message: json!({"role": "assistant", "content": blocks}),
         tokens: [input, usage["output_tokens"].as_u64()],
     })
+}
+
+/// Why a reply is of no use, if it says so.
+pub(super) fn failure(body: &Value) -> Option<Failure> {
+    match body["stop_reason"].as_str()? {
+        "refusal" => Some(Failure::Declined),
+        "model_context_window_exceeded" => Some(Failure::TooLarge),
+        _ => None,
+    }
 }
 
 /// All results go in the one message that follows their calls.

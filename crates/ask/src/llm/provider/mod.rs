@@ -13,6 +13,7 @@ use std::{
 };
 
 use serde_json::{Map, Value};
+use wherefore_connectors::http::Client;
 use wherefore_schema::text;
 
 use super::{BYTES_A_TOKEN, Protocol, Settings, Usage};
@@ -32,9 +33,18 @@ pub(super) struct Provider {
     key: Option<String>,
     is_local: bool,
     /// Made on first use, so that a model which isn't asked costs nothing.
-    agent: OnceLock<Result<ureq::Agent, String>>,
+    client: OnceLock<Result<Client, wherefore_connectors::http::Error>>,
+    /// Which quirks it has shown.
+    quirks: [AtomicBool; 2],
+}
+
+/// A way in which some models want their requests, and others refuse them. It is learnt from the first refusal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quirk {
     /// OpenAI's newer models refuse `max_tokens`, and some other servers know nothing else.
-    wants_completion_tokens: AtomicBool,
+    CompletionTokens,
+    /// Some reasoning models take tools only with `reasoning_effort` set to `none`.
+    NoReasoning,
 }
 
 /// Why a model was of no use. It reads on from the model's name.
@@ -42,6 +52,10 @@ pub(super) struct Provider {
 pub enum Failure {
     #[error("refused the request as too large")]
     TooLarge,
+    #[error("declined to answer")]
+    Declined,
+    #[error("{1}")]
+    Wants(Quirk, String),
     #[error("{0}")]
     Other(String),
 }
@@ -91,8 +105,12 @@ pub(super) struct Chat<'c> {
 
 impl Provider {
     pub fn new(settings: Settings, protocol: Protocol, url: String, key: Option<String>, is_local: bool) -> Provider {
-        let (agent, wants_completion_tokens) = Default::default();
-        Provider { settings, protocol, url, key, is_local, agent, wants_completion_tokens }
+        let (client, quirks) = Default::default();
+        Provider { settings, protocol, url, key, is_local, client, quirks }
+    }
+
+    fn has(&self, quirk: Quirk) -> bool {
+        self.quirks[quirk as usize].load(Ordering::Relaxed)
     }
 }
 
@@ -174,31 +192,39 @@ impl Chat<'_> {
     }
 
     fn request(&self) -> Value {
-        match self.provider.protocol {
+        let mut request = match self.provider.protocol {
             Protocol::OpenAi => openai::request(self),
             Protocol::Anthropic => anthropic::request(self),
-        }
+        };
+        self.provider.settings.request.iter().for_each(|(name, value)| request[name] = value.clone());
+        request
     }
 
     pub fn next(&mut self) -> Result<Reply, Failure> {
         let provider = self.provider;
-        let mut body = http::post(provider, &self.request(), self.deadline);
-        if matches!(&body, Err(Failure::Other(cause)) if cause.contains("max_completion_tokens"))
-            && !provider.wants_completion_tokens.swap(true, Ordering::Relaxed)
-        {
-            body = http::post(provider, &self.request(), self.deadline);
-        }
-        let reply = match provider.protocol {
-            Protocol::OpenAi => openai::reply(&body?, self.messages.len()),
-            Protocol::Anthropic => anthropic::reply(&body?),
+        let body = loop {
+            let request = self.request();
+            match http::post(provider, &request, self.deadline) {
+                Err(failure @ Failure::Wants(quirk, _)) => {
+                    provider.quirks[quirk as usize].store(true, Ordering::Relaxed);
+                    if self.request() == request {
+                        return Err(failure);
+                    }
+                }
+                body => break body?,
+            }
         };
-        let reply = reply.ok_or("sent JSON that is no reply in its protocol")?;
+        let (reply, stop) = match provider.protocol {
+            Protocol::OpenAi => (openai::reply(&body, self.messages.len()), openai::failure(&body)),
+            Protocol::Anthropic => (anthropic::reply(&body), anthropic::failure(&body)),
+        };
+        let reply = reply.ok_or_else(|| stop.clone().unwrap_or("sent JSON that is no reply in its protocol".into()))?;
         let [input, output] = reply.tokens.map(Option::unwrap_or_default);
         self.usage.rounds += 1;
         self.usage.input_tokens = self.usage.input_tokens.saturating_add(input);
         self.usage.output_tokens = self.usage.output_tokens.saturating_add(output);
         self.messages.push(reply.message.clone());
-        Ok(reply)
+        stop.map_or(Ok(reply), Err)
     }
 
     /// Answers every call of the last reply. An `Err` is the model's mistake.

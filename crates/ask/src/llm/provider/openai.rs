@@ -1,10 +1,8 @@
 //! OpenAI's chat completions, which Gemini, Groq, Ollama and llama.cpp also speak.
 
-use std::sync::atomic::Ordering;
-
 use serde_json::{Value, json};
 
-use super::{Chat, Reply, ToolCall};
+use super::{Chat, Failure, Quirk, Reply, ToolCall};
 
 pub(super) fn request(chat: &Chat) -> Value {
     let system = json!({"role": "system", "content": chat.system});
@@ -14,14 +12,24 @@ pub(super) fn request(chat: &Chat) -> Value {
             "function": {"name": tool.name, "description": tool.description, "parameters": tool.schema},
         })
     });
-    let is_newer = chat.provider.wants_completion_tokens.load(Ordering::Relaxed);
-    let limit = if is_newer { "max_completion_tokens" } else { "max_tokens" };
-    json!({
+    let limit = if chat.provider.has(Quirk::CompletionTokens) { "max_completion_tokens" } else { "max_tokens" };
+    let mut request = json!({
         "model": chat.provider.settings.name,
         "messages": std::iter::once(&system).chain(&chat.messages).collect::<Vec<_>>(),
         "tools": tools.collect::<Vec<_>>(),
         limit: chat.output_tokens,
-    })
+    });
+    if chat.provider.has(Quirk::NoReasoning) {
+        request["reasoning_effort"] = "none".into();
+    }
+    request
+}
+
+/// Why a reply is of no use, if it says so.
+pub(super) fn failure(body: &Value) -> Option<Failure> {
+    let choice = &body["choices"][0];
+    let has_refused = choice["message"]["refusal"].as_str().is_some_and(|words| !words.is_empty());
+    (has_refused || choice["finish_reason"] == "content_filter").then_some(Failure::Declined)
 }
 
 /// `turn` makes ids for calls that come without.
@@ -48,6 +56,13 @@ pub(super) fn reply(body: &Value, turn: usize) -> Option<Reply> {
     let mut message = json!({"role": "assistant", "content": Some(&text).filter(|text| !text.is_empty())});
     if !echoed.is_empty() {
         message["tool_calls"] = echoed.into();
+    }
+    // Models that think aloud refuse the next request if their thoughts are missing from it.
+    for thoughts in ["reasoning_content", "reasoning_details"] {
+        said.get(thoughts)
+            .filter(|value| !value.is_null())
+            .into_iter()
+            .for_each(|value| message[thoughts] = value.clone());
     }
     let tokens = ["prompt_tokens", "completion_tokens"].map(|name| body["usage"][name].as_u64());
     Some(Reply { text, calls, is_cut: choice["finish_reason"] == "length", message, tokens })

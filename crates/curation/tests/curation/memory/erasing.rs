@@ -205,13 +205,14 @@ fn an_erasure_that_was_cut_off_is_finished_by_the_next() {
         Company::new(&company()).sync(workspace);
         let id = Id::person_by_address("zq7@example.com");
         let signs = [Sign::Id(&id), Sign::Name("Zuri Quaye"), Sign::Word("zuri"), Sign::Address("zq7@example.com")];
-        erasure::bury(workspace, NOW, None, Tombstone::new(signs)).unwrap();
+        erasure::bury(workspace, NOW, None, &[Tombstone::new(signs)]).unwrap();
         erase_person(workspace, "Zuri Quaye");
         assert_gone(&place, &TRACES);
         assert!(erase_person(workspace, "Zuri Quaye").already_erased);
 
         let source = wherefore_sync::find_source(workspace, "platform").unwrap();
-        erasure::bury(workspace, NOW, None, Tombstone::of_source(&source, &["platform"], &[&source.location])).unwrap();
+        erasure::bury(workspace, NOW, None, &[Tombstone::of_source(&source, &["platform"], &[&source.location])])
+            .unwrap();
         erase_source(workspace, "platform");
         assert_gone(&place, &["platform"]);
         assert!(erase_source(workspace, "platform").already_erased);

@@ -30,6 +30,7 @@ pub enum Column {
     FixVersion,
     Comment,
     Parent,
+    Security,
     Link {
         name: String,
         outward: bool,
@@ -100,6 +101,9 @@ impl Column {
             "parent" | "parentid" | "parentkey" | "customfieldepiclink" | "übergeordnet" | "principal" | "親" => {
                 Column::Parent
             }
+            "securitylevel" | "security" | "sicherheitsstufe" | "niveaudesécurité" | "niveldeseguridad" | "níveldesegurança"
+            | "livellodisicurezza" | "beveiligingsniveau" | "poziombezpieczeństwa" | "уровеньбезопасности"
+            | "セキュリティレベル" | "安全级别" | "보안수준" | "보안레벨" => Column::Security,
             "issueid" | "workitemid" | "vorgangsid" | "iddeticket" | "iddelaincidencia" | "iddaitem" | "課題id"
             | "问题id" => Column::Number,
             _ => return None,

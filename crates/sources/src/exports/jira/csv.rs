@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How many lines of titles and notes may stand above the header.
-const PREAMBLE_LINES: usize = 12;
+pub(super) const PREAMBLE_LINES: usize = 12;
 
 struct Layout {
     /// How many lines come before the first row.
@@ -42,37 +42,45 @@ impl Layout {
             columns::are_jira(&columns).then_some(Layout { lines, separator, columns })
         })
     }
+}
 
-    /// Hands over each row, with its line.
-    fn each_row(&self, file: &File<'_>, mut take: impl FnMut(Row<'_>, u32)) -> io::Result<()> {
+impl Table for (&File<'_>, Layout) {
+    fn each_row(&self, take: &mut dyn FnMut(Row<'_>, u32)) -> io::Result<()> {
+        let (file, layout) = self;
         let mut text = open(file)?;
         let line_end = line_end(text.fill_buf()?);
-        for _ in 0..self.lines {
+        for _ in 0..layout.lines {
             text.skip_until(line_end)?;
         }
-        let (mut rows, mut cells) = (reader(text, self.separator), StringRecord::new());
+        let (mut rows, mut cells) = (reader(text, layout.separator), StringRecord::new());
         while rows.read_record(&mut cells)? {
             let line = cells.position().map_or(0, |position| u32::try_from(position.line()).unwrap_or(u32::MAX));
-            take(Row { columns: &self.columns, cells: &cells }, self.lines.saturating_add(line));
+            take(Row { columns: &layout.columns, cells: &cells }, layout.lines.saturating_add(line));
         }
         Ok(())
     }
+}
 
-    /// Day or month first, if the dates are numbers and some of them show it.
-    fn date_order(&self, file: &File<'_>) -> Option<DateOrder> {
-        let mut shown = Vec::new();
-        let scan = self.each_row(file, |row, _| {
-            let dates = [Column::Created, Column::Updated, Column::Resolved].map(|column| row.first(&column));
-            for order in dates.into_iter().flatten().filter_map(dates::order_shown) {
-                if !shown.contains(&order) {
-                    shown.push(order);
-                }
+/// Issues in rows.
+pub(super) trait Table {
+    /// Hands over each row below the header, with its line.
+    fn each_row(&self, take: &mut dyn FnMut(Row<'_>, u32)) -> io::Result<()>;
+}
+
+/// Day or month first, if the dates are numbers and some of them show it.
+fn date_order(file: &File<'_>, table: &dyn Table) -> Option<DateOrder> {
+    let mut shown = Vec::new();
+    let scan = table.each_row(&mut |row, _| {
+        let dates = [Column::Created, Column::Updated, Column::Resolved].map(|column| row.first(&column));
+        for order in dates.into_iter().flatten().filter_map(dates::order_shown) {
+            if !shown.contains(&order) {
+                shown.push(order);
             }
-        });
-        match (scan, &shown[..]) {
-            (Ok(()), [order]) => Some(*order),
-            _ => file.settings.date_order,
         }
+    });
+    match (scan, &shown[..]) {
+        (Ok(()), [order]) => Some(*order),
+        _ => file.settings.date_order,
     }
 }
 
@@ -87,19 +95,23 @@ fn line_end(head: &[u8]) -> u8 {
 /// Returns whether the file is Jira's.
 pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
     let Some(layout) = Layout::find(file) else { return false };
-    if !within_limit(file, out) {
-        return true;
+    if within_limit(file, out) {
+        read_table(file, &(file, layout), out);
     }
+    true
+}
+
+pub(super) fn read_table(file: &File<'_>, table: &dyn Table, out: &mut Reading<'_>) {
     out.history = History::LastVersion;
-    let order = layout.date_order(file);
+    let order = date_order(file, table);
     let (mut tracker, mut unread) = (Tracker::default(), Unread::default());
-    let read = layout.each_row(file, |row, line| {
+    let read = table.each_row(&mut |row, line| {
         let mut troubles = Vec::new();
         if let Some(issue) = row.issue(order, &mut troubles) {
             tracker.add(file, out, &issue);
         }
         if let Some(cause) = troubles.into_iter().next() {
-            unread.note(out, line, cause);
+            unread.note(out, Some(line), cause);
         }
         out.checkpoint();
     });
@@ -108,13 +120,12 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
     if let Err(error) = read {
         out.fail(None, format!("can't be read: {error}"));
     }
-    true
 }
 
 #[derive(Clone, Copy)]
-struct Row<'a> {
-    columns: &'a [Column],
-    cells: &'a StringRecord,
+pub(super) struct Row<'a> {
+    pub columns: &'a [Column],
+    pub cells: &'a StringRecord,
 }
 
 impl<'a> Row<'a> {
@@ -197,6 +208,9 @@ impl<'a> Row<'a> {
             bystanders: watchers.chain(creator).collect(),
             parent: parents.iter().find(|parent| prose::is_key(parent)).or(parents.first()).copied(),
             links: self.links(),
+            is_restricted: self
+                .first(&Column::Security)
+                .is_some_and(|level| !text::is_placeholder(level) && !level.eq_ignore_ascii_case("none")),
             comments: comments.into_iter().zip(1..).map(|(comment, number)| Comment { number, ..comment }).collect(),
             key,
             ..Issue::default()
@@ -215,11 +229,11 @@ impl<'a> Row<'a> {
     fn comment(self, cell: &'a str, order: Option<DateOrder>) -> Comment<'a> {
         let parts: Vec<&str> = cell.splitn(3, ';').map(str::trim).collect();
         let [date, author, body] = parts[..] else {
-            return Comment { number: 0, at: None, author: Account::default(), body: cell.into() };
+            return Comment { body: cell.into(), ..Comment::default() };
         };
         let at = match parse_date(date, order) {
             Err(dates::DateProblem::NotADate(_)) => {
-                return Comment { number: 0, at: None, author: Account::default(), body: cell.into() };
+                return Comment { body: cell.into(), ..Comment::default() };
             }
             at => at.ok(),
         };
@@ -227,7 +241,7 @@ impl<'a> Row<'a> {
         let is_id = author.len() >= 24 && author.contains(|c: char| c.is_ascii_digit()) && !author.contains([' ', '@']);
         let author = Some(author).filter(|author| !author.is_empty());
         let author = Account { id: author.filter(|_| is_id), name: author.filter(|_| !is_id), ..Account::default() };
-        Comment { number: 0, at, author, body: body.into() }
+        Comment { at, author, body: body.into(), ..Comment::default() }
     }
 }
 

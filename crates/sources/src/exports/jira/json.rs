@@ -1,5 +1,8 @@
 //! Issues as Jira's REST API gives them, in versions 2 and 3, Cloud and Data Center.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use serde_json::Value;
 use wherefore_schema::Time;
 
@@ -8,6 +11,24 @@ use crate::{exports::json::Fields, prose};
 
 pub fn is_issue(object: &Value) -> bool {
     object.text("key").is_some_and(prose::is_key) && object["fields"].is_object()
+}
+
+/// Jira Cloud's search gives nothing else unless it is asked for fields.
+pub fn has_only_ids(head: &[u8]) -> bool {
+    static IDS: LazyLock<Regex> = LazyLock::new(|| {
+        let other = r#"(?:"(?:expand|self|key)"\s*:\s*"[^"]*"\s*,?\s*)*"#;
+        Regex::new(&format!(r#""issues"\s*:\s*\[\s*\{{\s*{other}"id"\s*:\s*"[0-9]+"\s*,?\s*{other}\}}"#))
+            .expect("the pattern is valid")
+    });
+    IDS.is_match(head)
+}
+
+fn is_restricted(comment: &Value) -> bool {
+    let is_internal =
+        |property: &Value| property.text("key") == Some("sd.public.comment") && property.is_true("value.internal");
+    comment.has("visibility.value|visibility.identifier")
+        || comment["jsdPublic"] == false
+        || comment.list("properties").iter().any(is_internal)
 }
 
 pub fn issue(object: &Value) -> Result<Issue<'_>, String> {
@@ -43,12 +64,15 @@ pub fn issue(object: &Value) -> Result<Issue<'_>, String> {
         bystanders: Vec::new(),
         parent: fields.text("parent.key|epic.key"),
         links: fields.list("issuelinks").iter().filter_map(link).collect(),
+        lacks_comments: fields.at("comment.total").as_u64().is_some_and(|total| total > comments.len() as u64),
+        is_restricted: fields.has("security"),
         comments: comments
             .map(|(index, comment)| Comment {
                 number: first_comment + index + 1,
                 at: comment.time("created"),
                 author: account(&comment["author"]),
                 body: markup::as_wiki(&comment["body"]),
+                is_restricted: is_restricted(comment),
             })
             .collect(),
     })

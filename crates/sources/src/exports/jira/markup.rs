@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
+use wherefore_schema::Time;
+
 use crate::exports::json::Fields;
 
 /// Plain text, and the accounts that it mentions.
@@ -57,11 +59,47 @@ fn write_node(node: &Value, text: &mut String) {
             }
         }
         "hardBreak" => text.push('\n'),
-        "listItem" | "taskItem" => text.push_str("- "),
-        _ => text.push_str(node.text("attrs.url|attrs.text").unwrap_or_default()),
+        "listItem" | "taskItem" | "decisionItem" => text.push_str("- "),
+        "date" => {
+            let day = node.scalar("attrs.timestamp").and_then(|millis| millis.parse::<i64>().ok());
+            text.extend(day.and_then(|millis| Time(millis / 1000).known()).map(Time::date));
+        }
+        "expand" | "nestedExpand" => text.extend(node.text("attrs.title").map(|title| format!("{title}\n\n"))),
+        "tableRow" => {
+            let cells =
+                node.list("content").iter().map(|cell| as_wiki(cell).split_whitespace().collect::<Vec<_>>().join(" "));
+            text.extend(["| ", &cells.collect::<Vec<_>>().join(" | "), " |\n"]);
+            if node.list("content").iter().all(|cell| cell.text("type") == Some("tableHeader")) {
+                text.extend([&"|---".repeat(node.list("content").len()), "|\n"]);
+            }
+            return;
+        }
+        _ => text.push_str(node.text("attrs.url|attrs.text|attrs.shortName").unwrap_or_default()),
     }
-    node.list("content").iter().for_each(|child| write_node(child, text));
-    if matches!(kind, "paragraph" | "heading" | "codeBlock" | "taskItem" | "blockCard") {
+    // Jira sets a date, a status or a card off from its neighbours by how it looks.
+    let mut follows_chip = false;
+    for child in node.list("content") {
+        let is_chip = matches!(child.text("type"), Some("date" | "status" | "inlineCard" | "mention"));
+        let starts_a_word =
+            is_chip || child["text"].as_str().is_some_and(|words| words.starts_with(char::is_alphanumeric));
+        if (follows_chip && starts_a_word) || (is_chip && text.ends_with(char::is_alphanumeric)) {
+            text.push(' ');
+        }
+        write_node(child, text);
+        follows_chip = is_chip;
+    }
+    if matches!(
+        kind,
+        "paragraph"
+            | "heading"
+            | "codeBlock"
+            | "taskItem"
+            | "decisionItem"
+            | "blockCard"
+            | "embedCard"
+            | "caption"
+            | "table"
+    ) {
         text.push_str("\n\n");
     }
 }

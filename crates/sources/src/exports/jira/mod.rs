@@ -4,6 +4,8 @@ mod columns;
 pub mod csv;
 pub mod json;
 mod markup;
+pub mod workbook;
+pub mod xml;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -20,12 +22,15 @@ pub struct Account<'a> {
     pub deactivated: bool,
 }
 
+#[derive(Default)]
 pub struct Comment<'a> {
     /// Counted from 1. A CSV has no ids for comments, so their order is what two exports share.
     pub number: usize,
     pub at: Option<Time>,
     pub author: Account<'a>,
     pub body: String,
+    /// For one role or group, or an internal note of a service desk.
+    pub is_restricted: bool,
 }
 
 pub struct Link<'a> {
@@ -63,6 +68,10 @@ pub struct Issue<'a> {
     pub parent: Option<&'a str>,
     pub links: Vec<Link<'a>>,
     pub comments: Vec<Comment<'a>>,
+    /// Whether Jira has more comments than it gave.
+    pub lacks_comments: bool,
+    /// It has a security level.
+    pub is_restricted: bool,
 }
 
 /// What the issues of one file share.
@@ -72,10 +81,22 @@ pub struct Tracker {
     keys_by_number: HashMap<String, String>,
     /// By its two ends and its name. Both issues list a link, and it is no older than the younger.
     links: BTreeMap<(String, String, String), (Option<Time>, Evidence)>,
+    /// The restricted issues and comments that were left out.
+    left_out: [usize; 2],
+    /// The issues that lack comments: the first, and how many.
+    cut: Option<(String, usize)>,
 }
 
 impl Tracker {
     pub fn add(&mut self, file: &File<'_>, out: &mut Reading<'_>, issue: &Issue<'_>) {
+        let may_read = |is_restricted: bool| !is_restricted || file.settings.jira_restricted;
+        if !may_read(issue.is_restricted) {
+            self.left_out[0] += 1;
+            return;
+        }
+        if issue.lacks_comments {
+            self.cut.get_or_insert_with(|| (issue.key.clone(), 0)).1 += 1;
+        }
         let id = Id::keyed(Kind::Ticket, &issue.key);
         let event = Event { id, locator: issue.key.clone(), url: issue.url.clone(), at: issue.created, system: "jira" };
         let title = issue.summary.unwrap_or(&issue.key);
@@ -106,7 +127,10 @@ impl Tracker {
         event.mentions(file, out, &format!("{title}\n{description}"));
         mention_people(out, &event, &mentioned);
         for comment in &issue.comments {
-            self.comment(file, out, issue, &event, comment);
+            match may_read(comment.is_restricted) {
+                true => self.comment(file, out, issue, &event, comment),
+                false => self.left_out[1] += 1,
+            }
         }
         self.keep_links(issue, &event);
     }
@@ -188,6 +212,17 @@ impl Tracker {
 
     /// Says the links, now that every numeric id in the file is known.
     pub fn finish(self, out: &mut Reading<'_>) {
+        let counted =
+            |(count, noun): (usize, &str)| format!("{count} restricted {noun}{}", if count == 1 { "" } else { "s" });
+        let left_out: Vec<String> =
+            self.left_out.into_iter().zip(["issue", "comment"]).filter(|(count, _)| *count > 0).map(counted).collect();
+        if !left_out.is_empty() {
+            out.skipped = Some(format!("{}; `jira_restricted = true` reads them", left_out.join(" and ")));
+        }
+        if let Some((first, count)) = self.cut {
+            let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            out.problem(None, format!("Jira's search gave only some of the comments of {first}{others}; its CSV and XML exports have them all"));
+        }
         for ((from, to, name), (since, evidence)) in self.links {
             let keys = [&from, &to].map(|end| self.keys_by_number.get(end).unwrap_or(end));
             if keys[0] == keys[1] || !keys.iter().all(|key| crate::prose::is_key(key)) {

@@ -5,35 +5,74 @@ use serde_json::Value;
 use super::workspace::Workspace;
 use crate::exports::json::Fields;
 
-/// Its text, still in Slack's markup, with what it shares: apps write only in attachments or blocks.
+/// What a person saw of it, still in Slack's markup: its own words, and what it forwards or attaches.
 pub fn text_of(message: &Value) -> String {
-    let mut parts: Vec<&str> = message.text("text").into_iter().collect();
-    if parts.is_empty() {
-        texts_in(&message["blocks"], &mut parts);
-    }
+    let mut parts = own_words(message);
     let has_own_text = !parts.is_empty();
     for attachment in message.list("attachments") {
-        if !has_own_text {
-            let shown: Vec<&str> = ["pretext", "title", "text"].iter().filter_map(|f| attachment.text(f)).collect();
-            parts.extend(if shown.is_empty() { attachment.text("fallback").into_iter().collect() } else { shown });
+        let is_forwarded = attachment.is_true("is_share") || attachment.is_true("is_msg_unfurl");
+        // The preview of a link says what the page does, and nobody here said that.
+        let is_preview = attachment.has("from_url|original_url") && !is_forwarded;
+        if !(has_own_text && is_preview) {
+            let shown = attached(attachment);
+            let author = attachment.text("author_name|author_subname").filter(|_| is_forwarded && !shown.is_empty());
+            parts.extend(author.map(|author| format!("Forwarded from {author}:")));
+            parts.extend(shown);
         }
         let link = attachment.text("from_url");
-        parts.extend(link.filter(|link| !parts.iter().any(|part| part.contains(link))));
+        parts.extend(link.filter(|link| !parts.iter().any(|part| part.contains(link))).map(Into::into));
     }
     if !has_own_text {
-        parts.extend(message.names("files", "title|name"));
+        parts.extend(message.names("files", "title|name").into_iter().map(Into::into));
     }
     parts.join("\n")
 }
 
-fn texts_in<'a>(blocks: &'a Value, parts: &mut Vec<&'a str>) {
-    match blocks {
-        Value::Array(blocks) => blocks.iter().for_each(|block| texts_in(block, parts)),
-        Value::Object(_) => {
-            parts.extend(blocks.text("text|url"));
-            ["text", "elements", "fields"].iter().for_each(|field| texts_in(&blocks[field], parts));
+/// What a person types is in `text` and again in `rich_text`. With an app's blocks, `text` is only the notification.
+fn own_words(message: &Value) -> Vec<String> {
+    let (blocks, text) = (message.list("blocks"), message.text("text"));
+    let mut parts = Vec::new();
+    if text.is_none() || blocks.iter().any(|block| block.text("type") != Some("rich_text")) || message.has("bot_id") {
+        texts_in(&message["blocks"], &mut parts);
+    }
+    parts.retain(|part| !part.trim().is_empty());
+    if parts.is_empty() { text.map(Into::into).into_iter().collect() } else { parts }
+}
+
+fn attached(attachment: &Value) -> Vec<String> {
+    let mut parts: Vec<String> =
+        ["pretext", "title"].iter().filter_map(|field| attachment.text(field)).map(Into::into).collect();
+    parts.extend(own_words(attachment));
+    let field =
+        |field: &Value| ["title", "value"].iter().filter_map(|part| field.text(part)).collect::<Vec<_>>().join(": ");
+    parts.extend(attachment.list("fields").iter().map(field));
+    if parts.is_empty() { attachment.text("fallback").map(Into::into).into_iter().collect() } else { parts }
+}
+
+fn texts_in(blocks: &Value, parts: &mut Vec<String>) {
+    match (blocks, blocks.text("type")) {
+        (Value::Array(blocks), _) => blocks.iter().for_each(|block| texts_in(block, parts)),
+        (_, Some("rich_text_section" | "rich_text_quote" | "rich_text_preformatted")) => {
+            parts.push(blocks.list("elements").iter().map(inline).collect());
+        }
+        // Buttons and menus say nothing.
+        (_, Some("actions")) => {}
+        (Value::Object(_), _) => {
+            parts.extend(blocks.text("text|url").map(Into::into));
+            ["text", "elements", "fields", "rows"].iter().for_each(|field| texts_in(&blocks[field], parts));
         }
         _ => {}
+    }
+}
+
+fn inline(element: &Value) -> String {
+    let words =
+        element["text"].as_str().unwrap_or_default().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    match (element.text("user_id"), element.text("channel_id"), element.text("url")) {
+        (Some(user), ..) => format!("<@{user}>"),
+        (_, Some(channel), _) => format!("<#{channel}>"),
+        (.., Some(url)) => format!("<{url}|{words}>"),
+        _ => words,
     }
 }
 

@@ -3,12 +3,18 @@
 mod markup;
 mod workspace;
 
+use std::{
+    path::Path,
+    sync::{Arc, LazyLock},
+};
+
+use regex::bytes::Regex;
 use serde_json::Value;
 use wherefore_schema::{Evidence, Grade, Id, Relation, Time, detail, text};
 
 use self::workspace::{Channel, Workspace};
 use super::{each_object, event::Event, head, json::Fields, within_limit};
-use crate::{File, History, Reading, prose};
+use crate::{File, History, Reading, Settings, prose};
 
 const QUOTE_BYTES: usize = 120;
 
@@ -27,34 +33,78 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
         }
         return is_slack;
     }
-    let Some(day) = day_of(file.name()) else { return false };
+    let Some(day) = day_of(file.name()) else { return read_dump(file, out) };
     let (root, folder) = file.folder().rsplit_once('/').unwrap_or(("", file.folder()));
-    let limits = &file.settings.limits;
-    let workspace = file.shared(&format!("slack:{root}"), |around| Workspace::load(around, root, limits));
-    let listed = workspace.channel(folder);
+    let workspace = workspace_in(file, root);
+    let listed = workspace.channel(folder).cloned();
     if listed.is_none() {
         let head = head(file);
         if !(has(&head, "\"ts\"") && has(&head, "\"message\"")) {
             return false;
         }
     }
-    let unlisted = Channel::unlisted(if folder.is_empty() { file.source } else { folder });
-    let channel = listed.unwrap_or(&unlisted);
-    if let Some(cause) = &workspace.damage {
+    let channel = listed.unwrap_or_else(|| Channel::unlisted(if folder.is_empty() { file.source } else { folder }));
+    read_messages(Day { file, workspace: &workspace, channel: &channel, day, count: 0 }, out);
+    true
+}
+
+/// What slackdump writes: one file for a conversation, with each thread's replies inside its first message.
+fn read_dump(file: &File<'_>, out: &mut Reading<'_>) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)\A\s*(\{[^{\[]*"channel_id"[^{\[]*"messages"\s*:\s*)\["#).expect("the pattern is valid")
+    });
+    let fields = OPENING
+        .captures(&head(file))
+        .and_then(|found| serde_json::from_slice::<Value>(&[&found[1], b"[]}"].concat()).ok());
+    let Some((fields, id)) = fields.as_ref().and_then(|fields| Some((fields, fields.text("channel_id")?))) else {
+        return false;
+    };
+    let workspace = workspace_in(file, file.folder());
+    let channel = workspace.channel(id).cloned().unwrap_or_else(|| {
+        let name = fields.text("name").unwrap_or(id);
+        let private = id.starts_with(['D', 'G']) || Channel::unlisted(name).private || fields.is_true("is_private");
+        Channel { id: id.into(), name: name.into(), private }
+    });
+    read_messages(Day { file, workspace: &workspace, channel: &channel, day: Time(0), count: 0 }, out);
+    true
+}
+
+fn workspace_in(file: &File<'_>, root: &str) -> Arc<Workspace> {
+    let path = |list: &str| if root.is_empty() { list.into() } else { format!("{root}/{list}") };
+    file.shared(&format!("slack:{root}"), |around| {
+        Workspace::load(&|list| around.read(&path(list)), &file.settings.limits)
+    })
+}
+
+fn read_messages(mut day: Day<'_>, out: &mut Reading<'_>) {
+    let file = day.file;
+    if let Some(cause) = &day.workspace.damage {
         out.fail(None, cause);
-    } else if channel.private && !file.settings.slack_private {
-        out.skipped = Some("a private Slack conversation; `slack_private = true` reads it".into());
-    } else if listed.is_none() && workspace.lists_channels() && !file.settings.slack_private {
-        out.skipped = Some("not among the public channels of channels.json; `slack_private = true` reads it".into());
+    } else if let Some(why) = day.workspace.why_private(day.channel).filter(|_| !file.settings.slack_private) {
+        out.skipped = Some(why.into());
     } else if within_limit(file, out) {
         out.history = History::LastVersion;
-        let mut day = Day { file, workspace: &workspace, channel, day, count: 0 };
         each_object(file, out, |out, message, _| {
-            day.message(out, message);
+            let replies = message.list("slackdump_thread_replies").iter().filter(|reply| reply["ts"] != message["ts"]);
+            [message].into_iter().chain(replies).for_each(|message| day.message(out, message));
             true
         });
     }
-    true
+}
+
+/// Why a channel's folder, or a day in it, is not read when it is given by itself. Only the lists in the folder above
+/// say whether it is private, and no reader sees beyond its source.
+pub fn private_folder(place: &Path, settings: &Settings) -> Option<&'static str> {
+    let is_day = |path: &Path| path.file_name().and_then(|name| day_of(name.to_str()?)).is_some();
+    let folder = if is_day(place) { place.parent()? } else { place };
+    if settings.slack_private || !folder.read_dir().ok()?.flatten().take(100).any(|entry| is_day(&entry.path())) {
+        return None;
+    }
+    let (root, name) = (folder.parent()?, folder.file_name()?.to_str()?);
+    let workspace = Workspace::load(&|list| std::fs::read(root.join(list)).ok().map(Arc::from), &settings.limits);
+    let damage =
+        workspace.damage.as_ref().map(|_| "part of a Slack export whose channels.json is damaged, and may be private");
+    damage.or(workspace.why_private(&workspace.channel(name).cloned().unwrap_or_else(|| Channel::unlisted(name))))
 }
 
 fn day_of(name: &str) -> Option<Time> {
@@ -141,6 +191,7 @@ impl Day<'_> {
             system: "slack",
         };
         let (text, mentioned) = markup::decode(&markup::text_of(message), self.workspace);
+        let text = crate::secrets::masked_lines(text);
         let quote = text::excerpt(&text, QUOTE_BYTES);
 
         let evidence = event.evidence(&quote, "message").with_url(url);

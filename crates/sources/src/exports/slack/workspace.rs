@@ -1,12 +1,12 @@
 //! The lists of users and channels that an export's day files refer to.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use serde_json::Value;
 use wherefore_schema::{limits::Limits, text};
 
 use crate::{
-    Surroundings, decode,
+    decode,
     exports::{
         json::Fields,
         objects::{Found, Objects},
@@ -22,6 +22,7 @@ pub struct User {
     pub is_bot: bool,
 }
 
+#[derive(Clone)]
 pub struct Channel {
     pub id: String,
     pub name: String,
@@ -29,10 +30,10 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// A folder that no list names. Direct messages can still be told by how their folders are called.
+    /// A folder that no list names. Direct messages and older private channels can still be told by how their folders are called.
     pub fn unlisted(folder: &str) -> Channel {
         let is_direct = folder.len() >= 9
-            && folder.starts_with('D')
+            && folder.starts_with(['D', 'G'])
             && folder.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
         Channel { id: folder.into(), name: folder.into(), private: is_direct || folder.starts_with("mpdm-") }
     }
@@ -57,11 +58,11 @@ pub fn is_bot(user: &Value) -> bool {
 }
 
 impl Workspace {
-    pub fn load(around: &dyn Surroundings, root: &str, limits: &Limits) -> Workspace {
+    /// `read` gives a list by its file's name.
+    pub fn load(read: &dyn Fn(&str) -> Option<Arc<[u8]>>, limits: &Limits) -> Workspace {
         // Gives whether the list is whole.
         let each = |list: &str, take: &mut dyn FnMut(&Value)| {
-            let path = if root.is_empty() { list.into() } else { format!("{root}/{list}") };
-            let Some(bytes) = around.read(&path) else { return true };
+            let Some(bytes) = read(list) else { return true };
             let text = decode::text(&bytes);
             let mut objects = Objects::new(text.as_bytes(), limits);
             loop {
@@ -80,7 +81,9 @@ impl Workspace {
                 }
             });
         }
-        if !each(PUBLIC_LIST, &mut |channel| workspace.add(channel, channel.is_true("is_private"))) {
+        if !each(PUBLIC_LIST, &mut |channel| {
+            workspace.add(channel, ["is_private", "is_im", "is_mpim"].iter().any(|flag| channel.is_true(flag)))
+        }) {
             workspace.damage = Some(format!("the export's {PUBLIC_LIST} is not valid JSON; export it again"));
         }
         for list in PRIVATE_LISTS {
@@ -110,7 +113,14 @@ impl Workspace {
         self.places.get(place).map(|index| &self.channels[*index]).or_else(respelled)
     }
 
-    pub fn lists_channels(&self) -> bool {
-        !self.channels.is_empty()
+    /// Why a conversation is not read unless the settings say so.
+    pub fn why_private(&self, channel: &Channel) -> Option<&'static str> {
+        if channel.private {
+            Some("a private Slack conversation; `slack_private = true` reads it")
+        } else if !self.channels.is_empty() && self.channel(&channel.id).is_none() {
+            Some("not among the public channels of channels.json; `slack_private = true` reads it")
+        } else {
+            None
+        }
     }
 }

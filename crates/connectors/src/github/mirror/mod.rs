@@ -3,24 +3,22 @@
 //! Lists are read newest change first. Whatever changes meanwhile moves to the front, so paging skips nothing that
 //! the next pass won't see. Objects are saved before the progress that counts them, so any stop can be resumed.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    io::{ErrorKind, Write},
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::PathBuf};
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use wherefore_schema::Time;
 
-use super::{
-    api::{Api, Failure},
-    unwritable,
-};
+use super::api::{Api, Failure, clock};
+use crate::cache::{self, load, pick, save};
+
+mod sweep;
 
 const PULLS: &str = "pulls";
 const LISTS: [&str; 4] = [PULLS, "issues", "issues/comments", "pulls/comments"];
+
+/// GitHub gives no page after this one of a list of comments.
+const LAST_PAGE: usize = 300;
 
 /// What readers use. The rest, patches and a copy of the repository in each pull request, is most of the bytes.
 const KEPT: &str = "id node_id number title body state state_reason draft html_url issue_url pull_request_url \
@@ -42,6 +40,15 @@ struct Cursor {
     first_page: Option<(String, String)>,
     /// The next page of an unfinished pass, and the newest change that the pass has seen.
     unfinished: Option<(String, Option<Time>)>,
+    /// How many pages that pass has had.
+    #[serde(default)]
+    pages: usize,
+    /// When the list was last seen whole.
+    #[serde(default)]
+    whole_at: Option<Time>,
+    /// How far an unfinished sweep has come.
+    #[serde(default)]
+    swept_to: Option<Time>,
 }
 
 pub struct Mirror<'a> {
@@ -69,7 +76,7 @@ impl<'a> Mirror<'a> {
             let finished = if is_unfinished { self.pass(list) } else { Ok(()) };
             match finished.and_then(|()| self.pass(list)) {
                 // The repository has switched this list off.
-                Err(Failure::Refused(410, _)) => {}
+                Err(Failure::Refused { status: 404 | 410, .. }) => {}
                 result => outcome = outcome.and(result),
             }
         }
@@ -81,15 +88,20 @@ impl<'a> Mirror<'a> {
         loop {
             let resumed = cursor.unfinished.take();
             let is_first = resumed.is_none();
+            cursor.pages = if is_first { 1 } else { cursor.pages + 1 };
             let (url, mut newest) = resumed.unwrap_or_else(|| (self.first_url(list, cursor.since), cursor.since));
             let etag = cursor.first_page.as_ref().filter(|(first, _)| *first == url).map(|(_, etag)| etag.as_str());
             let page = match self.api.get(&url, etag) {
                 Ok(page) if page.body.is_null() => return Ok(()),
                 Ok(page) => page,
-                Err(Failure::Refused(status, message)) if !is_first => {
+                // GitHub pages no deeper. A sweep, which starts at the other end, brings the rest.
+                Err(Failure::Refused { status: 422, .. }) if !is_first && list != PULLS => {
+                    return Ok(self.advance(list, Cursor { since: newest, ..Cursor::default() })?);
+                }
+                Err(refusal @ Failure::Refused { .. }) if !is_first => {
                     // The saved link no longer works: begin the pass again next time.
-                    self.advance(list, Cursor { since: cursor.since, ..Cursor::default() })?;
-                    return Err(Failure::Refused(status, message));
+                    self.advance(list, Cursor { first_page: None, ..cursor })?;
+                    return Err(Failure::Stale(Box::new(refusal)));
                 }
                 Err(failure) => return Err(failure),
             };
@@ -103,7 +115,10 @@ impl<'a> Mirror<'a> {
             }
             match page.next.clone().filter(|_| !items.is_empty() && news.len() == items.len()) {
                 Some(next) => cursor.unfinished = Some((next, newest)),
-                None => cursor.since = newest,
+                None if cursor.pages >= LAST_PAGE => (cursor.since, cursor.whole_at) = (newest, None),
+                None => {
+                    (cursor.whole_at, cursor.since) = (cursor.since.map_or(Some(clock()), |_| cursor.whole_at), newest)
+                }
             }
             self.advance(list, cursor.clone())?;
             if cursor.unfinished.is_none() {
@@ -120,7 +135,7 @@ impl<'a> Mirror<'a> {
             .url(&format!("repos/{}/{list}?{state}sort=updated&direction=desc&per_page=100{since}", self.repository))
     }
 
-    fn advance(&mut self, list: &str, cursor: Cursor) -> Result<(), String> {
+    fn advance(&mut self, list: &str, cursor: Cursor) -> Result<(), cache::Error> {
         self.progress.lists.insert(list.into(), cursor);
         save(&self.folder.join(Mirror::PROGRESS), &self.progress)
     }
@@ -129,14 +144,13 @@ impl<'a> Mirror<'a> {
         self.folder.join(list.replace('/', "-")).join(format!("{month}.json"))
     }
 
-    fn file(&mut self, list: &str, items: &[&Value]) -> Result<(), String> {
+    fn file(&mut self, list: &str, items: &[&Value]) -> Result<(), cache::Error> {
         let mut months: BTreeMap<String, Vec<Value>> = BTreeMap::new();
         // The list of issues holds the pull requests too.
         for item in items.iter().filter(|item| item["pull_request"].is_null()) {
             let month = time(&item["created_at"]).map_or("undated".into(), |at| at.date()[..7].to_owned());
             months.entry(month).or_default().push(pick(item, KEPT));
         }
-        let key = |item: &Value| item["number"].as_u64().or(item["id"].as_u64()).unwrap_or_default();
         for (month, items) in months {
             let path = self.month_file(list, &month);
             let mut filed: BTreeMap<u64, Value> =
@@ -166,8 +180,8 @@ impl<'a> Mirror<'a> {
         for (number, month) in self.progress.waiting.clone().into_iter().rev() {
             progress(&format!("{}: {} pull requests to go", self.repository, self.progress.waiting.len()));
             match self.complete(number, &month) {
-                Err(Failure::Failed(cause)) => outcome = outcome.and(Err(format!("#{number}: {cause}").into())),
-                other => other?,
+                Err(failure @ (Failure::Halted(_) | Failure::Refused { .. })) => return Err(failure),
+                other => outcome = outcome.and(other),
             }
         }
         outcome
@@ -179,7 +193,7 @@ impl<'a> Mirror<'a> {
             match self.api.all(&format!("repos/{}/pulls/{number}/{part}", self.repository)) {
                 Ok(items) => parts.push((part, pick(&items.into(), kept))),
                 // It was deleted, or its diff is too large to make.
-                Err(Failure::Refused(404 | 410 | 422, _)) => {}
+                Err(Failure::Refused { status: 404 | 410 | 422, .. }) => {}
                 Err(failure) => return Err(failure),
             }
         }
@@ -194,50 +208,10 @@ impl<'a> Mirror<'a> {
     }
 }
 
+fn key(item: &Value) -> u64 {
+    item["number"].as_u64().or(item["id"].as_u64()).unwrap_or_default()
+}
+
 fn time(value: &Value) -> Option<Time> {
     value.as_str()?.parse().ok()
-}
-
-/// Only the named fields of an object, or of each in a list. `user.login` names a field of a field.
-pub fn pick(value: &Value, fields: &str) -> Value {
-    if let Some(items) = value.as_array() {
-        return items.iter().map(|item| pick(item, fields)).collect();
-    }
-    let mut kept = Map::new();
-    for field in fields.split_whitespace() {
-        let (name, is_whole) = field.split_once('.').map_or((field, true), |(name, _)| (name, false));
-        if !value[name].is_null() && !kept.contains_key(name) {
-            let inner = fields.split_whitespace().filter_map(|field| field.strip_prefix(name)?.strip_prefix('.'));
-            let inner = inner.collect::<Vec<_>>().join(" ");
-            kept.insert(name.into(), if is_whole { value[name].clone() } else { pick(&value[name], &inner) });
-        }
-    }
-    kept.into()
-}
-
-/// A file that is not there yet is empty.
-pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T, String> {
-    let unreadable = |error: &dyn std::error::Error| {
-        format!("{} can't be read ({error}); delete this cache folder, and sync again", path.display())
-    };
-    match fs::read(path) {
-        Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| unreadable(&error)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
-        Err(error) => Err(unreadable(&error)),
-    }
-}
-
-/// Replaces a file whole or not at all, and leaves it untouched if nothing changed, so that sync needn't read it.
-pub fn save(path: &Path, value: &impl Serialize) -> Result<(), String> {
-    let write = || -> std::io::Result<()> {
-        let (bytes, folder) = (serde_json::to_vec_pretty(value)?, path.parent().unwrap_or(path));
-        if fs::read(path).is_ok_and(|known| known == bytes) {
-            return Ok(());
-        }
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(&bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| unwritable(path, error))
 }

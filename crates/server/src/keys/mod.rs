@@ -2,14 +2,17 @@
 //!
 //! A key is `wf_ID_SECRET`. The secret is 256 random bits, so a plain SHA-256 of it can't be searched for.
 
+mod register;
+
 use std::{collections::BTreeSet, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use wherefore_schema::Time;
-use wherefore_store::{Rows, SOURCES, SourceInfo, Store, Workspace};
+use wherefore_store::{Rows, SourceInfo, Store, Workspace};
 
+pub(crate) use self::register::Register;
 use crate::{Code, Error, Result};
 
 const TABLE: &str = "keys";
@@ -91,39 +94,83 @@ pub fn create(store: &dyn Store, new: &NewKey, now: Time, by: Option<&str>) -> R
         };
         (workspace, key)
     });
-    put(records.collect(), now, "create key", by)?;
+    let records: Vec<_> = records.collect();
+    put(&records, now, "create key", by)?;
+    Register::of(store)?.note(records.iter().map(|(_, key)| key), now, by)?;
     Ok((id, secret))
 }
 
 /// Every key of every workspace, revoked ones too, by workspace and id.
 pub fn list(store: &dyn Store) -> Result<Vec<(String, Key)>> {
-    let mut all = Vec::new();
+    let (register, mut all) = (Register::of(store)?, Vec::new());
     for name in store.workspaces()? {
-        all.extend(stored(&*store.open(&name)?, None)?.into_iter().map(|key| (name.clone(), key)));
+        for key in stored(&*store.open(&name)?, None)? {
+            all.push((name.clone(), register.corrected(key)?));
+        }
     }
     Ok(all)
 }
 
-/// Revokes a key everywhere. Its record stays, so that a server whose last key is revoked stays shut.
+/// Revokes a key everywhere, at once, whatever is writing to its workspaces.
 pub fn revoke(store: &dyn Store, name_or_id: &str, now: Time, by: Option<&str>) -> Result<Key> {
-    let mut records = Vec::new();
-    for (workspace, key) in list(store)? {
-        if key.revoked_at.is_none() && (key.id == name_or_id || key.name == name_or_id) {
-            records.push((store.open(&workspace)?, Key { revoked_at: Some(now), ..key }));
+    let (register, mut found) = (Register::of(store)?, Vec::new());
+    let mut failure = Code::NotFound.says("no key in force has that name or id; `wherefore keys list` lists them");
+    for name in store.workspaces()? {
+        // A damaged workspace must not keep a key to the others in force.
+        match store.open(&name).map_err(Error::from).and_then(|workspace| Ok((stored(&*workspace, None)?, workspace))) {
+            Ok((keys, workspace)) => found.extend(keys.into_iter().map(|key| (workspace.clone(), key))),
+            Err(error) => failure = error,
         }
     }
-    let unknown = || Code::NotFound.says("no key in force has that name or id; `wherefore keys list` lists them");
-    let key = records.first().ok_or_else(unknown)?.1.clone();
-    put(records, now, "revoke key", by)?;
+    let mut records = Vec::new();
+    for (workspace, key) in found.into_iter().filter(|(_, key)| key.id == name_or_id || key.name == name_or_id) {
+        if register.corrected(key.clone())?.revoked_at.is_none() {
+            records.push((workspace, Key { revoked_at: Some(now), ..key }));
+        }
+    }
+    let key = records.first().ok_or(failure)?.1.clone();
+    register.note(records.iter().map(|(_, key)| key), now, by)?;
+    // It is revoked now. A workspace that is busy learns of it from `settle`.
+    records.chunks(1).for_each(|record| _ = put(record, now, "revoke key", by));
     Ok(key)
 }
 
+/// Writes into a workspace the revocations that only the store knows of, so that its exports carry them.
+pub fn settle(store: &dyn Store, workspace: &Arc<dyn Workspace>, now: Time) -> Result<()> {
+    let mut records = Vec::new();
+    for key in in_force(&**workspace)? {
+        let key = Register::of(store)?.corrected(key)?;
+        records.extend(key.revoked_at.is_some().then(|| (workspace.clone(), key)));
+    }
+    put(&records, workspace.head()?.map_or(now, |head| head.at.max(now)), "revoke key", None)
+}
+
+/// By the workspace's own records, which [`settle`] brings up to date.
+pub fn in_force(workspace: &dyn Workspace) -> Result<Vec<Key>> {
+    Ok(stored(workspace, None)?.into_iter().filter(|key| key.revoked_at.is_none()).collect())
+}
+
+/// Has the store remember the keys of its workspaces. Call it before one is deleted or imported: the server must stay
+/// shut, and what was revoked stay revoked.
+pub fn remember(store: &dyn Store, now: Time, by: Option<&str>) -> Result<()> {
+    let mut keys = Vec::new();
+    for name in store.workspaces()? {
+        match store.open(&name) {
+            Err(error @ wherefore_store::Error::Unavailable(_)) => return Err(error.into()),
+            // A damaged one may be what is being deleted.
+            opened => keys.extend(opened.ok().and_then(|workspace| stored(&*workspace, None).ok()).unwrap_or_default()),
+        }
+    }
+    Register::of(store)?.note(&keys, now, by)
+}
+
 /// The key in force that a caller presented. It is always read at the last revision, whatever the caller asks about.
-pub(crate) fn verify(workspace: &dyn Workspace, secret: &str) -> Result<Option<Key>> {
+pub(crate) fn verify(register: &Register, workspace: &dyn Workspace, secret: &str) -> Result<Option<Key>> {
     let Some(id) = id_of(secret) else { return Ok(None) };
     // Timing tells only of the hash, which says nothing of the secret.
-    let is_it = |key: &Key| key.sha256 == sha256(secret.as_bytes()) && key.revoked_at.is_none();
-    Ok(stored(workspace, Some(&[id.into()]))?.pop().filter(is_it))
+    let is_it = |key: &Key| key.sha256 == sha256(secret.as_bytes());
+    let key = stored(workspace, Some(&[id.into()]))?.pop().filter(is_it);
+    Ok(key.map(|key| register.corrected(key)).transpose()?.filter(|key| key.revoked_at.is_none()))
 }
 
 /// The part of a key that is no secret.
@@ -139,7 +186,7 @@ pub(crate) fn stored(workspace: &dyn Workspace, ids: Option<&[String]>) -> Resul
 }
 
 pub fn sources_of(workspace: &dyn Workspace) -> Result<Vec<SourceInfo>> {
-    Ok(latest(workspace, SOURCES, None)?.iter().map(SourceInfo::from_record).collect::<Result<_, _>>()?)
+    workspace.head()?.map_or(Ok(Vec::new()), |head| Ok(SourceInfo::all(workspace, head.number)?))
 }
 
 fn latest(workspace: &dyn Workspace, table: &str, keys: Option<&[String]>) -> Result<Vec<wherefore_store::Record>> {
@@ -147,10 +194,10 @@ fn latest(workspace: &dyn Workspace, table: &str, keys: Option<&[String]>) -> Re
     Ok(Rows::records(workspace, head.number, table, keys)?)
 }
 
-/// Every workspace is held before any is written, so that a busy one leaves no key half made or half revoked.
-fn put(records: Vec<(Arc<dyn Workspace>, Key)>, now: Time, action: &str, by: Option<&str>) -> Result<()> {
+/// Every workspace is held before any is written, so that a busy one leaves no key half made.
+fn put(records: &[(Arc<dyn Workspace>, Key)], now: Time, action: &str, by: Option<&str>) -> Result<()> {
     let mut writers = std::collections::BTreeMap::new();
-    for (workspace, key) in &records {
+    for (workspace, key) in records {
         if !writers.contains_key(workspace.name()) {
             writers.insert(workspace.name(), workspace.begin(now, action, by)?);
         }

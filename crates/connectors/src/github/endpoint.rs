@@ -1,60 +1,22 @@
-//! URLs, and which of them a token may go to.
+//! Which GitHub is meant, and where its token may go.
 
-use super::Access;
+use std::fmt;
 
-/// A URL, or git's `user@host:path`.
-pub struct Address<'a> {
-    pub text: &'a str,
-    scheme: String,
-    user: &'a str,
-    /// With the port, unless that is the scheme's own.
-    pub host: String,
-    pub path: &'a str,
+use super::Error;
+use crate::address::Address;
+
+/// How to reach GitHub.
+#[derive(Clone, Default)]
+pub struct Access {
+    /// The root of the REST API; `https://api.github.com` unless given.
+    pub github_url: Option<String>,
+    /// Sent to that API and to its git host, and nowhere else.
+    pub github_token: Option<String>,
 }
 
-impl<'a> Address<'a> {
-    pub fn parse(text: &'a str) -> Option<Address<'a>> {
-        let (scheme, authority, path) = match text.split_once("://") {
-            Some((scheme, rest)) => {
-                let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-                (scheme.to_ascii_lowercase(), authority, path)
-            }
-            None => {
-                let is_login = |authority: &str| authority.contains('@') && !authority.contains(['/', '\\', ' ']);
-                let (authority, path) = text.split_once(':').filter(|(authority, _)| is_login(authority))?;
-                ("ssh".into(), authority, path)
-            }
-        };
-        let own_port = match scheme.as_str() {
-            "https" => ":443",
-            "http" => ":80",
-            "ssh" | "git" | "file" => ":22",
-            _ => return None,
-        };
-        let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-        let host = host.strip_suffix(own_port).unwrap_or(host).to_ascii_lowercase();
-        Some(Address { text, scheme, user, host, path })
-    }
-
-    /// The repository's name.
-    pub fn name(&self) -> &str {
-        let path = self.path.trim_end_matches('/').trim_end_matches(".git").trim_end_matches('/');
-        path.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or(&self.host)
-    }
-
-    pub fn origin(&self) -> String {
-        format!("{}://{}", self.scheme, self.host)
-    }
-
-    pub fn is_web(&self) -> bool {
-        matches!(self.scheme.as_str(), "http" | "https")
-    }
-
-    /// A password, or a token where the user's name goes.
-    pub fn holds_secret(&self) -> bool {
-        let is_token =
-            ["ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-"].iter().any(|p| self.user.starts_with(p));
-        self.user.contains(':') || is_token || (self.is_web() && self.user.len() >= 32)
+impl fmt::Debug for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Access").field("github_url", &self.github_url).finish_non_exhaustive()
     }
 }
 
@@ -71,18 +33,17 @@ pub struct Endpoint {
 impl Endpoint {
     const PUBLIC: &str = "https://api.github.com";
 
-    pub fn new(access: &Access) -> Result<Endpoint, String> {
+    pub fn new(access: &Access) -> Result<Endpoint, Error> {
         let given = |text: &Option<String>| text.as_deref().map(str::trim).filter(|t| !t.is_empty()).map(String::from);
         let api = match given(&access.github_url).as_deref().map(|url| url.trim_end_matches('/')) {
             None | Some("https://github.com") => Endpoint::PUBLIC.to_owned(),
             Some(url) => url.to_owned(),
         };
         let address = Address::parse(&api).filter(|address| address.is_web() && address.user.is_empty());
-        let address =
-            address.ok_or("GitHub's URL must look like https://HOST/api/v3, with no name or password in it")?;
+        let address = address.ok_or(Error::BadUrl)?;
         let token = given(&access.github_token);
         if token.as_ref().is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err("the GitHub token holds a space or a character that no token has; copy it again".into());
+            return Err(Error::BadToken);
         }
         // GitHub's own clouds serve the API from `api.HOST`, and Enterprise Server from `HOST/api/v3`.
         let is_cloud = address.host == "api.github.com" || address.host.ends_with(".ghe.com");

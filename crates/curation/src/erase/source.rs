@@ -1,0 +1,100 @@
+//! Which of the sources that a workspace has ever had is meant. A removed source's key is free for the next folder of
+//! that name, so a key alone doesn't say.
+
+use std::{collections::BTreeSet, ops::Range, path::Path};
+
+use wherefore_schema::{Revision, text};
+use wherefore_store::{Row, SOURCES, SourceInfo, SourceKind, Workspace};
+use wherefore_sync::erasure::{Erasures, Sign, Tombstone};
+
+use super::{Plan, reach::UPLOADED};
+use crate::{Error, Result};
+
+/// A source from when it was registered to when it was removed.
+struct Life {
+    span: Range<Revision>,
+    /// Oldest first.
+    versions: Vec<SourceInfo>,
+}
+
+impl Life {
+    fn last(&self) -> &SourceInfo {
+        self.versions.last().expect("a life begins with a version")
+    }
+
+    fn places(&self) -> BTreeSet<&str> {
+        match self.last().kind {
+            SourceKind::Uploads => [UPLOADED].into(),
+            _ => self.versions.iter().map(|version| version.location.as_str()).collect(),
+        }
+    }
+
+    fn stands(&self) -> bool {
+        self.span.end == Revision::MAX
+    }
+}
+
+/// In the order in which they ended.
+fn lives(workspace: &dyn Workspace) -> Result<Vec<Life>> {
+    let mut versions = Vec::new();
+    workspace.dump(&mut |row| {
+        if let Row::Record(record) = row
+            && record.table == SOURCES
+        {
+            versions
+                .push((record.recorded..record.retracted.unwrap_or(Revision::MAX), SourceInfo::from_record(&record)?));
+        }
+        Ok(())
+    })?;
+    versions.sort_by(|(one, a), (other, b)| (&a.key, one.start).cmp(&(&b.key, other.start)));
+    let mut lives: Vec<Life> = Vec::new();
+    for (span, version) in versions {
+        match lives.last_mut().filter(|life| life.last().key == version.key && life.span.end == span.start) {
+            Some(life) => {
+                life.span.end = span.end;
+                life.versions.push(version);
+            }
+            None => lives.push(Life { span, versions: vec![version] }),
+        }
+    }
+    lives.sort_by_key(|life| life.span.end);
+    Ok(lives)
+}
+
+pub(super) fn plan(workspace: &dyn Workspace, erasures: &Erasures, name: &str) -> Result<Plan> {
+    let lives = lives(workspace)?;
+    let place = Path::new(name).canonicalize().map_or(name.into(), |place| place.to_string_lossy().into_owned());
+    let present = wherefore_sync::find_source(workspace, name).ok();
+    let is_meant = |life: &&Life| match &present {
+        Some(source) => life.stands() && life.last().key == source.key,
+        None => life.versions.iter().any(|version| version.name == name || version.location == place),
+    };
+    let Some(meant) = lives.iter().rfind(is_meant) else {
+        if erasures.has(Sign::SourceName(name)) || erasures.has(Sign::Place(&place)) {
+            return Ok(Plan { name: name.into(), already_erased: true, ..Plan::default() });
+        }
+        let name = text::excerpt(name, 80);
+        return Err(Error::NotFound(format!("there is no source called {name:?}; `wherefore sources` lists them")));
+    };
+    let is_same =
+        |life: &&Life| std::ptr::eq(*life, meant) || (!life.stands() && !life.places().is_disjoint(&meant.places()));
+    let (same, others): (Vec<&Life>, Vec<&Life>) = lives.iter().partition(is_same);
+    let mut plan = Plan { name: meant.last().name.clone(), ..Plan::default() };
+    for life in &same {
+        let names = Vec::from_iter(life.versions.iter().map(|version| version.name.as_str()).collect::<BTreeSet<_>>());
+        // A source that stands at one of its places is another, and goes on being read there.
+        let is_free = |place: &&str| !others.iter().any(|other| other.stands() && other.last().location == *place);
+        let places = Vec::from_iter(life.places().into_iter().filter(is_free));
+        let mut tombstone = Tombstone::of_source(life.last(), &names, &places);
+        let namesakes = others.iter().filter(|other| other.last().key == life.last().key);
+        tombstone.spared = namesakes.map(|other| other.span.clone()).collect();
+        plan.tombstones.push(tombstone);
+    }
+    if meant.last().kind != SourceKind::Uploads {
+        plan.caveats.push(format!("The files at {} are not touched.", meant.last().location));
+    }
+    for other in others.iter().map(|life| life.last()).filter(|other| other.name == plan.name) {
+        plan.caveats.push(format!("The other source called {}, at {}, is kept.", other.name, other.location));
+    }
+    Ok(plan)
+}

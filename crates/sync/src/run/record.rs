@@ -1,0 +1,138 @@
+//! Writing down how each source fared. Only what differs from the last sync is written.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use wherefore_schema::{Problem, Time};
+use wherefore_store::{SOURCES, SourceInfo, SourceKind, Writer};
+
+use super::{json, older, plan::Target};
+use crate::{
+    Result, SourceReport,
+    discover::Content,
+    erasure::Erasures,
+    ledger::Ledger,
+    read::{self, Outcome, Summary},
+    registry,
+};
+
+/// How reading a source went, or why it could not be.
+pub type Read = (Target, Result<Outcome, String>);
+
+pub fn all(ledger: &mut Ledger, now: Time, erasures: &Erasures, read: Vec<Read>) -> Result<Vec<SourceReport>> {
+    let is_fresh = |(target, outcome): &Read| outcome.is_ok() && !target.fetch.is_behind;
+    let members: Vec<&String> =
+        read.iter().filter(|read| is_fresh(read)).map(|(target, _)| &target.source.key).collect();
+    let round = format!("{:016x}", crate::stamp(&members));
+    if !members.is_empty() {
+        put_if_changed(ledger.notes(), SourceInfo::ROUNDS, &round, Some(json(&now)))?;
+    }
+    let mut reports = Vec::new();
+    for mut read in read {
+        let is_fresh = is_fresh(&read);
+        read.0.source.round = is_fresh.then(|| round.clone());
+        if is_fresh {
+            read.0.source.synced_at = now;
+        }
+        reports.push(one(ledger, erasures, read)?);
+    }
+    let writer = ledger.notes();
+    let in_use: BTreeSet<_> =
+        SourceInfo::all(writer, writer.revision())?.into_iter().filter_map(|source| source.round).collect();
+    for round in writer.records(writer.revision(), SourceInfo::ROUNDS, None)? {
+        if !in_use.contains(&round.key) {
+            writer.put_record(SourceInfo::ROUNDS, &round.key, None)?;
+        }
+    }
+    Ok(reports)
+}
+
+fn one(ledger: &mut Ledger, erasures: &Erasures, (target, outcome): Read) -> Result<SourceReport> {
+    let Target { mut source, is_new, content, fetch } = target;
+    let mut report = SourceReport { is_new, remarks: fetch.remarks, ..SourceReport::default() };
+    let mut of_files = source.problems.saturating_sub(source.fetch_problems.len());
+    source.fetch_problems = fetch.problems.iter().map(|cause| erasures.text(cause).into()).collect();
+    source.error = outcome.as_ref().err().map(|cause| erasures.text(cause).into());
+    match outcome {
+        Ok(Outcome { read, remarks }) => {
+            report.remarks.extend(remarks);
+            source.fetched_as = fetch.account.filter(|_| !fetch.is_behind).or(source.fetched_as);
+            if let Some(mut read) = read {
+                match (&content, &source.remote) {
+                    // These are our own copies, which are whole, with our own notes beside them.
+                    (Content::Files(..), Some(_)) => read.skipped.clear(),
+                    (Content::Files(..), None) => source.keeps_older = keep_older(ledger, &source, &content, &read)?,
+                    _ => {}
+                }
+                put_list(ledger.notes(), erasures, SourceInfo::PROBLEMS, &source.key, &read.problems)?;
+                put_list(ledger.notes(), erasures, registry::SKIPPED, &source.key, &read.skipped)?;
+                (source.counts, source.commits, of_files) = (read.counts, read.commits, read.problems.len());
+                (source.newest, source.root_commit, source.web) = (read.newest, read.root_commit, read.web);
+                report.files_read = read.files_read;
+            }
+            if let Content::Git(repository, head) = content {
+                (source.kind, source.prefix, source.commit) = (SourceKind::Git, repository.prefix, Some(head.commit));
+            }
+        }
+        // It may have failed halfway, and then its notes no longer tell what the store holds.
+        Err(_) if !matches!(content, Content::Failed(_)) => {
+            read::NOTES
+                .iter()
+                .try_for_each(|name| ledger.notes().put_note(&read::note_key(&source.key, name), None))?;
+        }
+        Err(_) => {}
+    }
+    let writer = ledger.notes();
+    source.problems = of_files + source.fetch_problems.len();
+    report
+        .problems
+        .extend(source.fetch_problems.iter().map(|cause| Problem { cause: cause.clone(), ..Problem::default() }));
+    if of_files > 0 {
+        let problems = stored(writer, SourceInfo::PROBLEMS, &source.key)?.unwrap_or_default();
+        report.problems.extend(serde_json::from_str::<Vec<Problem>>(&problems).unwrap_or_default());
+    }
+    let earlier: Option<SourceInfo> =
+        stored(writer, SOURCES, &source.key)?.and_then(|value| serde_json::from_str(&value).ok());
+    let dated_by_round =
+        |earlier| if source.round.is_some() { SourceInfo { synced_at: source.synced_at, ..earlier } } else { earlier };
+    if earlier.map(dated_by_round).as_ref() != Some(&source) {
+        registry::put(writer, &source)?;
+    }
+    let SourceInfo { name, location, remote, commits, counts, error, .. } = source;
+    Ok(SourceReport { name, location: remote.unwrap_or(location), commits, counts, error, ..report })
+}
+
+fn keep_older(ledger: &mut Ledger, source: &SourceInfo, content: &Content, read: &Summary) -> Result<bool> {
+    let may_differ = ledger.has_lost_events(&source.key)? || (source.keeps_older && read.has_changed);
+    if !may_differ {
+        return Ok(source.keeps_older);
+    }
+    let is_empty = |path: &str| {
+        let is_there = matches!(content, Content::Files(tree, _) if tree.files.contains_key(path));
+        is_there && read.skipped.iter().any(|(own, why)| own == path && why == read::files::why_not_read(path))
+    };
+    Ok(older::keep(ledger, &source.key, is_empty)?)
+}
+
+fn stored(writer: &dyn Writer, table: &str, key: &str) -> Result<Option<String>> {
+    Ok(writer.records(writer.revision(), table, Some(&[key.into()]))?.pop().map(|record| record.value))
+}
+
+fn put_if_changed(writer: &mut dyn Writer, table: &str, key: &str, value: Option<String>) -> Result<()> {
+    if stored(writer, table, key)? != value {
+        writer.put_record(table, key, value.as_deref())?;
+    }
+    Ok(())
+}
+
+fn put_list(
+    writer: &mut dyn Writer,
+    erasures: &Erasures,
+    table: &str,
+    key: &str,
+    list: &[impl Serialize],
+) -> Result<()> {
+    let mut redacted = serde_json::json!(list);
+    let value = (!list.is_empty()).then(|| if erasures.json(&mut redacted) { json(&redacted) } else { json(&list) });
+    put_if_changed(writer, table, key, value)
+}
