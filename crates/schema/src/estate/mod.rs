@@ -110,6 +110,20 @@ impl Ecosystem {
     }
 }
 
+/// Whether a word after a service's name says only which of its processes is meant: `ledger-worker`.
+#[rustfmt::skip]
+pub fn is_process(word: &str) -> bool {
+    matches!(word, "app" | "lite" | "worker" | "workers" | "sidekiq" | "celery" | "beat" | "cron" | "migrate" | "migrations")
+        || environment(word).is_some()
+}
+
+/// The files that make a folder a program of its own.
+#[rustfmt::skip]
+pub const MANIFESTS: &[&str] = &[
+    "package.json", "composer.json", "go.mod", "Cargo.toml", "pyproject.toml", "setup.py", "requirements.txt", "Pipfile",
+    "Gemfile", "pom.xml", "build.gradle", "build.gradle.kts", "build.sbt", "mix.exs", "global.json", "Directory.Build.props",
+];
+
 /// A package's name, without its ecosystem.
 pub fn name_of(package: &Id) -> &str {
     package.slug().split_once('/').map_or(package.slug(), |(_, name)| name)
@@ -137,10 +151,20 @@ pub(crate) fn keys_of(package: &Id) -> Vec<String> {
     let holder = match Ecosystem::of(package) {
         Some(Ecosystem::Action) => name.split('/').nth(1),
         Some(Ecosystem::Stack) => None,
+        // Its name is set on the server, so nobody knows it by that.
+        Some(Ecosystem::Jenkins) => Some(Ecosystem::Jenkins.as_str()),
         _ => name.split_once("//").and_then(|(repository, _)| repository.rsplit('/').next()),
     };
     [name, short_name(package)].into_iter().chain(holder).map(key).collect()
 }
+
+/// Stands for whichever service a folder turns out to be. Linking hands its attributes to that service.
+pub fn folder(source: &str, folder: &str) -> Id {
+    Id::new(Kind::Area, &format!("{source}#folder:{folder}"))
+}
+
+/// The attribute of a [`folder`] whose value is the id of a team or person that looks after it.
+pub const OWNER: &str = "owner";
 
 /// The environment that a word of a path or a host stands for.
 pub fn environment(word: &str) -> Option<&'static str> {

@@ -1,10 +1,80 @@
 //! What manifests, deployment files and settings say of packages, dependencies and owners.
+//!
+//! Nothing is run or evaluated. A reader can't know which service a folder is, so most claims start at the
+//! repository or the folder, and linking hands them to the service whose code holds the file.
 
-use crate::{File, Reading};
+mod deploy;
+mod git_address;
+mod manifest;
+mod owners;
+mod packages;
+pub(crate) mod settings;
+mod traces;
+mod tree;
 
-pub fn wants(_path: &str) -> bool {
-    false
+pub(crate) use self::{
+    deploy::{Image, environment_of},
+    manifest::{join, uses_technology},
+    packages::has_manifest,
+};
+use crate::{
+    File, Reading,
+    structured::{TextFile, text_file},
+};
+
+type Reader = fn(&TextFile<'_>, &mut Reading<'_>);
+
+/// A path in lower case, in the parts by which a file is known.
+struct Place<'a> {
+    path: &'a str,
+    folder: &'a str,
+    name: &'a str,
+    /// The name up to its last dot.
+    stem: &'a str,
+    ending: &'a str,
+}
+
+impl<'a> Place<'a> {
+    fn of(path: &'a str) -> Place<'a> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+        Place { path, folder, name, stem, ending }
+    }
+
+    /// The name of the folder that it is directly in.
+    fn parent(&self) -> &'a str {
+        self.folder.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn is_yaml(&self) -> bool {
+        matches!(self.ending, "yaml" | "yml")
+    }
+}
+
+fn readers(path: &str) -> impl Iterator<Item = Reader> + use<> {
+    let path = path.to_ascii_lowercase();
+    let place = Place::of(&path);
+    [packages::reader, deploy::reader, settings::reader, owners::reader, traces::reader]
+        .map(|reader| reader(&place))
+        .into_iter()
+        .flatten()
+}
+
+pub fn wants(path: &str) -> bool {
+    readers(path).next().is_some()
 }
 
 /// Adds to what another reader made of the file, since a manifest or a README has several things to say.
-pub fn read(_file: &File<'_>, _out: &mut Reading<'_>) {}
+pub fn read(file: &File<'_>, out: &mut Reading<'_>) {
+    let is_mapped = file.settings.mappings.iter().any(|mapping| mapping.covers(file.path));
+    let is_too_large = file.size() > file.settings.limits.document_bytes;
+    if !wants(file.path) || is_mapped || out.skipped.is_some() || (is_too_large && !out.claims.is_empty()) {
+        return;
+    }
+    if out.problems.is_empty() || !out.unreadable {
+        text_file::open(file, out, |source, out| {
+            readers(file.path).for_each(|read| read(source, out));
+            true
+        });
+    }
+}

@@ -2,7 +2,7 @@
 
 pub(crate) mod backstage;
 mod codeowners;
-mod deployment;
+pub(crate) mod deployment;
 pub(crate) mod hosted;
 mod owners;
 mod tables;
@@ -33,10 +33,7 @@ fn is_unfilled(value: &str) -> bool {
 
 pub fn wants(path: &str, settings: &Settings) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    matches!(name, "CODEOWNERS" | "OWNERS" | "OWNERS_ALIASES")
-        || is_yaml(path)
-        || deployment::is_configuration(path)
-        || tables::wants(path, settings)
+    matches!(name, "CODEOWNERS" | "OWNERS" | "OWNERS_ALIASES") || is_yaml(path) || tables::wants(path, settings)
 }
 
 /// Returns whether the file was one of these.
@@ -48,9 +45,7 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
         "CODEOWNERS" => codeowners::read,
         "OWNERS" => owners::read,
         "OWNERS_ALIASES" => owners::read_aliases,
-        _ if is_yaml(file.path) || deployment::is_configuration(file.path) => {
-            |text, out| backstage::read(text, out) || deployment::read(text, out)
-        }
+        _ if is_yaml(file.path) => |text, out| backstage::read(text, out) || deployment::read(text, out),
         _ => return false,
     };
     text_file::open(file, out, read)

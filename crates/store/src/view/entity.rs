@@ -2,7 +2,12 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use wherefore_schema::{Fact, Id, Kind, Relation, Time, When, detail, reference::Reference, text};
+use wherefore_schema::{
+    Fact, Id, Kind, Relation, Time, When, detail,
+    estate::{self, technology::Technology},
+    reference::Reference,
+    text,
+};
 
 use super::{Edge, edge, identity::Cluster};
 
@@ -12,7 +17,7 @@ pub enum Presence {
     Defined,
     /// A source defines it from this later time.
     NotYet(Time),
-    /// Its definition was removed at this time.
+    /// Its definition was removed at this time, and nothing names it any more.
     Gone(Time),
     /// Sources name it and none defines it. People known only from their commits are like this.
     Referred,
@@ -37,7 +42,9 @@ impl Entity {
         entity.presence = match entity.nearest_definition().map(|fact| fact.valid) {
             Some(valid) if when.admits(valid) => Presence::Defined,
             Some(valid) if valid.from > when.moment() => Presence::NotYet(valid.from),
+            Some(_) if entity.is_still_named() => Presence::Referred,
             Some(valid) => Presence::Gone(valid.to),
+            None if entity.kind() == Kind::Package => Presence::Referred,
             None if entity.cluster.facts.is_empty() => Presence::Unknown,
             None => Presence::Referred,
         };
@@ -121,6 +128,12 @@ impl Entity {
         self.cluster.of_relation(Relation::SameAs).map(|fact| Edge::of(&fact.from, fact)).collect()
     }
 
+    /// A service that a catalogue, a list or production's settings still name has lost its entry and no more.
+    fn is_still_named(&self) -> bool {
+        let is_reference = |fact: &&Rc<Fact>| fact.detail(detail::AS).is_none() && self.when.admits(fact.valid);
+        self.kind() == Kind::Service && self.cluster.of_relation(Relation::Named).any(|fact| is_reference(&fact))
+    }
+
     fn nearest_definition(&self) -> Option<&Rc<Fact>> {
         let moment = self.when.moment();
         self.cluster.of_relation(Relation::Defined).max_by_key(|fact| {
@@ -147,6 +160,9 @@ impl Entity {
         match chosen {
             Some(fact) if self.kind() == Kind::Message => text::excerpt(fact.text(), 80),
             Some(fact) => fact.text().into(),
+            None if self.kind() == Kind::Package => Technology::of(&self.id)
+                .map_or(estate::name_of(&self.id).trim_start_matches("./"), |one| one.name)
+                .into(),
             None => link().map(|link| link.label()).or_else(|| self.label()).unwrap_or_else(|| self.id.slug().into()),
         }
     }

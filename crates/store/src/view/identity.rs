@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     rc::Rc,
 };
 
@@ -72,11 +72,20 @@ fn rank<'a>(id: &'a Id, facts: &[Rc<Fact>]) -> impl Ord + 'a {
         (Kind::Repository, slug) if slug.contains('/') => 1,
         _ => 0,
     };
+    // A service goes by its repository's name rather than by that of a chart or a container.
+    let is_own_code = own().any(|fact| fact.relation == Relation::Defined && fact.evidence[0].rule.starts_with("git."));
     let first_named = own().map(|fact| fact.valid.from).min().unwrap_or(Time::NEVER);
-    (id.is_reference(), form, Reverse(defined), id.kind(), first_named, id)
+    (id.is_reference(), form, Reverse(defined), !is_own_code, id.kind(), first_named, id)
 }
 
 impl View<'_> {
+    /// The packages that anything ever required or published under these keys; see `estate::key`.
+    pub fn packages(&self, keys: &[String]) -> Result<Vec<Id>> {
+        let facts = self.select(Select::Keys(keys))?;
+        let ids = facts.iter().filter_map(|fact| fact.to()).filter(|id| id.kind() == Kind::Package);
+        Ok(ids.cloned().collect::<BTreeSet<Id>>().into_iter().collect())
+    }
+
     /// Fetches what is needed to know the cluster of each id: one call for each link in the longest chain of joins.
     pub(super) fn resolve<'i>(&self, ids: impl IntoIterator<Item = &'i Id>) -> Result<()> {
         let mut seen: HashSet<Id> = HashSet::new();

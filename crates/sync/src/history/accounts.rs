@@ -99,19 +99,46 @@ impl Accounts {
 
 fn id_of(account: &Account) -> Option<Id> {
     let is_personal = is_personal(&account.address);
-    let is_tool = matches!(
-        text::key(&account.name).as_str(),
-        "githubaction" | "githubactions" | "github" | "jenkins" | "copilot" | "gitlabci"
-    );
     // A vendor's no-reply address is how assistants sign as co-authors; a forge's is how people hide their own.
     let hides_a_person = account.address.to_lowercase().starts_with("noreply@git");
-    if is_tool || is_bot(&account.name) || (is_bot(&account.address) && !hides_a_person) {
+    if is_program(account) || is_bot(&account.name) || (is_bot(&account.address) && !hides_a_person) {
         return None;
     }
     match is_personal {
         true => Some(Id::person_by_address(&account.address)),
         false => (!text::is_placeholder(&account.name)).then(|| Id::person_by_name(&account.name)),
     }
+}
+
+/// Coding agents and pipelines, which sign with ordinary-looking names. Some are named like people, so a name alone
+/// counts only if it is nobody's.
+#[rustfmt::skip]
+fn is_program(account: &Account) -> bool {
+    let (words, address) = (text::words(&account.name), account.address.to_lowercase());
+    let (local, domain) = address.split_once('@').unwrap_or((&address, ""));
+    let local = text::key(local.rsplit('+').next().unwrap_or(local));
+    let is_product = |word: &str| matches!(word,
+        "github" | "gitlab" | "bitbucket" | "jenkins" | "circleci" | "teamcity" | "buildkite" | "concourse" | "argocd"
+        | "fluxcd" | "fluxcdbot" | "copilot" | "cursoragent" | "codex" | "chatgpt" | "aider" | "openhands" | "windsurf"
+        | "codebuild" | "goreleaser" | "imgbot" | "weblate" | "crowdin" | "transifex" | "bors" | "ci" | "automation"
+        | "githubaction" | "githubactions" | "gitlabci" | "semanticrelease" | "scalasteward");
+    let is_job = |word: &str| matches!(word,
+        "action" | "actions" | "agent" | "ai" | "assistant" | "automated" | "build" | "cd" | "cli" | "code" | "coding"
+        | "deploy" | "deployer" | "deployment" | "pipeline" | "pipelines" | "release" | "runner" | "service" | "account"
+        | "user" | "server" | "devops" | "swe" | "updater" | "image");
+    let is_maker = |word: &str| matches!(word,
+        "claude" | "cursor" | "devin" | "gemini" | "jules" | "cline" | "roo" | "amp" | "junie" | "kiro" | "replit" | "openai"
+        | "travis" | "azure" | "argo" | "flux" | "drone" | "bamboo" | "semantic" | "hosted");
+    let is_all_machinery = words.iter().all(|word| is_product(word) || is_job(word) || is_maker(word))
+        && words.iter().any(|word| is_product(word) || is_job(word))
+        // Ai and Ci are people's names.
+        && !matches!(&words[..], [first, _] if first == "ai");
+    // A person at the company has an address of their own.
+    let is_shared = is_product(&local) || is_job(&local) || is_maker(&local) && words.len() == 1 || matches!(&*local, "hi" | "hello");
+    let is_vendor = matches!(domain,
+        "cursor.com" | "cursor.sh" | "anthropic.com" | "openai.com" | "aider.chat" | "all-hands.dev" | "ampcode.com"
+        | "devin.ai" | "cognition.ai" | "roocode.com" | "cline.bot" | "warp.dev" | "replit.com" | "factory.ai");
+    is_all_machinery || account.name.starts_with("aider (") || is_product(&words.concat()) || (is_vendor && is_shared)
 }
 
 /// Whether an address stands for one person, and is no default that many machines share.

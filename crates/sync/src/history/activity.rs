@@ -7,6 +7,7 @@ use wherefore_schema::{
     Claim, Evidence, Grade, Id, Kind, Relation,
     activity::{COMMIT_DIGITS, Change, Edit, Touch, is_code},
     detail,
+    estate::{Ecosystem, MANIFESTS},
 };
 
 use super::{Accounts, Lineage, listing};
@@ -24,6 +25,8 @@ pub struct Code {
     /// Each service with a folder that is or was its own. The whole repository is the empty folder.
     pub folders: Vec<(Id, String)>,
     pub defines_services: bool,
+    /// Whether a deployment file builds services from its folders.
+    pub has_parts: bool,
 }
 
 /// The claims of each unit, by its name. No path starts with a slash, so no file's unit has one of these names.
@@ -101,8 +104,14 @@ fn definitions(
             .push_mut(Claim::link(&hosted, Relation::SameAs, repository, evidence))
             .with(detail::REASON, "the checkout's origin");
     }
-    let holds_code = || lineages.iter().map(Lineage::last).any(|file| file.blob.is_some() && is_code(file.path));
-    if !code.defines_services && holds_code() {
+    let files = || lineages.iter().map(Lineage::last).filter(|file| file.blob.is_some());
+    if let Some(step) = files().find(|file| file.path.starts_with("vars/") && file.path.ends_with(".groovy")) {
+        let evidence = Evidence::at_commit(&step.commit.to_string(), step.path, "git.folder");
+        let library = Ecosystem::Jenkins.package(name);
+        claims.push_mut(Claim::link(repository, Relation::Publishes, &library, evidence)).graded(Grade::Observed);
+    }
+    let is_program = !code.has_parts || files().any(|file| MANIFESTS.contains(&file.path));
+    if !code.defines_services && is_program && files().any(|file| is_code(file.path)) {
         let service = Id::named(Kind::Service, name);
         claims.push_mut(Claim::value(&service, Relation::Defined, name, cite(first))).graded(Grade::Observed);
         claims.push_mut(Claim::link(&service, Relation::CodeIn, repository, cite(first))).graded(Grade::Observed);

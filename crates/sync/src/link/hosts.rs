@@ -1,11 +1,16 @@
-//! A known service's host name in another's configuration is a dependency.
+//! What a service's settings name is a dependency: a known service, or a host, database or queue that nothing defines.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Relation, detail};
+use wherefore_schema::{Claim, Evidence, Fact, Grade, Id, Interval, Kind, Relation, detail, estate::named, text};
 use wherefore_store::Result;
 
-use super::{coalesced, derived, said, vocabulary::Vocabulary};
+use super::{
+    coalesced, derived,
+    homes::{Homes, folder_of},
+    resting_on, said,
+    vocabulary::Vocabulary,
+};
 use crate::ledger::Ledger;
 
 pub fn dependencies(ledger: &mut Ledger) -> Result<Vec<Claim>> {
@@ -17,41 +22,148 @@ pub fn dependencies(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         said(ledger, &[Relation::Defined, Relation::Named], &[Kind::Service])?,
         said(ledger, &[Relation::CodeIn], &[])?,
     );
-    let (vocabulary, homes) = (Vocabulary::of(&names), Homes::of(&code));
+    let (homes, known) = (Homes::of(&code), Known::of(&names, &code));
     let mut claims = Vec::new();
-    for host in &hosts {
-        let Some(needed) = vocabulary.at_host(host.text()) else { continue };
-        let needers = match host.from.kind() {
-            Kind::Repository => homes.holding(host).iter().map(|place| &place.from).collect(),
-            _ => vec![&host.from],
+    for (needer, host, valid) in uses(&hosts, &homes) {
+        let mut claim = match (known.find(host, needer), undefined(host)) {
+            (Some(needed), _) => derived(needer, Relation::DependsOn, &needed.from, host, needed),
+            (None, Some(id)) => {
+                let evidence = resting_on([host]);
+                let name = Claim::value(&id, Relation::Named, host.text(), Evidence::default());
+                claims.push(Claim { valid, grade: Grade::Observed, evidence: evidence.clone(), ..name });
+                Claim { evidence, ..Claim::link(needer, Relation::DependsOn, &id, Evidence::default()) }
+            }
+            (None, None) => continue,
         };
-        for needer in needers.into_iter().filter(|needer| **needer != needed.from) {
-            let claim = derived(needer, Relation::DependsOn, &needed.from, host, needed);
-            claims.push(Claim { valid: host.valid, grade: Grade::Observed, ..claim });
+        let details = [(detail::THROUGH, detail::THROUGH), (detail::TYPE, detail::ROLE)];
+        claim
+            .details
+            .extend(details.into_iter().filter_map(|(name, said)| Some((name.into(), host.detail(said)?.into()))));
+        if claim.to() != Some(needer) {
+            claims.push(Claim { valid, grade: Grade::Observed, ..claim });
         }
     }
     Ok(coalesced(claims))
 }
 
-/// The services whose code each folder of each source is.
-pub struct Homes<'a>(HashMap<(Id, &'a str), Vec<&'a Fact>>);
-
-impl<'a> Homes<'a> {
-    pub fn of(code: &'a [Fact]) -> Homes<'a> {
-        let mut homes: HashMap<_, Vec<&Fact>> = HashMap::new();
-        // A system or an API that is described beside a component has no files of its own.
-        for fact in code.iter().filter(|fact| !fact.from.slug().contains('/')) {
-            let folder = fact.detail(detail::FOLDER).unwrap_or_default();
-            homes.entry((fact.to().unwrap_or(&fact.from).clone(), folder)).or_default().push(fact);
+/// Who needs each host, and when. Those in a ConfigMap are needed by the workloads that take settings from it.
+fn uses<'a>(hosts: &'a [Fact], homes: &Homes<'a>) -> Vec<(&'a Id, &'a Fact, Interval)> {
+    let mut maps: HashMap<(&str, &str), Vec<&Fact>> = HashMap::new();
+    for (host, name) in hosts.iter().filter_map(|host| Some((host, host.detail(detail::NAME)?))) {
+        let whole = name.split('#').next().unwrap_or(name);
+        [name, whole].into_iter().for_each(|name| maps.entry((&host.source, name)).or_default().push(host));
+    }
+    let mut found = Vec::new();
+    for host in hosts.iter().filter(|host| host.detail(detail::NAME).is_none()) {
+        if host.detail(detail::TYPE) != Some(named::CONFIG_MAP) {
+            found.push((homes.subject(host), host, host.valid));
+            continue;
         }
-        Homes(homes)
+        // Where several have the name, the nearest is meant.
+        let nearness = |other: &Fact| {
+            folder_of(host).split('/').zip(folder_of(other).split('/')).take_while(|(a, b)| a == b).count()
+        };
+        let held = maps.get(&(&*host.source, host.text())).map_or(&[][..], Vec::as_slice);
+        let nearest = held.iter().map(|other| nearness(other)).max();
+        let held = held.iter().filter(|other| Some(nearness(other)) == nearest);
+        found.extend(held.filter_map(|other| Some((&host.from, *other, host.valid.intersect(other.valid)?))));
+    }
+    found
+}
+
+/// The id of what production settings name for sure, though nothing defines it.
+fn undefined(host: &Fact) -> Option<Id> {
+    let is_store = matches!(host.detail(detail::ROLE), Some(named::DATABASE | named::QUEUE));
+    match host.detail(detail::TYPE).filter(|_| host.detail(detail::THROUGH).is_none())? {
+        named::INTERNAL if is_store && host.text().contains('-') => {
+            Some(Id::service_of_type(host.detail(detail::ROLE)?, host.text()))
+        }
+        named::INTERNAL if host.text().contains('-') => Some(Id::named(Kind::Service, host.text())),
+        sort @ (named::HOST | named::DATABASE | named::QUEUE) => Some(Id::service_of_type(sort, host.text())),
+        _ => None,
+    }
+}
+
+/// The services that a setting may mean.
+struct Known<'a> {
+    vocabulary: Vocabulary<'a>,
+    /// By a name or a repository's name, and by what is left of it when people shorten it.
+    whole: HashMap<String, BTreeMap<&'a Id, &'a Fact>>,
+    short: HashMap<String, BTreeMap<&'a Id, &'a Fact>>,
+}
+
+/// A name's words without those at its end that any service may have.
+fn core(name: &str) -> Vec<String> {
+    let mut words = text::words(name);
+    while words.len() > 1
+        && words.last().is_some_and(|last| matches!(&**last, "api" | "service" | "svc" | "server" | "app"))
+    {
+        words.pop();
+    }
+    words
+}
+
+impl<'a> Known<'a> {
+    fn of(names: &'a [Fact], code: &'a [Fact]) -> Known<'a> {
+        let is_live = |fact: &&Fact| fact.valid.end().is_none() && !fact.from.slug().contains('/');
+        let is_own = |fact: &&Fact| fact.relation == Relation::Defined || fact.detail(detail::AS) == Some("alias");
+        let own = names.iter().filter(is_live).filter(is_own).map(|fact| (fact.text(), fact));
+        let roots = code.iter().filter(is_live).filter(|fact| fact.detail(detail::FOLDER).is_none());
+        let repositories = roots.filter_map(|fact| Some((fact.to()?.slug().rsplit('/').next()?, fact)));
+        let mut all: Vec<(&str, &Fact)> = own.chain(repositories).collect();
+        all.sort_by_key(|(_, fact)| (fact.relation == Relation::CodeIn, fact.grade, fact.id));
+        let mut families: HashMap<String, HashSet<&Id>> = HashMap::new();
+        for (name, fact) in &all {
+            families.entry(text::words(name).into_iter().next().unwrap_or_default()).or_default().insert(&fact.from);
+        }
+        let mut known = Known { vocabulary: Vocabulary::of(names), whole: HashMap::new(), short: HashMap::new() };
+        for (name, fact) in all {
+            let bearers = known.whole.entry(text::key(name)).or_default();
+            // A list's name for a repository gives way to the service whose code that is.
+            if fact.relation == Relation::CodeIn {
+                bearers.retain(|_, other| other.grade > Grade::Observed);
+            }
+            bearers.insert(&fact.from, fact);
+            let words = core(name);
+            let in_family = words.len() > 1 && families[&words[0]].len() > 1;
+            for words in [&words[..]].into_iter().chain(in_family.then(|| &words[1..])) {
+                known.short.entry(words.concat()).or_default().insert(&fact.from, fact);
+            }
+        }
+        known
     }
 
-    /// The `CODE_IN` facts of the one service whose folder is the deepest to hold the file that says `fact`.
-    pub fn holding(&self, fact: &'a Fact) -> &[&'a Fact] {
-        let (repository, path) = (Id::repository(&fact.source), fact.evidence[0].path.as_deref().unwrap_or_default());
-        let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]).chain([""]);
-        let found = folders.find_map(|folder| self.0.get(&(repository.clone(), folder)));
-        found.filter(|places| places.iter().all(|place| place.from == places[0].from)).map_or(&[], Vec::as_slice)
+    fn find(&self, host: &Fact, needer: &Id) -> Option<&'a Fact> {
+        let only =
+            |found: Option<&BTreeMap<&Id, &'a Fact>>| found.filter(|all| all.len() == 1)?.values().next().copied();
+        let (name, label) = (host.text(), host.text().split('.').next().unwrap_or_default());
+        let at_host = |label: &str| {
+            // One repository's `api` is not another's.
+            let is_in_reach = |fact: &&Fact| {
+                !fact.from.slug().starts_with(&format!("{}/", fact.source)) || fact.source == host.source
+            };
+            self.vocabulary.at_host(label).filter(is_in_reach).or_else(|| only(self.whole.get(&text::key(label))))
+        };
+        match host.detail(detail::TYPE) {
+            Some(named::DATABASE | named::QUEUE) => None,
+            Some(named::HOST) => {
+                only(self.whole.get(&text::key(name))).or_else(|| label.contains('-').then(|| at_host(label))?)
+            }
+            Some(named::KEY) => match name {
+                "api" | "backend" => {
+                    let family = needer.slug().split('-').next()?;
+                    only(self.whole.get(&text::key(&format!("{family}-{name}"))))
+                }
+                // Their addresses are for links.
+                "admin" | "frontend" | "web" | "website" | "site" | "docs" | "public" | "github" => None,
+                _ if name.contains('-') => {
+                    only(self.whole.get(&text::key(name))).or(only(self.short.get(&core(name).concat())))
+                }
+                _ => ["", "api", "service"]
+                    .iter()
+                    .find_map(|end| only(self.whole.get(&text::key(&format!("{name}{end}"))))),
+            },
+            _ => at_host(name),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use wherefore_schema::{Claim, Fact, Grade, Kind, Relation, text};
 use wherefore_store::{Result, Select};
 
-use super::{coalesced, derived, hosts::Homes, said, vocabulary::Vocabulary};
+use super::{coalesced, derived, homes::Homes, said, vocabulary::Vocabulary};
 use crate::ledger::Ledger;
 
 fn names(ledger: &mut Ledger) -> Result<Vec<Fact>> {

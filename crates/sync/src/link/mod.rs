@@ -3,10 +3,14 @@
 //! when facts that it reads have changed.
 
 mod candidates;
+mod folders;
+mod folding;
+mod homes;
 mod hosts;
 mod mentions;
 mod names;
 mod ownership;
+mod packages;
 mod people;
 pub mod references;
 mod sets;
@@ -35,6 +39,8 @@ struct Step {
 
 const SERVICE_NAMES: (&[Relation], &[Kind]) = (&[Defined, Named, SameAs], &[Service, Project]);
 const CODE_PLACES: (&[Relation], &[Kind]) = (&[CodeIn, SameAs], &[Service, Repository]);
+const CHECKOUTS: (&[Relation], &[Kind]) = (&[Defined, SameAs], &[Repository]);
+const PACKAGES: (&[Relation], &[Kind]) = (&[Requires, Publishes], &[Service, Repository]);
 const WRITTEN: &[Kind] = &[Decision, Document, Incident];
 const STANDING: (&[Relation], &[Kind]) = (&[Defined, Numbered, Status, Dated, Supersedes, Amends, SameAs], WRITTEN);
 const CONTENT: (&[Relation], &[Kind]) = (&[Says, Affects, Documents, BasedOn], &[Decision, Document]);
@@ -49,6 +55,7 @@ const STEPS: &[Step] = &[
         run: names::repositories,
     },
     Step { name: "services", reads: &[SERVICE_NAMES, CODE_PLACES], run: names::services },
+    Step { name: "folding", reads: &[SERVICE_NAMES, CODE_PLACES, CHECKOUTS], run: folding::services },
     Step {
         name: "references",
         reads: &[(&[Defined, Named, Numbered, Reference], WRITTEN), (&[SameAs], &[Repository])],
@@ -64,6 +71,13 @@ const STEPS: &[Step] = &[
         name: "hosts",
         reads: &[(&[NamesHost], &[Service, Repository]), SERVICE_NAMES, CODE_PLACES],
         run: hosts::dependencies,
+    },
+    Step { name: "publishers", reads: &[(&[HostedIn], &[Package]), PACKAGES, CHECKOUTS], run: packages::publishers },
+    Step { name: "packages", reads: &[PACKAGES, CODE_PLACES], run: packages::dependencies },
+    Step {
+        name: folders::UNIT,
+        reads: &[(&[Attribute], &[Area, Service, Repository]), (&[Owns], &[Person, Team]), SERVICE_NAMES, CODE_PLACES],
+        run: folders::lifted,
     },
     Step {
         name: "written",
@@ -145,8 +159,8 @@ fn coalesced(mut claims: Vec<Claim>) -> Vec<Claim> {
     let mut links: BTreeMap<_, Vec<Claim>> = BTreeMap::new();
     for claim in claims {
         let sources: Vec<String> = claim.evidence.iter().map(|evidence| evidence.source.clone()).collect();
-        let stretches =
-            links.entry((claim.from.clone(), claim.relation, claim.object.clone(), claim.grade, sources)).or_default();
+        let link = (claim.from.clone(), claim.relation, claim.object.clone(), claim.grade, claim.details.clone());
+        let stretches = links.entry((link, sources)).or_default();
         match stretches.last_mut().and_then(|last| Some((last.valid.join(claim.valid)?, last))) {
             Some((valid, last)) if claim.valid.to > last.valid.to => *last = Claim { valid, ..claim },
             Some(_) => {}

@@ -105,7 +105,8 @@ pub fn services(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     const REASON: &str = "the only service of that name";
     // What a deployment file runs may be in the catalogue as another kind, such as a resource.
     let is_only_run = |fact: &&Fact| {
-        let is_deployment = ["compose.", "kubernetes."].iter().any(|rule| fact.evidence[0].rule.starts_with(rule));
+        let is_deployment =
+            ["compose.", "kubernetes.", "helm."].iter().any(|rule| fact.evidence[0].rule.starts_with(rule));
         is_deployment && !fact.from.slug().contains('/')
     };
     let mut defined = defined(&facts);

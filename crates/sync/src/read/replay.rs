@@ -1,6 +1,6 @@
 //! One file of a repository, read over its past versions.
 
-use wherefore_schema::{Claim, Evidence, Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Claim, Evidence, Grade, Id, Kind, Relation, Time, detail};
 use wherefore_sources::{Content, File, History, Reading, Surroundings, passed_over, wants};
 
 use super::{
@@ -17,6 +17,10 @@ use crate::{
 /// How many bytes of one file's past are read, latest first. What is older has no known start.
 const DOCUMENT_BUDGET: u64 = 8 << 20;
 const OTHER_BUDGET: u64 = 1 << 30;
+/// Manifests, locks and settings change daily, and robots write tags hourly, so their versions are counted too.
+const PACKAGES_BUDGET: (u64, usize) = (24 << 20, 600);
+const SETTINGS_BUDGET: (u64, usize) = (4 << 20, 200);
+const TAGS_BUDGET: (u64, usize) = (1 << 20, 30);
 
 pub struct Replay<'a> {
     pub job: &'a Job<'a>,
@@ -80,8 +84,8 @@ impl Replay<'_> {
             }
         }
         let is_whole_story = latest.history == History::LastVersion && !latest.unreadable;
-        let budget = if is_ordinary_document(&latest) { DOCUMENT_BUDGET } else { OTHER_BUDGET };
-        let earlier = if is_whole_story { 0 } else { (budget / blob.size().max(1)) as usize };
+        let (bytes, most) = budget(&latest);
+        let earlier = if is_whole_story { 0 } else { most.min((bytes / blob.size().max(1)) as usize) };
         let start = readable[(readable.len() - 1).saturating_sub(earlier)];
         let opened = if is_whole_story || start == first { versions[first].at } else { Time::UNKNOWN };
         let is_yaml = [".yaml", ".yml"].iter().any(|ending| versions[last].path.ends_with(ending));
@@ -93,6 +97,14 @@ impl Replay<'_> {
             claims.iter_mut().filter(|claim| claim.relation == Relation::Defined && claim.valid.start().is_none())
         {
             claim.valid.from = versions[first].at.min(Time(claim.valid.to.0 - 1));
+        }
+        // A version that is taken to have held for ever would be a false answer to "were we ever on it?".
+        let is_version = |claim: &&mut Claim| matches!(claim.relation, Relation::Requires | Relation::Deployed);
+        for claim in
+            claims.iter_mut().filter(is_version).filter(|claim| start != first && claim.valid.start().is_none())
+        {
+            claim.valid.from = versions[start].at.min(Time(claim.valid.to.0 - 1));
+            claim.with(detail::EARLIER, "true");
         }
         claims.extend(self.committers(&claims));
         Ok(claims)
@@ -162,14 +174,35 @@ impl Replay<'_> {
         let authored = |author: Id| {
             let evidence = Evidence::at_commit(&commit.id.to_string(), &commit.subject, "git.creation");
             let mut claim = Claim::link(&author, Relation::Authored, &last.from, evidence);
-            claim
-                .graded(wherefore_schema::Grade::Observed)
-                .during(began, last.valid.end())
-                .with(detail::ROLE, "committer");
+            claim.graded(Grade::Observed).during(began, last.valid.end()).with(detail::ROLE, "committer");
             claim
         };
         self.accounts.authors(commit).into_iter().map(authored).collect()
     }
+}
+
+/// How many bytes and versions of its past a file is worth, by what it says now.
+fn budget(reading: &Reading) -> (u64, usize) {
+    let has = |test: &dyn Fn(&Claim) -> bool| reading.claims.iter().any(test);
+    let is_package = |claim: &Claim| claim.relation == Relation::Requires && claim.grade == Grade::Stated;
+    match () {
+        () if is_ordinary_document(reading) => (DOCUMENT_BUDGET, usize::MAX),
+        () if has(&|claim| claim.relation == Relation::Owns || is_entry(claim)) => (OTHER_BUDGET, usize::MAX),
+        () if has(&is_package) => PACKAGES_BUDGET,
+        () if has(&|claim| claim.relation == Relation::Deployed)
+            && !has(&|claim| claim.relation != Relation::Deployed) =>
+        {
+            TAGS_BUDGET
+        }
+        () if has(&|claim| matches!(claim.relation, Relation::NamesHost | Relation::Requires | Relation::Deployed)) => {
+            SETTINGS_BUDGET
+        }
+        () => (OTHER_BUDGET, usize::MAX),
+    }
+}
+
+fn is_entry(claim: &Claim) -> bool {
+    claim.relation == Relation::Defined && claim.grade >= Grade::Stated
 }
 
 fn is_ordinary_document(reading: &Reading) -> bool {

@@ -105,7 +105,8 @@ fn code_of(units: &BTreeMap<String, Unit>) -> Code {
     let mut folders: Vec<_> = units.values().flat_map(|unit| unit.code.folders.iter().cloned()).collect();
     folders.sort();
     folders.dedup();
-    Code { folders, defines_services: units.values().any(|unit| unit.code.defines_services) }
+    let any = |is_so: fn(&Code) -> bool| units.values().any(|unit| is_so(&unit.code));
+    Code { folders, defines_services: any(|code| code.defines_services), has_parts: any(|code| code.has_parts) }
 }
 
 fn trouble(repository: &Repository, log: &Log) -> Option<String> {

@@ -10,7 +10,7 @@ use super::tree::Look;
 use crate::history::Code;
 
 /// Raise it when a reader, or the shape of a note, changes within a version of the program.
-const EDITION: u32 = 4;
+const EDITION: u32 = 5;
 
 /// Parts the name of a file's unit from that of a piece of it.
 pub const PART: &str = "#part=";
@@ -103,7 +103,8 @@ impl Unit {
                     self.code
                         .folders
                         .push((claim.from.clone(), claim.detail(detail::FOLDER).unwrap_or_default().into()));
-                    self.code.defines_services |= stands;
+                    self.code.has_parts |= stands;
+                    self.code.defines_services |= stands && claim.detail(detail::FOLDER).is_none();
                 }
                 _ => {}
             }

@@ -1,23 +1,32 @@
-//! What runs, and what it talks to: Compose files, Kubernetes manifests, Helm values and configuration.
+//! What runs, and what it talks to: Compose files and Kubernetes manifests.
 
 mod compose;
-mod configuration;
-mod hosts;
 mod kubernetes;
 
 use wherefore_schema::{Id, Kind, text};
 
-pub use self::configuration::is_configuration;
+pub use self::kubernetes::config_map;
 use super::{TextFile, backstage};
-use crate::{File, Reading};
+use crate::{File, Reading, yaml::Node};
 
 /// Returns whether the file was one of these.
 pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
-    compose::read(source, out) || kubernetes::read(source, out) || configuration::read(source, out)
+    compose::read(source, out) || kubernetes::read(source, out)
+}
+
+/// The sound documents. A broken one is reported only if the file `is_ours` for sure, and in any case what it said
+/// before still stands.
+pub fn documents<'a>(source: &TextFile<'a>, is_ours: bool, out: &mut Reading<'_>) -> Vec<Node<'a>> {
+    let problems = out.problems.len();
+    let documents = source.documents(out);
+    if !is_ours {
+        out.problems.truncate(problems);
+    }
+    documents
 }
 
 /// The service that a deployment file calls `name`. One repository's `db` is not another's.
-fn service(file: &File<'_>, name: &str) -> Id {
+pub fn service(file: &File<'_>, name: &str) -> Id {
     let is_catalogued = || {
         let folders = ["".into(), name.into(), format!("services/{name}"), format!("apps/{name}")];
         folders.iter().any(|folder: &String| backstage::component_in(file, folder).as_deref() == Some(name))
