@@ -106,6 +106,10 @@ arguments! {
         depth: Option<u32>,
         /// Of several subjects, only what they have in common, as one finding.
         shared: Option<bool>,
+        /// Only what is needed in this way: `runtime` (for an outage), `build`, `deploy`, `development` or `all`.
+        through: Option<String>,
+        /// Of `dependencies`, only this sort: `service`, `database`, `cache`, `queue`, `search`, `storage`, `provider`, `language` or `package`.
+        r#type: Option<String>,
     }
     pub struct Topic {
         /// A name or id, or several.

@@ -1,9 +1,12 @@
 //! From what somebody called a thing to the entity, or to a refusal that says why not.
 
 mod exact;
+mod informal;
 mod near;
+pub mod package;
 mod place;
 
+pub use informal::informal;
 pub use near::{NameIndex, Near, near};
 pub use place::{Place, Target, each_target, places};
 use wherefore_schema::{Id, Kind, text};
@@ -28,7 +31,7 @@ const MOST_SUGGESTIONS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub enum Resolved {
-    /// `corrected` if the name was a small typo for this entity's.
+    /// `corrected` if the name was short for, or a small typo for, this entity's.
     Found { entity: Entity, corrected: bool },
     /// The entities that it fits equally.
     Ambiguous(Vec<Entity>),
@@ -41,7 +44,14 @@ pub enum Resolved {
 pub fn resolve(view: &View, name: &str, kinds: &[Kind]) -> Result<Resolved> {
     let (fitting, others): (Vec<_>, Vec<_>) =
         exact::matches(view, name.trim())?.into_iter().partition(|found| allows(kinds, found.entity.kind()));
-    let (found, corrected) = match exact::best(fitting) {
+    let exactly = exact::best(fitting);
+    // The name of something that is gone may be the short name of something that is there.
+    let is_weak =
+        exactly.iter().all(|entity| entity.kind() == Kind::Service && !entity.is_current()) && !name.contains(':');
+    let mut informally = if is_weak { informal(view, name, kinds)? } else { Vec::new() };
+    informally.retain(|entity| exactly.is_empty() || (entity.is_current() && !view.is_past()));
+    let (found, corrected) = match exactly {
+        _ if !informally.is_empty() => (informally, true),
         found if !found.is_empty() => (found, false),
         _ => {
             let near = near(view, name, kinds)?;
@@ -75,20 +85,32 @@ pub fn preferred(mut entities: Vec<Entity>) -> Vec<Entity> {
             entity.kind(),
             Kind::Person | Kind::Team | Kind::Service | Kind::Repository | Kind::Project | Kind::Incident
         );
-        let absence = match entity.presence {
-            _ if entity.kind() == Kind::Person => 0,
-            Presence::Defined => 0,
-            Presence::Gone(_) | Presence::NotYet(_) => 1,
-            Presence::Referred | Presence::Unknown => 2,
-        };
-        (is_text, absence, is_text && entity.kind() != Kind::Decision)
+        (is_text, absence(entity), is_text && entity.kind() != Kind::Decision)
     };
     let best = entities.iter().map(rank).min();
     entities.retain(|entity| Some(rank(entity)) == best);
+    // A database or a queue is often named after the service that has it.
+    let is_store = |entity: &Entity| {
+        ["service:database/", "service:queue/"].iter().any(|sort| entity.id.as_str().starts_with(sort))
+    };
+    if !entities.iter().all(is_store) {
+        entities.retain(|entity| !is_store(entity));
+    }
     if entities.iter().any(|entity| entity.kind() == Kind::Service) {
         entities.retain(|entity| entity.kind() != Kind::Repository);
     }
     entities
+}
+
+/// What is defined comes first, then what is still named, then what is neither.
+fn absence(entity: &Entity) -> u8 {
+    match entity.presence {
+        _ if entity.kind() == Kind::Person => 0,
+        Presence::Defined => 0,
+        Presence::Referred if entity.is_current() && !entity.id.is_reference() => 1,
+        Presence::Gone(_) | Presence::NotYet(_) => 2,
+        Presence::Referred | Presence::Unknown => 3,
+    }
 }
 
 fn allows(kinds: &[Kind], kind: Kind) -> bool {

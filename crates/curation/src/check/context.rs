@@ -41,6 +41,12 @@ pub(super) fn add(state: &After, report: &mut Report) -> Result<()> {
     gather(&mut report.reviewers, &run("reviewers", &services)?, "reviewer", |subject, item| {
         format!("{subject}: {}", detail(item, "reason"))
     });
+    let mut health = run("health", &services)?;
+    let drifts = ["undeclared_dependency", "unseen_dependency", "library_behind", "owner_dissolved"];
+    health.iter_mut().for_each(|finding| finding.results.retain(|item| drifts.contains(&&*detail(item, "check"))));
+    gather(&mut report.drift, &health, "finding", |_, item| {
+        format!("{}: {}", phrases::spaced(&detail(item, "check")), detail(item, "note"))
+    });
     // A rule may give a file another owner than its service's, and a file may be in no service.
     let mut of_files = Vec::new();
     gather(&mut of_files, &run("owners", &places)?, "owner", |subject, _| subject.into());

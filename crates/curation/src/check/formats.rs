@@ -36,6 +36,7 @@ impl Report {
             ("Decisions in force", self.decisions.iter().map(entry).collect()),
             ("Dependents", self.dependents.iter().map(entry).collect()),
             ("Reviewers", self.reviewers.iter().map(entry).collect()),
+            ("Drift", self.drift.iter().map(entry).collect()),
             ("Notes", self.caveats.clone()),
         ];
         sections.retain(|(_, entries)| !entries.is_empty());

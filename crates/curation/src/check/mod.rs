@@ -81,6 +81,9 @@ pub struct Report {
     pub decisions: Vec<Bearing>,
     pub dependents: Vec<Bearing>,
     pub reviewers: Vec<Bearing>,
+    /// Where those services' entries and their code have come apart, as of the last sync.
+    #[serde(default)]
+    pub drift: Vec<Bearing>,
     pub caveats: Vec<String>,
 }
 

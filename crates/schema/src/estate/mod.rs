@@ -146,7 +146,7 @@ pub fn key(name: &str) -> String {
 }
 
 /// By its whole name, its short name, and the repository that it is a part of.
-pub(crate) fn keys_of(package: &Id) -> Vec<String> {
+pub fn keys_of(package: &Id) -> Vec<String> {
     let name = name_of(package);
     let holder = match Ecosystem::of(package) {
         Some(Ecosystem::Action) => name.split('/').nth(1),

@@ -66,9 +66,8 @@ pub fn wants(path: &str) -> bool {
 
 /// Adds to what another reader made of the file, since a manifest or a README has several things to say.
 pub fn read(file: &File<'_>, out: &mut Reading<'_>) {
-    let is_mapped = file.settings.mappings.iter().any(|mapping| mapping.covers(file.path));
     let is_too_large = file.size() > file.settings.limits.document_bytes;
-    if !wants(file.path) || is_mapped || out.skipped.is_some() || (is_too_large && !out.claims.is_empty()) {
+    if !wants(file.path) || out.skipped.is_some() || (is_too_large && !out.claims.is_empty()) {
         return;
     }
     if out.problems.is_empty() || !out.unreadable {

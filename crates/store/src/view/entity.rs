@@ -128,6 +128,16 @@ impl Entity {
         self.cluster.of_relation(Relation::SameAs).map(|fact| Edge::of(&fact.from, fact)).collect()
     }
 
+    /// Whether a name or number with this key is its own at the time in view, and not only one that it had.
+    pub fn goes_by(&self, key: &str) -> bool {
+        self.cluster.facts.iter().any(|fact| self.when.admits(fact.valid) && fact.keys().iter().any(|own| own == key))
+    }
+
+    /// Whether anything defines or names it at the time in view.
+    pub fn is_current(&self) -> bool {
+        self.naming_facts().any(|fact| self.when.admits(fact.valid))
+    }
+
     /// A service that a catalogue, a list or production's settings still name has lost its entry and no more.
     fn is_still_named(&self) -> bool {
         let is_reference = |fact: &&Rc<Fact>| fact.detail(detail::AS).is_none() && self.when.admits(fact.valid);

@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use wherefore_schema::{Fact, FactId, Id, Kind, Relation, Time, detail};
+use wherefore_schema::{Fact, FactId, Id, Kind, Relation, Time, activity::Listed, detail, text};
 
 use super::View;
 use crate::{Direction, Result, Select};
@@ -79,6 +79,16 @@ fn rank<'a>(id: &'a Id, facts: &[Rc<Fact>]) -> impl Ord + 'a {
 }
 
 impl View<'_> {
+    /// The name of each file at the root of each repository, at the time in view.
+    pub fn root_files(&self) -> Result<Vec<(Id, String)>> {
+        let mut found = Vec::new();
+        for root in self.select(Select::Keys(&[text::folder_key("")]))? {
+            let files = Listed::unpack(root.detail(detail::FILES).unwrap_or_default());
+            found.extend(files.filter(|file| self.when.admits(file.valid)).map(|file| (root.from.clone(), file.name)));
+        }
+        Ok(found)
+    }
+
     /// The packages that anything ever required or published under these keys; see `estate::key`.
     pub fn packages(&self, keys: &[String]) -> Result<Vec<Id>> {
         let facts = self.select(Select::Keys(keys))?;

@@ -12,6 +12,7 @@ mod names;
 mod ownership;
 mod packages;
 mod people;
+mod projects;
 pub mod references;
 mod sets;
 mod vocabulary;
@@ -83,6 +84,11 @@ const STEPS: &[Step] = &[
         name: "written",
         reads: &[(&[Defined, Says], WRITTEN), SERVICE_NAMES, CODE_PLACES],
         run: mentions::in_writing,
+    },
+    Step {
+        name: "projects",
+        reads: &[(&[Uses], &[Project]), (&[WorkedOn], &[Person]), (&[Affects], &[Decision])],
+        run: projects::reaching_services,
     },
     Step { name: "tracked", reads: &[(&[Defined], &[Ticket, PullRequest]), SERVICE_NAMES], run: mentions::in_trackers },
     Step { name: "candidates/replacement", reads: &[STANDING], run: candidates::replacements },

@@ -1,26 +1,15 @@
 //! Who has worked on what, and how lately.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use wherefore_schema::{
-    Fact, Id, Kind, Relation, Time,
-    activity::{Edit, Touch},
-    detail,
-};
+use wherefore_schema::{Id, Kind, Relation, Time, activity::Touch, detail};
 use wherefore_store::{Edge, Entity, View};
 
-use super::walk::{Reached, counted, ids_of, joined, so_far, with_parts};
-use crate::{
-    knowledge::graph::Grouped,
-    parts::id_of_part,
-    prelude::*,
-    subject::{Place, Target},
-    typed::Added,
+use super::{
+    commits::crew_of_place,
+    walk::{Reached, counted, ids_of, joined, so_far, with_parts},
 };
+use crate::{knowledge::graph::Grouped, prelude::*, subject::Target, typed::Added};
 
 pub(super) const RECENT_DAYS: i64 = 90;
 pub(super) const YEAR: i64 = 365;
@@ -69,6 +58,8 @@ pub(super) struct Work {
     pub path: Vec<Edge>,
     /// Oldest first. Empty where a source only states the work.
     pub touches: Vec<Touch>,
+    /// The commits that a table counts, and the last touch that it gives.
+    counted: (usize, Option<Time>),
     pub departure: Option<Edge>,
     /// A source states that the work is going on.
     pub is_ongoing: bool,
@@ -77,11 +68,14 @@ pub(super) struct Work {
 impl Work {
     pub fn of(view: &View, edge: &Edge) -> Result<Work> {
         let person = view.entity(&edge.from)?;
+        let count = edge.detail(detail::COUNT).and_then(|count| count.parse().ok()).unwrap_or(0);
+        let last = edge.detail(detail::LAST).and_then(|last| last.parse::<Time>().ok());
         Ok(Work {
+            counted: if last.is_some_and(|last| last > view.moment()) { (0, None) } else { (count, last) },
             path: vec![edge.clone()],
             touches: view.touches(edge),
             departure: person.departure(),
-            is_ongoing: !edge.is_counted() && edge.valid.contains(view.moment()),
+            is_ongoing: !edge.is_counted() && last.is_none() && edge.valid.contains(view.moment()),
             person,
         })
     }
@@ -91,18 +85,27 @@ impl Work {
     }
 
     pub fn last_active(&self) -> Option<Time> {
-        self.touches.last().map(|touch| touch.at)
+        self.touches.last().map(|touch| touch.at).max(self.counted.1)
+    }
+
+    /// A table may count the same commits as git does.
+    pub fn commits(&self) -> usize {
+        self.touches.len().max(self.counted.0)
     }
 
     /// The last commit that shows knowledge.
     pub fn last_real(&self) -> Option<Time> {
-        self.touches.iter().rfind(|touch| !touch.light).map(|touch| touch.at)
+        self.touches.iter().rfind(|touch| !touch.light).map(|touch| touch.at).max(self.counted.1)
     }
 
-    /// Commits that show knowledge, in the last so many days.
+    /// Commits that show knowledge, in the last so many days. Of a table's, only the last is dated.
     pub fn within(&self, view: &View, days: i64) -> usize {
         let since = view.moment().plus_days(-days).start_of_day();
-        self.touches.iter().filter(|touch| !touch.light && touch.at >= since).count()
+        self.touches
+            .iter()
+            .filter(|touch| !touch.light && touch.at >= since)
+            .count()
+            .max(usize::from(self.counted.1 >= Some(since)))
     }
 
     /// Whether they are still here and worked on it in the last year.
@@ -123,6 +126,7 @@ impl Work {
         self.touches.extend_from_slice(&other.touches);
         self.touches.sort();
         self.touches.dedup_by(|one, other| one.commit == other.commit);
+        self.counted = (self.counted.0 + other.counted.0, self.counted.1.max(other.counted.1));
         self.is_ongoing |= other.is_ongoing;
     }
 
@@ -138,8 +142,8 @@ impl Work {
     pub fn figures(&self, view: &View) -> Figures {
         let is_stale = self.last_active().map(|at| view.moment().days_since(at) > STALE_DAYS);
         Figures {
-            commits: Some(self.touches.len()),
-            recent_commits: Some(self.within(view, RECENT_DAYS)),
+            commits: Some(self.commits()),
+            recent_commits: self.counted.1.is_none().then(|| self.within(view, RECENT_DAYS)),
             last_active: self.last_active().map(Day),
             stale: Some(is_stale.unwrap_or(!self.is_ongoing)),
             ..Figures::default()
@@ -200,47 +204,12 @@ pub(super) fn crew_of(view: &View, target: Target) -> Result<Vec<Work>> {
 
 /// Joins each person's entries, keeping the path of the one with most commits.
 pub(super) fn by_person(mut works: Vec<Work>) -> Vec<Work> {
-    works.sort_by_key(|work| Reverse(work.touches.len()));
+    works.sort_by_key(|work| Reverse(work.commits()));
     let mut people: BTreeMap<Id, Work> = BTreeMap::new();
     for work in works {
         people.entry(work.person.id.clone()).and_modify(|first| first.absorb(&work)).or_insert(work);
     }
     let mut crew: Vec<Work> = people.into_values().collect();
-    crew.sort_by_key(|work| Reverse((work.touches.len(), work.last_active())));
+    crew.sort_by_key(|work| Reverse((work.commits(), work.last_active())));
     crew
-}
-
-fn crew_of_place(view: &View, place: &Place) -> Result<Vec<Work>> {
-    let repository = std::slice::from_ref(&place.repository);
-    let log = view.changes(repository)?.remove(&place.repository).unwrap_or_default();
-    let (mut earlier_paths, mut commits) = (BTreeSet::new(), BTreeSet::new());
-    for (_, change) in log.changes.iter().rev() {
-        for (edit, path) in &change.files {
-            if place.covers(path) || earlier_paths.contains(path) {
-                commits.insert(change.touch.commit.as_str());
-                if let Edit::RenamedFrom(old) = edit {
-                    earlier_paths.insert(old);
-                }
-            }
-        }
-    }
-    let mut crew = Vec::new();
-    for edge in so_far(view).incoming(repository, &[Relation::WorkedOn])? {
-        if view.touches(&edge).iter().any(|touch| commits.contains(touch.commit.as_str())) {
-            crew.push(Work::of(view, &narrowed(edge, place, &commits))?);
-        }
-    }
-    Ok(by_person(crew))
-}
-
-/// Work on a repository with only some of its commits, so that the evidence is of those.
-fn narrowed(mut edge: Edge, place: &Place, commits: &BTreeSet<&str>) -> Edge {
-    for part in &mut edge.parts {
-        let packed = part.detail(detail::COMMITS).unwrap_or_default();
-        let kept: Vec<Touch> = Touch::unpack(packed).filter(|touch| commits.contains(touch.commit.as_str())).collect();
-        let mut fact = Fact::clone(part);
-        fact.claim.with(detail::COMMITS, Touch::pack(&kept));
-        *part = Rc::new(fact);
-    }
-    Edge { id: id_of_part(edge.id, &place.path), ..edge }
 }

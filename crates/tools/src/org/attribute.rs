@@ -5,7 +5,10 @@ use std::slice::from_ref;
 use wherefore_schema::{Kind, Relation, Status, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
-use super::walk::{folder_of, is_here};
+use super::{
+    contacts::contacts_of,
+    walk::{folder_of, is_here},
+};
 use crate::prelude::*;
 
 pub const TOOL: Tool = Tool {
@@ -43,7 +46,7 @@ const SYNONYMS: &[&[&str]] = &[
     &["email", "email_address", "mail", "address"],
     &["handle", "github", "github_handle", "login", "username"],
     &["status", "state", "lifecycle"],
-    &["description", "summary", "purpose"],
+    &["description", "summary", "purpose", "about"],
     &["repository", "repo", "project_slug", "source_location"],
     &["severity", "sev"],
     &["start", "start_date", "joined", "hired"],
@@ -96,6 +99,9 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
         if found.is_empty() || (is_record && named.is("status")) {
             found = intrinsic(view, subject, &named)?;
         }
+        if found.is_empty() {
+            found = nearly(view, subject, &attributes, &args.name)?;
+        }
         found.sort_by_key(|(_, edge)| edge.valid);
         let mut finding = Finding::default();
         found.iter().for_each(|(_, edge)| finding.rest_on(view, edge));
@@ -125,6 +131,31 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
         }
         Ok(finding.concluded(args.focus_or(VALUE)))
     })
+}
+
+/// An attribute with more words in its name, `ruby_version` for `ruby`; or for a channel, any way to reach it or its owner.
+fn nearly(view: &View, subject: &Entity, attributes: &[Edge], name: &str) -> Result<Vec<(String, Edge)>> {
+    let words: Vec<String> = text::words(name).iter().map(|word| text::stem(word)).collect();
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    if has(&["slack", "channel", "chat", "contact"]) {
+        let owners = view.incoming(from_ref(&subject.id), &[Relation::Owns])?.into_iter().map(|edge| edge.from);
+        let mut contacts = contacts_of(view, &[subject.id.clone()].into_iter().chain(owners).collect::<Vec<_>>())?;
+        contacts.retain(|(said, _)| has(&["contact"]) || !said.contains('@'));
+        if has(&["alert"]) {
+            contacts.retain(|(said, _)| said.ends_with("alerts"));
+        }
+        return Ok(contacts);
+    }
+    let is_spare = |word: &String| matches!(word.as_str(), "version" | "product" | "default");
+    let fits = |edge: &&Edge| {
+        let own: Vec<String> =
+            text::words(edge.detail(detail::NAME).unwrap_or_default()).iter().map(|word| text::stem(word)).collect();
+        !words.iter().all(is_spare)
+            && words.iter().all(|word| own.contains(word))
+            && own.iter().all(|word| words.contains(word) || is_spare(word))
+    };
+    let found = attributes.iter().filter(fits).max_by_key(|edge| edge.detail(detail::NAME));
+    Ok(found.map(|edge| (edge.text().into(), edge.clone())).into_iter().collect())
 }
 
 /// What the model keeps apart from attributes: titles, statuses, dates, addresses.

@@ -7,6 +7,7 @@ use wherefore_store::{Entity, View};
 
 use super::{
     activity::{Figures, RECENT_DAYS, Work, best_to_ask, by_person, crew_of},
+    commits::crew_on_topic,
     ownership::owners_of,
     reasons::{LEAD, because, leads},
     walk::CODE,
@@ -21,6 +22,7 @@ pub const TOOL: Tool = Tool {
     forms: &[
         Form::new("who has worked on {subject}"),
         Form::new("who should i ask about {subject}").focus(RECOMMENDED.name),
+        Form::new("who knows about {about} in {subject}").focus(RECOMMENDED.name),
     ],
     watched_details: fields![Figures { departed }],
     ..tool!(Args, run, word)
@@ -28,8 +30,10 @@ pub const TOOL: Tool = Tool {
 
 arguments! {
     struct Args {
-        /// A service, repository, project or file path, or several.
-        subject: Names,
+        /// A service, repository, project or file path, or several. With `about`, leave it out to look in all.
+        subject: Option<Names>,
+        /// Only commits with these words in a file's path or in their message: `GraphQL`, `rate limiting`.
+        about: Option<String>,
         /// Of several subjects, only those who worked on all of them, as one finding.
         shared: Option<bool>,
     }
@@ -49,12 +53,25 @@ details! {
 type CommitsBySubject = serde_json::Map<String, serde_json::Value>;
 
 fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
-    if args.shared == Some(true) && args.subject.0.len() > 1 {
-        return subject::together(view, &args.subject, CODE, |subjects| {
+    let on_topic = |target: Option<Target>, topic: &str| {
+        Ok(ranked(view, &crew_on_topic(view, target, topic)?, |_| None).concluded(args.focus_or(EXPERT)))
+    };
+    let names = match (&args.subject, &args.about) {
+        (Some(names), Some(topic)) => {
+            return subject::each_target(view, names, CODE, |target| on_topic(Some(target), topic));
+        }
+        (None, Some(topic)) => return Ok(vec![on_topic(None, topic)?]),
+        (Some(names), None) => names,
+        (None, None) => {
+            return Err(Error::BadArguments("experts: missing field `subject`; give it, or `about`".into()));
+        }
+    };
+    if args.shared == Some(true) && names.0.len() > 1 {
+        return subject::together(view, names, CODE, |subjects| {
             Ok(on_all(view, subjects)?.concluded(args.focus_or(EXPERT)))
         });
     }
-    subject::each_target(view, &args.subject, CODE, |target| {
+    subject::each_target(view, names, CODE, |target| {
         let mut finding = ranked(view, &crew_of(view, target)?, |_| None);
         if let (false, Target::Entity(subject)) = (finding.holds(RECOMMENDED), target) {
             finding.gap(&subject.id, "expert");
@@ -78,8 +95,8 @@ fn ranked(view: &View, crew: &[Work], by_subject: impl Fn(&Id) -> Option<Commits
             finding.caveat(format!("nobody still here has worked on it in the last {RECENT_DAYS} days"));
         }
     }
-    let most = crew.first().map_or(0, |work| work.touches.len());
-    for work in crew.iter().filter(|work| most > 0 && work.touches.len() == most) {
+    let most = crew.first().map_or(0, |work| work.commits());
+    for work in crew.iter().filter(|work| most > 0 && work.commits() == most) {
         add(&mut finding, TOP_CONTRIBUTOR, work);
     }
     for work in crew {
@@ -98,7 +115,7 @@ fn on_all(view: &View, subjects: &[Entity]) -> Result<Finding> {
     theirs.retain(|_, works| works.len() == subjects.len());
     let by_subject = |person: &Id| {
         let each = subjects.iter().zip(&theirs[person]);
-        Some(each.map(|(subject, work)| (subject.name.clone(), work.touches.len().into())).collect())
+        Some(each.map(|(subject, work)| (subject.name.clone(), work.commits().into())).collect())
     };
     let mut finding = ranked(view, &by_person(theirs.values().flatten().copied().cloned().collect()), by_subject);
     for place in 0..finding.results.len() {
@@ -114,6 +131,12 @@ fn word(w: &Writer, finding: &Finding) {
         2 => format!("both {}", w.subject(finding)),
         3.. => format!("all of {}", w.subject(finding)),
         _ => w.subject(finding),
+    };
+    let about = finding.arguments::<Args>().about;
+    let subject = match &about {
+        Some(topic) if finding.subjects.is_empty() => topic.clone(),
+        Some(topic) => format!("{topic} in {subject}"),
+        None => subject,
     };
     match finding.asked() {
         Some(asked) if asked.is(RECOMMENDED) && (finding.holds(RECOMMENDED) || finding.holds(EXPERT)) => {
@@ -142,6 +165,10 @@ fn word(w: &Writer, finding: &Finding) {
             }
         }
         _ => w.say(format!("Nobody{} is recorded as having worked on {subject}{}.", w.filter(finding), w.then())),
+    }
+    if about.is_some() && finding.asked().is_some_and(|asked| !asked.is(EXPERT)) && w.total(finding, EXPERT) > 1 {
+        let each = |item: &Row<Expert>| entry(w, item, item.details.work.asides());
+        w.say(format!("Those who have worked on it are {}.", w.some(finding, EXPERT, 4, each)));
     }
     leads(w, finding);
 }

@@ -253,7 +253,7 @@ impl<'a> HandOver<'a> {
 
 fn experienced(way: &[Edge], work: &Work) -> StandIn {
     let reason = match work.last_active() {
-        Some(last) => format!("has {} in it, the last on {}", counted(work.touches.len(), "commit"), last.date()),
+        Some(last) => format!("has {} in it, the last on {}", counted(work.commits(), "commit"), last.date()),
         None => "is recorded as having worked on it".into(),
     };
     StandIn { person: work.person.clone(), path: joined(way, &work.path), reason }

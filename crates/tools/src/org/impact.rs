@@ -2,14 +2,19 @@
 
 use std::{collections::BTreeSet, slice::from_ref};
 
-use wherefore_schema::{Kind, Relation};
+use wherefore_schema::{
+    Id, Kind, Relation,
+    estate::{Through, technology::Technology},
+};
 use wherefore_store::{Direction, Entity, View};
 
 use super::{
+    needs::Following,
     reach::{
-        DEPENDENT, Linked, add_services, dependent, dependents_of, each_or_shared, how_directly, in_common, is_written,
-        note_coverage, subjects,
+        DEPENDENT, Linked, add_services, dependent, dependents_along, each_or_shared, how_directly, in_common,
+        is_written, note_coverage, subjects,
     },
+    usage::usages_of,
     walk::{Reached, exists, ids_of, walk},
 };
 use crate::{
@@ -21,9 +26,13 @@ use crate::{
 pub const TOOL: Tool = Tool {
     name: "impact",
     description: "What breaks if a service goes down: all that depends on it, nearest and most critical first, with \
-        owners and who is on call. Of a document or decision, what rests on it.",
+        owners and who is on call. Of a library or a kind of database, its users. Of a document or decision, what rests on it.",
     answers: &[DEPENDENT.name, PROJECT.name, TO_REVIEW.name, AFFECTED.name],
-    forms: &[Form::new("what depends on {subject}"), Form::new("what breaks if {subject} goes down")],
+    forms: &[
+        Form::new("what depends on {subject}"),
+        Form::new("what breaks if {subject} goes down").with(&[("through", "runtime")]),
+        Form::new("what calls {subject}").with(&[("through", "runtime"), ("depth", "1")]),
+    ],
     timing: Timing::StateOrFuture,
     watched_details: fields![Linked { depth, owner, on_call, tier, status }],
     ..tool!(Reach, run, word)
@@ -41,10 +50,25 @@ details! {
 }
 
 fn run(view: &View, args: &Reach) -> Result<Vec<Finding>> {
+    let following = Following::parse(args.through.as_deref())?;
+    if args.r#type.is_some() {
+        return Err(Error::BadArguments("impact takes no type; that is for dependencies".into()));
+    }
+    if let [name] = &args.subject.0[..]
+        && let Some(finding) = of_package(view, name, args.depth.unwrap_or(0), following)?
+    {
+        return Ok(vec![finding.concluded(args.focus_or(DEPENDENT))]);
+    }
     each_or_shared(view, args, |subjects| {
         let mut finding = Finding::default();
-        let found =
-            in_common(view, &mut finding, subjects, |subject| dependents_of(view, subject, args.depth.unwrap_or(0)))?;
+        let reach = |subject: &Entity, following| dependents_along(view, subject, args.depth.unwrap_or(0), following);
+        let mut found = in_common(view, &mut finding, subjects, |subject| reach(subject, following))?;
+        if found.is_empty() && following == Following::Only(Through::Runtime) {
+            found = in_common(view, &mut finding, subjects, |subject| reach(subject, Following::Usual))?;
+            if !found.is_empty() {
+                finding.caveat("nothing is recorded as calling it; these need it in other ways");
+            }
+        }
         if is_written(&subjects[0]) {
             add_what_rests_on(view, &mut finding, &subjects[0], &found)?;
         } else {
@@ -59,6 +83,41 @@ fn run(view: &View, args: &Reach) -> Result<Vec<Finding>> {
         }
         Ok(finding.concluded(args.focus_or(DEPENDENT)))
     })
+}
+
+/// For a name that is only a package's, or is that of a kind of database: its users, and whatever depends on the
+/// services that run it under that name.
+fn of_package(view: &View, name: &str, depth: u32, following: Following) -> Result<Option<Finding>> {
+    let mut named = subject::exact(view, name)?;
+    named.retain(|entity| {
+        matches!(entity.kind(), Kind::Service | Kind::Repository | Kind::Project | Kind::Team | Kind::Decision)
+    });
+    let is_technology = subject::package::bare(name).iter().any(|(name, _)| Technology::named(name).is_some());
+    let packages = if named.is_empty() || is_technology { subject::package::packages(view, name)? } else { Vec::new() };
+    if packages.is_empty()
+        || (!is_technology && !name.contains(':') && !subject::informal(view, name, &[Kind::Service])?.is_empty())
+    {
+        return Ok(None);
+    }
+    let mut found = Vec::new();
+    for usage in usages_of(view, &packages)?.iter().filter(|usage| exists(&usage.user)) {
+        let stint = usage.present(view).into_iter().min_by_key(|stint| stint.through);
+        found.extend(stint.map(|stint| Reached { entity: usage.user.clone(), path: stint.path, depth: 1 }));
+    }
+    if found.is_empty() && !named.is_empty() {
+        return Ok(None);
+    }
+    for service in named.iter().filter(|entity| entity.kind() == Kind::Service) {
+        found.splice(0..0, dependents_along(view, service, depth, following)?);
+    }
+    let mut seen: BTreeSet<Id> = BTreeSet::new();
+    found.sort_by_key(|one| one.depth);
+    found.retain(|one| seen.insert(one.entity.id.clone()));
+    let subjects = view.entities(&packages)?;
+    let mut finding = Finding::about(&subjects);
+    add_services(view, &mut finding, DEPENDENT, &subjects, &found)?;
+    note_coverage(view, &mut finding)?;
+    Ok(Some(finding))
 }
 
 /// The projects that use any of it, and the decisions that a change to the subject would reopen.

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, slice::from_ref};
 
-use wherefore_schema::{Kind, Relation, Time, detail};
+use wherefore_schema::{Kind, Relation, Time, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
@@ -13,15 +13,29 @@ use crate::{args::About, prelude::*};
 
 pub const TOOL: Tool = Tool {
     name: "members",
-    description: "Who is or was on a team or project; or, of a person, which teams they are or were on.",
-    answers: &[MEMBER.name, FORMER_MEMBER.name, TEAM.name, FORMER_TEAM.name, PROJECT.name, SUBTEAM.name, PARENT.name],
-    forms: &[Form::new("who is on {subject}"), Form::new("which team is {subject} on").focus(TEAM.name)],
+    description: "Who is or was on a team or project, and who leads it; or, of a person, which teams they are or were on.",
+    answers: &[
+        MEMBER.name,
+        FORMER_MEMBER.name,
+        TEAM.name,
+        FORMER_TEAM.name,
+        PROJECT.name,
+        SUBTEAM.name,
+        PARENT.name,
+        LEADER.name,
+    ],
+    forms: &[
+        Form::new("who is on {subject}"),
+        Form::new("which team is {subject} on").focus(TEAM.name),
+        Form::new("who leads {subject}").focus(LEADER.name),
+    ],
     watched_details: fields![Membership { since, role, departed }, RelatedTeam { depth }],
     ..tool!(About, run, word)
 };
 
 const MEMBER: Role<Membership> = Role::new("member");
 const FORMER_MEMBER: Role<Membership> = Role::new("former_member");
+const LEADER: Role<Membership> = Role::new("leader");
 const TEAM: Role<Membership> = Role::new("team");
 const FORMER_TEAM: Role<Membership> = Role::new("former_team");
 const PROJECT: Role<Membership> = Role::new("project");
@@ -108,8 +122,18 @@ fn add_memberships(
             },
         );
         finding.back(view, &departure);
+        let mut titles = edge.parts.iter().filter_map(|part| part.detail(detail::ROLE));
+        if let Some(title) = titles.find(|title| is_leading(title)).filter(|_| role == MEMBER) {
+            finding
+                .add(view, LEADER, &other, [&edge])
+                .with(Membership { role: Some(title.into()), ..Membership::default() });
+        }
     }
     Ok(())
+}
+
+fn is_leading(title: &str) -> bool {
+    text::words(title).iter().any(|word| matches!(word.as_str(), "lead" | "leader" | "manager" | "head" | "chair"))
 }
 
 /// A team's parent and the teams under it. One with no members of its own has theirs.
@@ -142,11 +166,17 @@ fn word(w: &Writer, finding: &Finding) {
     let formerly = |role: Role<Membership>| {
         w.some(finding, role, IN_A_SECTION, |item| entry(w, item, [after("until", &item.details.until)]))
     };
-    let other_roles = [FORMER_MEMBER.any(), FORMER_TEAM.any(), SUBTEAM.any(), PARENT.any(), PROJECT.any()];
+    let other_roles =
+        [FORMER_MEMBER.any(), FORMER_TEAM.any(), SUBTEAM.any(), PARENT.any(), PROJECT.any(), LEADER.any()];
     match finding.asked().filter(|role| other_roles.contains(role)) {
         Some(role) if !finding.holds(role) => {
             let what = if role.is(PARENT) { "parent team".into() } else { phrases::spaced(role.as_str()) };
             w.say(format!("No {what} of {subject} is recorded{}.", w.then()));
+        }
+        Some(role) if role.is(LEADER) => {
+            let each =
+                |item: &Row<Membership>| entry(w, item, [item.details.role.clone().filter(|title| title != "lead")]);
+            w.say(format!("{subject} {} led{} by {}.", w.be(1), w.then(), w.some(finding, LEADER, IN_A_SECTION, each)));
         }
         Some(role) if role.is(FORMER_MEMBER) => {
             w.say(format!("{subject} used to include {}.", formerly(FORMER_MEMBER)))

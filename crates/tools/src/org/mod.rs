@@ -3,8 +3,12 @@
 mod activity;
 mod attribute;
 mod bus_factor;
+mod commits;
+mod contacts;
+mod coverage;
 mod departure;
 mod dependencies;
+mod deployments;
 mod describe;
 mod experts;
 mod facets;
@@ -13,6 +17,7 @@ mod health;
 mod impact;
 mod list;
 mod members;
+mod needs;
 mod on_call;
 mod onboarding;
 mod owned_by;
@@ -27,8 +32,12 @@ mod reporting;
 mod reviewers;
 mod rules;
 mod team_risk;
+mod usage;
+mod uses;
 mod walk;
 mod work;
+
+pub use coverage::Coverage;
 
 pub(crate) const TOOLS: &[crate::Tool] = &[
     owners::TOOL,
@@ -45,6 +54,8 @@ pub(crate) const TOOLS: &[crate::Tool] = &[
     onboarding::TOOL,
     impact::TOOL,
     dependencies::TOOL,
+    uses::TOOL,
+    deployments::TOOL,
     replace::TOOL,
     attribute::TOOL,
     describe::TOOL,

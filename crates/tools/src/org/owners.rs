@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, slice::from_ref};
 
-use wherefore_schema::{Kind, Relation};
+use wherefore_schema::{Id, Kind, Relation, detail};
 use wherefore_store::{Direction, Edge, View};
 
 use super::{
     activity::{Figures, best_to_ask, crew_of},
+    contacts::contacts_of,
     ownership::{Dates, OWNABLE, Ownership, Tenure, owners_of},
     people::teams_of,
     reasons::{LEAD, Reasoned, because, leads},
@@ -16,8 +17,8 @@ use crate::{args::AboutOrPath, prelude::*, subject::Target};
 
 pub const TOOL: Tool = Tool {
     name: "owners",
-    description: "Who owns a service, repository, document or file path, since when, and who did before. Sources \
-        that disagree are all shown.",
+    description: "Who owns a service, repository, document or file path, since when, where to reach them, and who did \
+        before. Sources that disagree are all shown.",
     answers: &[OWNER.name, FORMER_OWNER.name],
     forms: &[Form::new("who owns {subject}"), Form::new("who used to own {subject}").focus(FORMER_OWNER.name)],
     watched_details: fields![Dates { since }, Owner { conflict, departed }, Figures { departed }],
@@ -34,6 +35,8 @@ details! {
         rule: Option<String>,
         /// What they own that makes them owner of this.
         through: Option<String>,
+        /// What the source makes them, where it doesn't call them the owner: `maintainer`, `write access`.
+        role: Option<String>,
         first_since: Option<Day>,
         conflict: bool,
         /// What a reviewer found, where the sources conflict.
@@ -42,6 +45,10 @@ details! {
     }
 }
 
+/// Chat channels and addresses: the subject's own, then its owners'.
+const CONTACTS: Value<Vec<String>> = Value::new("contacts");
+
+const MOST_CONTACTS: usize = 5;
 const MOST_LEADS: usize = 3;
 
 fn run(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
@@ -61,6 +68,12 @@ fn run(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
                 dates: Dates::of(*valid),
                 rule: rule.first().and_then(|area| area.id.slug().split_once('#')).map(|(_, pattern)| pattern.into()),
                 through: listed(&through),
+                role: owner
+                    .path
+                    .last()
+                    .filter(|edge| edge.parts.iter().all(|part| part.detail(detail::ROLE).is_some()))
+                    .and_then(|edge| edge.detail(detail::ROLE))
+                    .map(Into::into),
                 first_since: ownership.first.get(&owner.entity.id).copied().map(Day),
                 conflict: is_disputed,
                 confirmed: verdict.map(|(is_right, _)| *is_right),
@@ -71,6 +84,12 @@ fn run(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
         for Tenure { owner, valid } in &ownership.before {
             finding.add(view, FORMER_OWNER, &owner.entity, &owner.path).with(Dates::of(*valid));
         }
+        let own = if let Target::Entity(subject) = target { Some(&subject.id) } else { None };
+        let teams = ownership.now.iter().map(|tenure| &tenure.owner.entity.id).filter(|id| id.kind() == Kind::Team);
+        let contacts = contacts_of(view, &own.into_iter().chain(teams).cloned().collect::<Vec<Id>>())?;
+        let (said, facts): (Vec<String>, Vec<Edge>) = contacts.into_iter().take(MOST_CONTACTS).unzip();
+        facts.iter().for_each(|fact| finding.rest_on(view, fact));
+        finding.put(CONTACTS, Some(said).filter(|said| !said.is_empty()));
         if ownership.now.is_empty() {
             match target {
                 Target::Entity(subject) => finding.gap(&subject.id, "owner"),
@@ -129,6 +148,9 @@ fn word(w: &Writer, finding: &Finding) {
         true => present(w, finding, &subject),
         false => w.say(format!("No owner{} of {subject} is recorded{}.", w.filter(finding), w.then())),
     }
+    if let Some(contacts) = finding.get(CONTACTS) {
+        w.say(format!("Reach them at {}.{}", phrases::list(contacts), w.cite(&finding.support)));
+    }
     if finding.holds(FORMER_OWNER) {
         w.say(format!("Earlier it was owned by {}.", formers()));
     }
@@ -141,6 +163,7 @@ fn present(w: &Writer, finding: &Finding, subject: &str) {
             after("and before a break, from", &item.details.first_since),
             after("by the rule", &item.details.rule).filter(|rule| !rule.ends_with(&format!(" /{subject}"))),
             after("as owner of", &item.details.through),
+            item.details.role.clone(),
             flag(item.details.departed, "who has left"),
         ]
     };

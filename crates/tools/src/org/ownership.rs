@@ -7,8 +7,9 @@ use std::{
 };
 
 use wherefore_schema::{
-    Id, Interval, Kind, Relation, Time,
+    Fact, Id, Interval, Kind, Relation, Time,
     candidate::{Doubt, Side},
+    detail,
 };
 use wherefore_store::{Direction, Edge, Entity, View};
 
@@ -143,7 +144,9 @@ impl Ownership {
     pub fn is_disputed(&self, view: &View) -> bool {
         let mut by_file: BTreeMap<_, BTreeSet<&Id>> = BTreeMap::new();
         for edge in self.now.iter().filter_map(|tenure| tenure.owner.path.last()) {
-            let parts = edge.parts.iter().filter(|part| part.valid.contains(view.moment()));
+            // A maintainer, or a team that may push, is no rival to an owner.
+            let is_owner = |part: &Fact| part.detail(detail::ROLE).is_none();
+            let parts = edge.parts.iter().filter(|part| part.valid.contains(view.moment()) && is_owner(part));
             for evidence in parts.filter_map(|part| part.evidence.first()) {
                 by_file.entry((&evidence.source, &evidence.path)).or_default().insert(&edge.from);
             }

@@ -2,13 +2,18 @@
 
 use std::{collections::BTreeSet, slice::from_ref};
 
-use wherefore_schema::{Id, Kind, Relation, Status};
+use wherefore_schema::{
+    Id, Kind, Relation, Status, detail,
+    estate::{Through, technology::Technology},
+};
 use wherefore_store::{Direction, Entity, View};
 
 use super::{
+    coverage::note_unread,
+    needs::{Following, through},
     on_call::on_call_for,
     ownership::owners_of,
-    walk::{Reached, exists, ids_of, listed, walk, with_parts},
+    walk::{Reached, exists, ids_of, listed, walk_along, with_parts},
 };
 use crate::{
     args::Reach,
@@ -24,6 +29,11 @@ details! {
         depth: Option<u32>,
         /// The step before it, if it is not linked directly.
         through: Option<String>,
+        /// How the last step is needed, if not at run time: `build`, `deploy` or `development`.
+        needed_for: Option<String>,
+        /// `database`, `queue` and so on.
+        sort: Option<String>,
+        version: Option<String>,
         owner: Option<String>,
         on_call: Option<String>,
         tier: Option<String>,
@@ -41,15 +51,40 @@ const MOST_SERVICES_COUNTED: usize = 2_000;
 
 /// What needs a subject or its parts, within `depth` hops (0: any number).
 pub(super) fn dependents_of(view: &View, subject: &Entity, depth: u32) -> Result<Vec<Reached>> {
+    dependents_along(view, subject, depth, Following::Usual)
+}
+
+pub(super) fn dependents_along(
+    view: &View,
+    subject: &Entity,
+    depth: u32,
+    following: Following,
+) -> Result<Vec<Reached>> {
     let relations: &[Relation] =
         if is_written(subject) { &[Relation::DependsOn, Relation::BasedOn] } else { &[Relation::DependsOn] };
-    walk(view, &with_parts(view, subject)?, (Direction::In, relations), depth, exists)
+    walk_along(view, &with_parts(view, subject)?, (Direction::In, relations), depth, exists, Some(following))
 }
 
 pub(super) fn dependencies_of(view: &View, subject: &Entity, depth: u32) -> Result<Vec<Reached>> {
+    dependencies_along(view, subject, depth, Following::Usual)
+}
+
+pub(super) fn dependencies_along(
+    view: &View,
+    subject: &Entity,
+    depth: u32,
+    following: Following,
+) -> Result<Vec<Reached>> {
     let starts =
         if subject.kind() == Kind::Project { vec![Reached::start(subject)] } else { with_parts(view, subject)? };
-    walk(view, &starts, (Direction::Out, &[Relation::DependsOn, Relation::Uses]), depth, |_| true)
+    walk_along(
+        view,
+        &starts,
+        (Direction::Out, &[Relation::DependsOn, Relation::Uses]),
+        depth,
+        |_| true,
+        Some(following),
+    )
 }
 
 pub(super) fn is_written(entity: &Entity) -> bool {
@@ -108,17 +143,27 @@ pub(super) fn add_services(
     let tier_of = |id: &Id| ["tier", "criticality"].into_iter().find_map(|name| attributes.attribute(id, name));
     let mut found: Vec<&Reached> = found.iter().collect();
     found.sort_by_cached_key(|one| {
-        (one.depth, tier_of(&one.entity.id).map_or(u32::MAX, |tier| criticality(tier.text())))
+        (
+            one.depth,
+            one.entity.kind() == Kind::Package,
+            one.path.last().map(through),
+            tier_of(&one.entity.id).map_or(u32::MAX, |tier| criticality(tier.text())),
+        )
     });
     for one in found {
         let id = &one.entity.id;
         let [owners, on_call] = [&owners, &on_call].map(|all| all.get(id).map_or(&[][..], Vec::as_slice));
         let is_known = !owners.is_empty() && !home_teams.is_empty();
-        let before =
-            one.path.last().filter(|_| one.path.len() > 1).map(|edge| view.entity(edge.other(id))).transpose()?;
+        let before = one.path.last().filter(|edge| one.path.len() > 1 && edge.relation != Relation::CodeIn);
+        let before = before.map(|edge| view.entity(edge.other(id))).transpose()?;
+        let need = one.path.iter().rfind(|edge| matches!(edge.relation, Relation::DependsOn | Relation::Requires));
+        let version = need.and_then(|edge| edge.detail(detail::LOCKED).or(edge.detail(detail::VERSION)));
         finding.add(view, role, &one.entity, &one.path).with(Linked {
             depth: Some(one.depth),
             through: listed(&before),
+            needed_for: need.map(through).filter(|how| *how != Through::Runtime).map(|how| how.to_string()),
+            sort: sort_of(one).filter(|_| role != DEPENDENT).map(Into::into),
+            version: version.map(Into::into),
             owner: listed(owners.iter().map(|owner| &owner.entity)),
             on_call: listed(on_call.iter().map(|person| &person.entity)),
             tier: tier_of(id).map(|tier| tier.text().into()),
@@ -130,6 +175,32 @@ pub(super) fn add_services(
     }
     home.iter().for_each(|owner| finding.rest_on(view, &owner.path[0]));
     Ok(())
+}
+
+/// What sort of thing a dependency is, if it is more than a service.
+pub(super) fn sort_of(needed: &Reached) -> Option<&str> {
+    let own = || {
+        needed
+            .entity
+            .detail(detail::TYPE)
+            .filter(|sort| matches!(*sort, "database" | "cache" | "queue" | "search" | "storage"))
+    };
+    match Technology::of(&needed.entity.id) {
+        Some(technology) => Some(technology.sort),
+        None if needed.entity.kind() == Kind::Package => Some("package"),
+        None => needed.path.last()?.detail(detail::TYPE).or_else(own),
+    }
+}
+
+/// `as a package`, for what is not needed at run time.
+pub(super) fn how(linked: &Linked) -> Option<String> {
+    let words = match Through::parse(linked.needed_for.as_deref()?)? {
+        Through::Runtime => return None,
+        Through::Build => "as a package",
+        Through::Deploy => "to build or deploy",
+        Through::Development => "in development",
+    };
+    Some(words.into())
 }
 
 /// Lower is more critical.
@@ -146,6 +217,7 @@ fn criticality(tier: &str) -> u32 {
 
 /// Warns where so few services declare what they need that a list of dependents is only a lower bound.
 pub(super) fn note_coverage(view: &View, finding: &mut Finding) -> Result<()> {
+    note_unread(view, finding)?;
     let defined: usize = view.sources()?.iter().filter_map(|source| source.counts.get(&Kind::Service)).sum();
     if defined > MOST_SERVICES_COUNTED {
         return Ok(());
@@ -178,6 +250,8 @@ pub(super) fn dependent(w: &Writer, item: &Row<Linked>) -> String {
         item,
         [
             after("through", &item.details.through),
+            how(&item.details),
+            item.details.version.clone(),
             phrases::shown(&item.details.status),
             tier,
             owner,
@@ -188,6 +262,7 @@ pub(super) fn dependent(w: &Writer, item: &Row<Linked>) -> String {
 
 pub(super) fn subjects(w: &Writer, finding: &Finding) -> String {
     match finding.subjects.len() {
+        _ if finding.subjects.iter().all(|subject| subject.kind == Kind::Package) => w.subject(finding),
         2 => format!("both {}", w.subject(finding)),
         3.. => format!("all of {}", w.subject(finding)),
         _ => w.subject(finding),

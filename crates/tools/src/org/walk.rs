@@ -8,6 +8,7 @@ use std::{
 use wherefore_schema::{Id, Kind, Relation, When, detail};
 use wherefore_store::{Direction, Edge, Entity, Presence, View};
 
+use super::needs::Following;
 use crate::{Result, knowledge::graph::distinct};
 
 /// What has code, and so owners, experts and incidents.
@@ -65,15 +66,33 @@ pub(super) fn so_far<'a>(view: &View<'a>) -> View<'a> {
 pub(super) fn walk(
     view: &View,
     starts: &[Reached],
+    way: (Direction, &[Relation]),
+    most: u32,
+    keep: impl Fn(&Entity) -> bool,
+) -> Result<Vec<Reached>> {
+    walk_along(view, starts, way, most, keep, None)
+}
+
+/// Like [`walk`], along only some dependencies.
+pub(super) fn walk_along(
+    view: &View,
+    starts: &[Reached],
     (direction, relations): (Direction, &[Relation]),
     most: u32,
     keep: impl Fn(&Entity) -> bool,
+    following: Option<Following>,
 ) -> Result<Vec<Reached>> {
     let mut seen: BTreeSet<Id> = starts.iter().map(|start| start.entity.id.clone()).collect();
     let (mut found, mut frontier) = (Vec::new(), starts.to_vec());
     while frontier.first().is_some_and(|first| most == 0 || first.depth < most) {
         let by_id: BTreeMap<&Id, &Reached> = frontier.iter().map(|one| (&one.entity.id, one)).collect();
         let mut edges = view.around(&ids_of(&frontier), direction, relations)?;
+        if let Some(following) = following {
+            let arrival = |edge: &Edge| {
+                by_id.get(if direction == Direction::In { edge.other(&edge.from) } else { &edge.from })?.path.last()
+            };
+            edges = following.pick(view, edges, arrival)?;
+        }
         edges.sort_by_key(|edge| Reverse((edge.grade, edge.valid.to)));
         let mut next = Vec::new();
         for edge in &edges {

@@ -59,7 +59,7 @@ pub(super) fn work_of(view: &View, people: &[Id]) -> Result<Vec<(Entity, Work)>>
         found.entry(on.id.clone()).and_modify(|(_, first)| first.absorb(&work)).or_insert((on, work));
     }
     let mut found: Vec<_> = found.into_values().collect();
-    found.sort_by_key(|(on, work)| (on.kind() == Kind::Repository, Reverse(work.touches.len())));
+    found.sort_by_key(|(on, work)| (on.kind() == Kind::Repository, Reverse(work.commits())));
     Ok(found)
 }
 

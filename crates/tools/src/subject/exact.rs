@@ -18,17 +18,22 @@ enum Fit {
 pub(super) struct Match {
     pub entity: Entity,
     fit: Fit,
+    /// It had this name or number at another time.
+    is_former: bool,
 }
 
 pub(super) fn best(mut matches: Vec<Match>) -> Vec<Entity> {
     let closest = matches.iter().map(|found| found.fit).min();
     matches.retain(|found| Some(found.fit) == closest);
+    if matches.iter().any(|found| !found.is_former && found.entity.presence == Presence::Defined) {
+        matches.retain(|found| !found.is_former);
+    }
     super::preferred(matches.into_iter().map(|found| found.entity).collect())
 }
 
 pub(super) fn matches(view: &View, name: &str) -> Result<Vec<Match>> {
     if let Some(entity) = by_identifier(view, name)? {
-        return Ok(vec![Match { entity, fit: Fit::Identifier }]);
+        return Ok(vec![Match { entity, fit: Fit::Identifier, is_former: false }]);
     }
     let found = by_name(view, name)?;
     if !found.is_empty() {
@@ -50,6 +55,9 @@ fn by_identifier(view: &View, name: &str) -> Result<Option<Entity>> {
         _ if name.contains('@') => Id::person_by_address(name),
         _ => return Ok(None),
     };
+    if id.kind() == Kind::Package && super::package::packages(view, name)?.is_empty() {
+        return Ok(None);
+    }
     let entity = view.entity(&id)?;
     let links: Vec<Relation> = Relation::between_entities().collect();
     let known =
@@ -89,7 +97,13 @@ fn by_name(view: &View, name: &str) -> Result<Vec<Match>> {
     Ok(view
         .named(&keys)?
         .into_iter()
-        .filter_map(|naming| Some(Match { fit: fit(&naming)?, entity: naming.entity }))
+        .filter_map(|naming| {
+            Some(Match {
+                fit: fit(&naming)?,
+                is_former: naming.entity.kind() != Kind::Person && !naming.entity.goes_by(&naming.key),
+                entity: naming.entity,
+            })
+        })
         .collect())
 }
 

@@ -33,7 +33,7 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) {
     }
     for mut need in needs {
         if let Some((_, version, line)) = replaced.iter().find(|(name, ..)| *name == need.name) {
-            (need.version, need.line) = (Some(version), *line);
+            (need.version, need.line) = (Some(*version), *line);
         }
         manifest.requires(Need { name: without_major(need.name), ..need });
     }

@@ -127,7 +127,8 @@ impl<'a> Hosts<'a> {
             let by_variable = variable.map(|name| (Key::default().then(name), (name, setting.line)));
             for (key, (written, line)) in by_variable.into_iter().chain([(key.clone(), written)]) {
                 if let Some((words, evidence)) = key.service().zip(self.cite(written, line, 0)) {
-                    self.names(&words, Some(named::KEY), None, self.through, evidence, out);
+                    let sort = key.names_a_database().then_some(named::DATABASE);
+                    self.names(&words, Some(named::KEY), sort, self.through, evidence, out);
                     break;
                 }
             }

@@ -102,13 +102,13 @@ impl Key {
             return None;
         }
         let is_filler = |word: &&String| is_address(word) || matches!(word.as_str(),
-            "base" | "name" | "root" | "bearer" | "auth" | "access" | "token" | "key" | "internal" | "client" | "http");
+            "db" | "database" | "base" | "name" | "root" | "bearer" | "auth" | "access" | "token" | "key" | "internal" | "client" | "http");
         let is_frame = |word: &&String| matches!(word.as_str(),
             "env" | "environment" | "config" | "settings" | "services" | "clients" | "apis" | "app" | "global" | "next"
             | "public" | "react" | "vite" | "service");
         let end = self.words.len() - self.words.iter().rev().take_while(is_filler).count();
         let words: Vec<&str> = self.words[..end].iter().skip_while(is_frame).map(String::as_str).collect();
-        (!words.is_empty() && !self.names_a_database()).then(|| words.join("-"))
+        (!words.is_empty()).then(|| words.join("-"))
     }
 }
 

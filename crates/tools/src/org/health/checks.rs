@@ -20,7 +20,11 @@ const fn check(name: &'static str, noun: &'static str, one: &'static str, many: 
 pub(super) const CHECKS: &[Check] = &[
     UNOWNED,
     OWNER_LEFT,
+    OWNER_DISSOLVED,
     OWNER_DIFFERS,
+    UNDECLARED_DEPENDENCY,
+    UNSEEN_DEPENDENCY,
+    LIBRARY_BEHIND,
     STALE_UNREMEDIED,
     INCIDENT_WITHOUT_CAUSE,
     DANGLING_REFERENCE,
@@ -65,3 +69,27 @@ pub(super) const DECISION_WITHOUT_BASIS: Check =
     check("decision_without_basis", "decision", "in force cites no basis", "in force cite no basis");
 pub(super) const DOCUMENT_WITHOUT_AUTHOR: Check =
     check("document_without_author", "document", "has no author", "have no author");
+pub(super) const OWNER_DISSOLVED: Check = check(
+    "owner_dissolved",
+    "service",
+    "is owned by a team that is no longer listed",
+    "are owned by teams that are no longer listed",
+);
+pub(super) const UNDECLARED_DEPENDENCY: Check = check(
+    "undeclared_dependency",
+    "dependency",
+    "is in settings and not in the catalogue",
+    "are in settings and not in the catalogue",
+);
+pub(super) const UNSEEN_DEPENDENCY: Check = check(
+    "unseen_dependency",
+    "dependency",
+    "is in the catalogue and not in settings",
+    "are in the catalogue and not in settings",
+);
+pub(super) const LIBRARY_BEHIND: Check = check(
+    "library_behind",
+    "use",
+    "of a shared library is a major version behind",
+    "of shared libraries are a major version behind",
+);

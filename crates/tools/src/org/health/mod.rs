@@ -1,12 +1,13 @@
 //! `health`: where the record is missing, out of date or at odds with itself.
 
 mod checks;
+mod drift;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use checks::*;
-use wherefore_schema::{Id, Kind, Relation};
+use wherefore_schema::{Grade, Id, Kind, Relation, detail};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{
@@ -38,7 +39,7 @@ arguments! {
     struct Args {
         /// A name or id, or several. Leave it out to ask about the whole organisation.
         subject: Option<Names>,
-        /// Only this check: `unowned`, `owner_left`, `owner_differs`, `stale_unremedied`, `incident_without_cause`, `dangling_reference`, `deciders_left`, `service_without_decision`, `decision_without_basis` or `document_without_author`.
+        /// Only this check: `unowned`, `owner_left`, `owner_dissolved`, `owner_differs`, `undeclared_dependency`, `unseen_dependency`, `library_behind`, `stale_unremedied`, `incident_without_cause`, `dangling_reference`, `deciders_left`, `service_without_decision`, `decision_without_basis` or `document_without_author`.
         check: Option<String>,
     }
 }
@@ -132,6 +133,12 @@ fn audit(view: &View, checks: &'static [Check], mut stock: Stock) -> Result<Find
         records.retain(|record| standings[&record.id].status.in_force());
     }
     audit.check_owners(&stock.services)?;
+    if checks.contains(&UNDECLARED_DEPENDENCY) || checks.contains(&UNSEEN_DEPENDENCY) {
+        audit.check_dependencies(&stock.services)?;
+    }
+    if checks.contains(&LIBRARY_BEHIND) {
+        audit.check_libraries(&stock.services)?;
+    }
     audit.check_decisions(&stock.decisions)?;
     if checks.contains(&DANGLING_REFERENCE) {
         audit.check_references(&stock)?;
@@ -201,6 +208,17 @@ impl Audit<'_> {
                 let is_deserted = once_staffed.contains(&owner.entity.id) && !members.contains_key(&owner.entity.id);
                 owner.entity.departure().is_some() || is_deserted
             };
+            if let Some((team, at)) = owners.iter().find_map(|owner| match owner.entity.presence {
+                Presence::Gone(at) if owner.entity.kind() == Kind::Team => Some((owner, at)),
+                _ => None,
+            }) {
+                self.report(
+                    OWNER_DISSOLVED,
+                    service,
+                    Some(format!("{}, removed on {}", team.entity.name, at.date())),
+                    &team.path,
+                );
+            }
             if owners.iter().all(is_gone) {
                 self.report(OWNER_LEFT, service, names, facts);
                 continue;
@@ -250,6 +268,8 @@ impl Audit<'_> {
         let view = self.view;
         let referrers = [ids(&stock.services), ids(&stock.decisions)].concat();
         let mut edges = view.outgoing(&referrers, &[Relation::DependsOn, Relation::PartOf, Relation::Supersedes])?;
+        // Settings name hosts and queues that nobody would define.
+        edges.retain(|edge| edge.grade >= Grade::Stated && edge.detail(detail::THROUGH).is_none());
         // Where no source lists teams, none of them is defined, and that is no fault of a reference.
         if !view.all(Kind::Team)?.is_empty() {
             edges.extend(

@@ -1,0 +1,78 @@
+//! What people call a thing: "the pricing API" for `acme-pricing-api`, "the search team" for `acme-search`.
+
+use std::collections::{BTreeSet, HashMap};
+
+use wherefore_schema::{Id, Kind, text};
+use wherefore_store::{Entity, View};
+
+use crate::Result;
+
+/// So many names must start with a word for it to be the organisation's or a product's, and no part of a name.
+const FAMILY: usize = 3;
+
+/// A word that says only what sort of thing it is.
+#[rustfmt::skip]
+fn is_sort(word: &str, kind: Kind) -> bool {
+    match kind {
+        Kind::Team => matches!(word, "team" | "squad" | "group" | "devs" | "dev" | "tech"),
+        _ => matches!(word,
+            "api" | "service" | "svc" | "app" | "application" | "repo" | "repository" | "library" | "lib" | "microservice"
+            | "rs" | "js" | "py" | "lambda"),
+    }
+}
+
+fn without_sort(mut words: &[String], kind: Kind) -> &[String] {
+    while let [rest @ .., last] = words
+        && !rest.is_empty()
+        && is_sort(last, kind)
+    {
+        words = rest;
+    }
+    words
+}
+
+/// The services, repositories and teams whose name is this one but for a common prefix and words such as "API", or
+/// has these initials. It scans their names.
+pub fn informal(view: &View, name: &str, kinds: &[Kind]) -> Result<Vec<Entity>> {
+    let typed: Vec<String> =
+        text::words(name).into_iter().skip_while(|word| matches!(&**word, "the" | "our")).collect();
+    let is_team = typed.last().is_some_and(|last| matches!(&**last, "team" | "squad"));
+    let sought = [Kind::Service, Kind::Repository, Kind::Team].into_iter().filter(|kind| super::allows(kinds, *kind));
+    let sought: Vec<Kind> = sought.filter(|kind| !is_team || *kind == Kind::Team).collect();
+    if typed.is_empty() || sought.is_empty() || name.contains(['/', ':']) {
+        return Ok(Vec::new());
+    }
+    let is_plain = |id: &Id| !id.slug().contains('/');
+    let names = view.names(&sought)?.into_iter().filter(|(_, id)| is_plain(id));
+    let names: Vec<(Vec<String>, Id)> = names.map(|(name, id)| (text::words(&name), id)).collect();
+    let mut families: HashMap<(bool, &str), BTreeSet<&str>> = HashMap::new();
+    for (words, id) in names.iter().filter(|(words, _)| words.len() > 1) {
+        families.entry((id.kind() == Kind::Team, &words[0])).or_default().insert(id.slug());
+    }
+    let is_initials = name.len() >= 3 && name.bytes().all(|byte| byte.is_ascii_uppercase());
+    let fit = |(words, id): &(Vec<String>, Id)| {
+        let (kind, first) = (id.kind(), words.first()?.as_str());
+        let family = families.get(&(kind == Kind::Team, first)).map_or(0, BTreeSet::len);
+        // Two names are a family if the word is a product's code, too short to be a name.
+        let has_prefix = words.len() > 1 && (family >= FAMILY || (family > 1 && first.len() <= 3));
+        let forms = [&words[..]].into_iter().chain(has_prefix.then(|| &words[1..]));
+        let fits = forms.filter_map(|form| {
+            let initials = |words: &[String]| {
+                words.iter().map(|word| if word.len() <= 2 { word } else { &word[..1] }).collect::<String>()
+            };
+            let (own, asked) = (without_sort(form, kind), without_sort(&typed, kind));
+            match () {
+                () if form.concat() == typed.concat() || form.concat() == asked.concat() => Some(0),
+                () if own.concat() == asked.concat() => Some(1),
+                () => (is_initials && [initials(form), initials(own)].contains(&typed[0])).then_some(2),
+            }
+        });
+        Some((fits.min()?, id.clone()))
+    };
+    let found: Vec<(u8, Id)> = names.iter().filter_map(fit).collect();
+    let entities = view.entities(&found.iter().map(|(_, id)| id.clone()).collect::<Vec<_>>())?;
+    let rank = |fit: u8, entity: &Entity| (super::absence(entity), entity.kind() == Kind::Team && !is_team, fit);
+    let best = found.iter().zip(&entities).map(|((fit, _), entity)| rank(*fit, entity)).min();
+    let closest = found.iter().zip(entities).filter(|((fit, _), entity)| Some(rank(*fit, entity)) == best);
+    Ok(super::preferred(closest.map(|(_, entity)| entity).collect()))
+}
