@@ -64,7 +64,10 @@ pub fn resolve(view: &View, name: &str, kinds: &[Kind]) -> Result<Resolved> {
             (preferred(typos), true)
         }
     };
-    Ok(match <[Entity; 1]>::try_from(found) {
+    // `docs.example` the service and `docs-example` the team differ only in how they are written.
+    let as_written: Vec<Entity> = found.iter().filter(|entity| entity.name == name.trim()).cloned().collect();
+    let is_settled = matches!(&as_written[..], [only] if found.iter().all(|other| other.id == only.id || (other.kind() != only.kind() && !other.name.eq_ignore_ascii_case(&only.name))));
+    Ok(match <[Entity; 1]>::try_from(if is_settled { as_written } else { found }) {
         Ok([entity]) => Resolved::Found { entity, corrected },
         Err(several) => Resolved::Ambiguous(several),
     })
@@ -89,12 +92,9 @@ pub fn preferred(mut entities: Vec<Entity>) -> Vec<Entity> {
     };
     let best = entities.iter().map(rank).min();
     entities.retain(|entity| Some(rank(entity)) == best);
-    // A database or a queue is often named after the service that has it.
-    let is_store = |entity: &Entity| {
-        ["service:database/", "service:queue/"].iter().any(|sort| entity.id.as_str().starts_with(sort))
-    };
-    if !entities.iter().all(is_store) {
-        entities.retain(|entity| !is_store(entity));
+    // A team's name also turns up as an author.
+    if entities.iter().any(|entity| entity.kind() == Kind::Team && entity.presence == Presence::Defined) {
+        entities.retain(|entity| entity.kind() != Kind::Person || entity.presence == Presence::Defined);
     }
     if entities.iter().any(|entity| entity.kind() == Kind::Service) {
         entities.retain(|entity| entity.kind() != Kind::Repository);

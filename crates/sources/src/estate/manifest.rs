@@ -179,7 +179,7 @@ fn is_version(written: &str) -> bool {
 
 /// Whether a folder holds tests or examples, which nothing that runs depends on.
 #[rustfmt::skip]
-fn is_aside(folder: &str) -> bool {
+pub fn is_aside(folder: &str) -> bool {
     let is_aside = |word: &str| matches!(word,
         "test" | "tests" | "e2e" | "spec" | "example" | "examples" | "sample" | "samples" | "benchmarks" | "benches"
         | "fuzz" | "cypress" | "devcontainer");

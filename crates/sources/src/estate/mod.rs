@@ -10,7 +10,7 @@ mod owners;
 mod packages;
 pub(crate) mod settings;
 mod traces;
-mod tree;
+pub(crate) mod tree;
 
 pub(crate) use self::{
     deploy::{Image, environment_of},

@@ -7,6 +7,7 @@ use quick_xml::{
 use toml::de::{DeTable, DeValue};
 use wherefore_schema::limits;
 
+use super::manifest::is_aside;
 use crate::{
     File, Reading,
     structured::TextFile,
@@ -14,8 +15,8 @@ use crate::{
 };
 
 pub struct Fault {
-    line: u32,
-    cause: String,
+    pub line: u32,
+    pub cause: String,
 }
 
 /// Finds the line of an offset.
@@ -31,13 +32,13 @@ impl Lines {
     }
 }
 
-/// A file's tree, by the ending of its name. One that doesn't parse is reported, unless it is a template.
+/// A file's tree, by the ending of its name. One that doesn't parse is reported, unless it is a template or a test's.
 pub fn sound<'a>(source: &TextFile<'a>, out: &mut Reading<'_>) -> Option<Node<'a>> {
     match parse(source.file.name(), source.text, source.file) {
         Ok(root) => root,
         Err(Fault { line, cause }) => {
             out.unreadable = true;
-            if !is_template(source.text) {
+            if !is_template(source.text) && !is_aside(source.file.folder()) {
                 out.problem(Some(line), cause);
             }
             None

@@ -25,11 +25,12 @@ pub fn dependencies(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     let (homes, known) = (Homes::of(&code), Known::of(&names, &code));
     let mut claims = Vec::new();
     for (needer, host, valid) in uses(&hosts, &homes) {
-        let mut claim = match (known.find(host, needer), undefined(host)) {
+        let name = known.distinct_name(host);
+        let mut claim = match (known.find(host, needer), undefined(host, &name)) {
             (Some(needed), _) => derived(needer, Relation::DependsOn, &needed.from, host, needed),
             (None, Some(id)) => {
                 let evidence = resting_on([host]);
-                let name = Claim::value(&id, Relation::Named, host.text(), Evidence::default());
+                let name = Claim::value(&id, Relation::Named, name, Evidence::default());
                 claims.push(Claim { valid, grade: Grade::Observed, evidence: evidence.clone(), ..name });
                 Claim { evidence, ..Claim::link(needer, Relation::DependsOn, &id, Evidence::default()) }
             }
@@ -72,14 +73,14 @@ fn uses<'a>(hosts: &'a [Fact], homes: &Homes<'a>) -> Vec<(&'a Id, &'a Fact, Inte
 }
 
 /// The id of what production settings name for sure, though nothing defines it.
-fn undefined(host: &Fact) -> Option<Id> {
+fn undefined(host: &Fact, name: &str) -> Option<Id> {
     let is_store = matches!(host.detail(detail::ROLE), Some(named::DATABASE | named::QUEUE));
     match host.detail(detail::TYPE).filter(|_| host.detail(detail::THROUGH).is_none())? {
         named::INTERNAL if is_store && host.text().contains('-') => {
             Some(Id::service_of_type(host.detail(detail::ROLE)?, host.text()))
         }
         named::INTERNAL if host.text().contains('-') => Some(Id::named(Kind::Service, host.text())),
-        sort @ (named::HOST | named::DATABASE | named::QUEUE) => Some(Id::service_of_type(sort, host.text())),
+        sort @ (named::HOST | named::DATABASE | named::QUEUE) => Some(Id::service_of_type(sort, name)),
         _ => None,
     }
 }
@@ -131,6 +132,15 @@ impl<'a> Known<'a> {
             }
         }
         known
+    }
+
+    /// A database or a queue that is named after a service must not answer to that service's name.
+    fn distinct_name(&self, host: &Fact) -> String {
+        let is_taken = || self.short.contains_key(&core(host.text()).concat());
+        match host.detail(detail::TYPE) {
+            Some(sort @ (named::DATABASE | named::QUEUE)) if is_taken() => format!("{} {sort}", host.text()),
+            _ => host.text().into(),
+        }
     }
 
     fn find(&self, host: &Fact, needer: &Id) -> Option<&'a Fact> {

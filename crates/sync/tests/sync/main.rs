@@ -1,6 +1,7 @@
 //! Sync, on folders, repositories, archives and servers.
 
 mod archive;
+mod estate;
 mod history;
 mod incremental;
 mod linking;

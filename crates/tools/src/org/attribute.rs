@@ -255,8 +255,10 @@ fn word(w: &Writer, finding: &Finding) {
         }
         return;
     };
-    let other_name =
-        phrases::aside([finding.get(RECORDED_AS).map(|name| format!("recorded as its {}", phrases::spaced(&name)))]);
+    let (name, other_name) = match finding.get(RECORDED_AS).map(|name| phrases::spaced(&name)) {
+        Some(fuller) if fuller.starts_with(&format!("{} ", name.to_lowercase())) => (fuller, String::new()),
+        recorded => (name, phrases::aside([after("recorded as its", &recorded)])),
+    };
     let value = value.trim_end_matches('.');
     w.say(format!("The {name} of {subject} {} {value}{}{other_name}.{}", w.be(1), w.then(), w.cite(&finding.support)));
 }

@@ -24,13 +24,18 @@ fn contact(attribute: &Edge) -> Option<String> {
     Some(format!("{}{purpose}", in_link.as_deref().unwrap_or(value)))
 }
 
-/// The contacts of a thing and then of its owners, in the order of `ids`, each once.
+/// The contacts of a thing and then of its owners, in the order of `ids`, each once, and addresses last.
 pub(super) fn contacts_of(view: &View, ids: &[Id]) -> Result<Vec<(String, Edge)>> {
     let attributes = view.outgoing(ids, &[Relation::Attribute])?;
     let mut found: Vec<(String, Edge)> =
         attributes.into_iter().filter_map(|edge| Some((contact(&edge)?, edge))).collect();
     found.sort_by_key(|(said, edge)| {
-        (ids.iter().position(|id| *id == edge.from), said.contains(" for "), std::cmp::Reverse(edge.grade))
+        (
+            said.contains('@'),
+            ids.iter().position(|id| *id == edge.from),
+            said.contains(" for "),
+            std::cmp::Reverse(edge.grade),
+        )
     });
     let mut seen = BTreeSet::new();
     found.retain(|(said, _)| seen.insert(said.clone()));

@@ -29,7 +29,6 @@ const UNREAD: &[(&str, &str)] = &[
     ("jsonnetfile.json", "Jsonnet"),
     ("Pulumi.yaml", "Pulumi"),
     ("cdk.json", "CDK"),
-    (".gitmodules", "git submodules"),
 ];
 const MOST_NAMED: usize = 3;
 

@@ -157,7 +157,9 @@ impl Ownership {
 
 /// What a party owns, services first, without the rules and repositories that only repeat one of those.
 pub(super) fn holdings(view: &View, party: &Reached, kind: Option<Kind>) -> Result<Vec<Reached>> {
-    let is_wanted = |thing: &Entity| exists(thing) && kind.is_none_or(|kind| thing.kind() == kind);
+    let is_wanted = |thing: &Entity| {
+        exists(thing) && thing.detail("overruled_by").is_none() && kind.is_none_or(|kind| thing.kind() == kind)
+    };
     let mut things = walk(view, from_ref(party), (Direction::Out, &[Relation::Owns]), party.depth + 1, is_wanted)?;
     let lines = |thing: &Reached| -> Vec<_> {
         let evidence = thing.path.last().into_iter().flat_map(Edge::evidence);

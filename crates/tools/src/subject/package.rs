@@ -20,6 +20,12 @@ const FILLERS: &[&str] = &[
 /// A name without words such as "shared" and "module" at its ends, and the ecosystems that those words allow.
 pub fn bare(name: &str) -> Vec<(String, Vec<Ecosystem>)> {
     let (mut words, mut allowed): (Vec<&str>, _) = (name.split_whitespace().collect(), Ecosystem::ALL.to_vec());
+    if let Some(named) = allowed
+        .iter()
+        .find(|of| of.nouns()[0].contains(' ') && name.to_lowercase().contains(&of.nouns()[0].to_lowercase()))
+    {
+        allowed = vec![*named];
+    }
     let mut forms = vec![(words.join(" "), allowed.clone())];
     while words.len() > 1 {
         let is_noun = |word: &str, of: &Ecosystem| of.nouns().iter().any(|noun| noun.eq_ignore_ascii_case(word));

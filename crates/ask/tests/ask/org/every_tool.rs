@@ -10,7 +10,7 @@ const CALLS: &[(&str, &str)] = &[
     ("owners", ""), ("owned_by", ""), ("experts", ""), ("work", ""), ("reviewers", ""), ("members", ""),
     ("reporting", ""), ("on_call", ""), ("bus_factor", ""), ("departure", ""), ("team_risk", ""), ("onboarding", ""),
     ("impact", ""), ("dependencies", ""), ("replace", ", with=reports"), ("attribute", ", name=status"),
-    ("describe", ""), ("path", ", to=checkout"), ("health", ""),
+    ("describe", ""), ("path", ", to=checkout"), ("health", ""), ("uses", ""), ("deployments", ""),
 ];
 
 #[test]

@@ -76,7 +76,7 @@ fn introduction(source: &TextFile<'_>, lines: &[(&str, u32)], out: &mut Reading<
     if let Some((title, line)) = &title {
         say("title", title.split(" (").next().unwrap_or_default().trim(), *line);
     }
-    let is_break = |(line, _): &(&str, u32)| line.is_empty() || heading(line).is_some();
+    let is_break = |(line, _): &(&str, u32)| line.trim_matches(['_', '*']).is_empty() || heading(line).is_some();
     let is_prose = |paragraph: &&[(&str, u32)]| {
         let (first, words) = (paragraph[0].0, plain(paragraph[0].0).split(' ').count());
         let is_other = first.starts_with(['-', '|', '>', '<', ':', '.'])

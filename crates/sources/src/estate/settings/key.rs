@@ -67,9 +67,16 @@ impl Key {
     }
 
     pub fn holds_a_database_name(&self) -> bool {
-        let endings: [&[&str]; 6] =
-            [&["db", "name"], &["dbname"], &["database", "name"], &["database"], &["postgres", "db"], &["pgdatabase"]];
-        endings.iter().any(|ending| self.ends_with(ending))
+        let endings: [&[&str]; 7] = [
+            &["db", "name"],
+            &["dbname"],
+            &["database", "name"],
+            &["db", "database"],
+            &["mysql", "database"],
+            &["postgres", "db"],
+            &["pgdatabase"],
+        ];
+        self.words == ["database"] || endings.iter().any(|ending| self.ends_with(ending))
     }
 
     pub fn holds_a_queue_name(&self) -> bool {

@@ -20,6 +20,11 @@ pub fn read(source: &TextFile<'_>, hosts: &mut Hosts<'_>, out: &mut Reading<'_>)
     for (line, number) in code_lines(source.text, "#").filter(|(line, _)| !line.starts_with([';', '!', '*'])) {
         let indent = raw[number as usize - 1].len() - raw[number as usize - 1].trim_start().len();
         above.retain(|(outer, ..)| *outer < indent);
+        // A settings module may have a class for each environment.
+        if let Some(class) = line.strip_prefix("class ").and_then(|rest| rest.split(['(', ':', ' ']).next()) {
+            above.push((indent, Key::default(), ["Test", "Dev", "Local"].iter().any(|word| class.starts_with(word))));
+            continue;
+        }
         let Some((name, value)) = split(line) else { continue };
         let (outer, is_ignored) = above.last().map_or((Key::default(), false), |(_, key, is_so)| (key.clone(), *is_so));
         let (key, is_ignored) = (outer.then(name), is_ignored || is_not_a_call(name));

@@ -44,7 +44,7 @@ impl<'n, 'a> Container<'n, 'a> {
 struct Compose<'c> {
     source: &'c TextFile<'c>,
     through: Through,
-    /// By each host name. A developer's own database is no service, and has no id.
+    /// By each host name. A developer's own database or mock is no service, and has no id.
     neighbours: HashMap<String, Option<Id>>,
 }
 
@@ -83,14 +83,18 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
 /// Beside a program's code a Compose file is for working on it, unless it says otherwise.
 fn through(file: &File<'_>, containers: &[Container<'_, '_>]) -> Through {
     let is_kept_up = |container: &&Container<'_, '_>| container.get("restart").or(container.get("deploy")).is_some();
+    let builds_root = |container: &Container<'_, '_>| {
+        built_from(file, &container.entry.value).is_some_and(|(folder, _)| folder.is_empty())
+    };
     let is_for_tests =
         text::words(file.path).iter().any(|word| matches!(&**word, "ci" | "e2e" | "tests" | "devcontainer"));
     match environment_of(file.path) {
         Some("production") => Through::Runtime,
         Some(_) => Through::Development,
         None if is_for_tests => Through::Development,
+        None if containers.iter().any(builds_root) && has_manifest(file, "") => Through::Development,
         None if 2 * containers.iter().filter(is_kept_up).count() > containers.len() => Through::Runtime,
-        None if has_manifest(file, "") => Through::Development,
+        None if has_manifest(file, "") || has_manifest(file, file.folder()) => Through::Development,
         None => Through::Runtime,
     }
 }
@@ -139,7 +143,22 @@ fn whole_name<'n>(file: &File<'_>, entry: &'n Entry<'_>, all: &[&Entry<'_>]) -> 
 
 impl Compose<'_> {
     fn is_helper(&self, container: &Container<'_, '_>) -> bool {
-        self.through == Through::Development && container.store().is_some()
+        let is_stand_in = |word: &String| {
+            matches!(
+                word.as_str(),
+                "db" | "database"
+                    | "mock"
+                    | "mocks"
+                    | "stub"
+                    | "stubs"
+                    | "wiremock"
+                    | "localstack"
+                    | "selenium"
+                    | "mailhog"
+            )
+        };
+        self.through == Through::Development
+            && (container.store().is_some() || text::words(&container.entry.key).iter().any(is_stand_in))
     }
 
     fn define(&self, container: &Container<'_, '_>, out: &mut Reading<'_>) {

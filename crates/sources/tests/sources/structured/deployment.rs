@@ -27,8 +27,8 @@ services:
     assert_eq!(reading.lines_of("DEPENDS_ON"), expected);
     reading.assert_has(&[
         "service:ledger CODE_IN repository:src folder=services/ledger",
-        r#"service:ledger NAMES_HOST "auth-api" observed"#,
-        r#"service:src/db DEFINED "db" observed"#,
+        r#"service:ledger NAMES_HOST "auth-api" type=internal observed"#,
+        r#"service:src/db DEFINED "db" type=database observed"#,
     ]);
     let overlay = read("docker-compose.prod.yml", "services:\n  rates:\n    depends_on: !override [db]\n");
     assert_eq!(overlay.lines_of("DEPENDS_ON"), expected[2..]);
@@ -55,7 +55,7 @@ spec:
           envFrom: [{configMapRef: {name: settings}}]
           env:
             - name: DATABASE_URL
-              value: postgres://ledger:hunter2@ledger-db.data.svc.cluster.local:5432/x
+              value: postgres://ledger:hunter2@ledger-db.data.svc.cluster.local:5432/books
             - {name: CARDS, value: 'https://api.vendor.com'}
             - {name: SELF_URL, value: 'http://ledger-svc'}
 ---
@@ -75,7 +75,12 @@ data:
 #[test]
 fn a_workload_names_the_hosts_in_its_environment_and_no_password() {
     let reading = read("k8s/ledger.yaml", MANIFESTS);
-    let hosts = ["ledger-db", "rates"].map(|host| format!("service:ledger NAMES_HOST {host:?} observed"));
+    let hosts = [
+        r#"service:ledger NAMES_HOST "books" role=database type=database observed"#,
+        r#"service:ledger NAMES_HOST "ledger-db" role=database type=internal observed"#,
+        r#"service:ledger NAMES_HOST "rates" observed"#,
+        r#"repository:src NAMES_HOST "rates" name=settings#RATES_HOST observed"#,
+    ];
     assert_eq!(reading.lines_of("NAMES_HOST"), hosts);
     reading.assert_has(&[r#"service:ledger NAMED "ledger-svc" as=alias"#]);
     assert!(!format!("{:?}", reading.claims).contains("hunter2"));
@@ -94,8 +99,8 @@ fn values_and_configuration_belong_to_their_service() {
     for (path, text, service) in [
         ("helm/x/values-prod.yaml", values, "service:ledger"),
         ("services/billing/config/app.toml", "# url = \"http://old\"\nurl = \"http://rates:80\"", "service:billing"),
-        ("src/application.properties", "rates.url=${RATES:http://rates}", "repository:src"),
-        ("appsettings.json", r#"{"Db": "Password=hunter2;Server=rates", "Own": "localhost:80"}"#, "repository:src"),
+        ("src/application.properties", "rates.url=http://rates", "repository:src"),
+        ("appsettings.json", r#"{"Main": "Password=hunter2;Server=rates", "Own": "localhost:80"}"#, "repository:src"),
     ] {
         let reading = Files::default().with("helm/x/Chart.yaml", "name: ledger").with(path, text).read(path);
         assert_eq!(reading.lines_of("NAMES_HOST"), [format!("{service} NAMES_HOST \"rates\" observed")], "{path}");

@@ -99,7 +99,7 @@ impl Audit<'_> {
         // Before 1.0, the second number is the one that breaks things.
         let major = |written: &str| {
             let numbers = version::numbers(written);
-            numbers.iter().position(|number| *number > 0).map(|place| numbers[..=place].to_vec())
+            numbers.iter().take(2).position(|number| *number > 0).map(|place| numbers[..=place].to_vec())
         };
         let mut seen = BTreeSet::new();
         for (usage, stint) in stints.iter().filter(|(usage, _)| services.iter().any(|one| one.id == usage.user.id)) {

@@ -1,0 +1,12 @@
+//! Owners, dependencies and versions where there is no catalogue.
+
+mod formats;
+mod naming;
+mod owning;
+mod running;
+mod versions;
+
+/// A commit by Ada on a day, of files in the fixtures' notation.
+fn commit(repository: &str, day: &str, files: &str) -> String {
+    format!("=== {repository} {day} Ada Obi <ada@example.com>\n{}\n", files.trim())
+}
