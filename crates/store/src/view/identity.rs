@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use wherefore_schema::{Fact, FactId, Id, Kind, Relation, Time, activity::Listed, detail, text};
+use wherefore_schema::{Fact, FactId, Grade, Id, Kind, Relation, Time, activity::Listed, detail, text};
 
 use super::View;
 use crate::{Direction, Result, Select};
@@ -72,10 +72,13 @@ fn rank<'a>(id: &'a Id, facts: &[Rc<Fact>]) -> impl Ord + 'a {
         (Kind::Repository, slug) if slug.contains('/') => 1,
         _ => 0,
     };
-    // A service goes by its repository's name rather than by that of a chart or a container.
-    let is_own_code = own().any(|fact| fact.relation == Relation::Defined && fact.evidence[0].rule.starts_with("git."));
+    // A chart's or a container's name is joined to the repository's, which is the one to go by.
+    let is_folded = id.kind() == Kind::Service
+        && facts
+            .iter()
+            .any(|fact| fact.relation == Relation::SameAs && fact.from == *id && fact.grade == Grade::Observed);
     let first_named = own().map(|fact| fact.valid.from).min().unwrap_or(Time::NEVER);
-    (id.is_reference(), form, Reverse(defined), !is_own_code, id.kind(), first_named, id)
+    (id.is_reference(), form, Reverse(defined), is_folded, id.kind(), first_named, id)
 }
 
 impl View<'_> {

@@ -44,11 +44,12 @@ pub fn lifted(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         direction: Direction::Out,
         relations: &[Relation::Attribute],
     })?);
-    around.retain(|fact| !is_own(fact) && fact.valid.end().is_none());
+    around.retain(|fact| !is_own(fact));
+    let standing = || around.iter().filter(|fact| fact.valid.end().is_none());
     let joins = joins_of(ledger, &[Kind::Service])?;
-    let mut owned: BTreeSet<Id> = around.iter().filter_map(|fact| fact.to()).map(|id| joins.root(id).clone()).collect();
+    let mut owned: BTreeSet<Id> = standing().filter_map(|fact| fact.to()).map(|id| joins.root(id).clone()).collect();
     let has_description: BTreeSet<&Id> =
-        around.iter().filter(|fact| fact.detail(detail::NAME) == Some("description")).map(|fact| &fact.from).collect();
+        standing().filter(|fact| fact.detail(detail::NAME) == Some("description")).map(|fact| &fact.from).collect();
 
     let mut claims = Vec::new();
     for ((id, name), facts) in &about {

@@ -1,12 +1,12 @@
 //! `experts`: who has worked on something, and whom to ask about it.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use wherefore_schema::Id;
 use wherefore_store::{Entity, View};
 
 use super::{
-    activity::{Figures, RECENT_DAYS, Work, best_to_ask, by_person, crew_of},
+    activity::{Figures, RECENT_DAYS, Work, YEAR, best_to_ask, by_person, crew_of},
     commits::crew_on_topic,
     ownership::owners_of,
     reasons::{LEAD, because, leads},
@@ -54,7 +54,7 @@ type CommitsBySubject = serde_json::Map<String, serde_json::Value>;
 
 fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let on_topic = |target: Option<Target>, topic: &str| {
-        Ok(ranked(view, &crew_on_topic(view, target, topic)?, |_| None).concluded(args.focus_or(EXPERT)))
+        Ok(ranked(view, &crew_on_topic(view, target, topic)?, true, |_| None).concluded(args.focus_or(EXPERT)))
     };
     let names = match (&args.subject, &args.about) {
         (Some(names), Some(topic)) => {
@@ -72,7 +72,7 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
         });
     }
     subject::each_target(view, names, CODE, |target| {
-        let mut finding = ranked(view, &crew_of(view, target)?, |_| None);
+        let mut finding = ranked(view, &crew_of(view, target)?, false, |_| None);
         if let (false, Target::Entity(subject)) = (finding.holds(RECOMMENDED), target) {
             finding.gap(&subject.id, "expert");
             for owner in owners_of(view, std::slice::from_ref(&subject.id))?.into_values().flatten() {
@@ -83,15 +83,20 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     })
 }
 
-fn ranked(view: &View, crew: &[Work], by_subject: impl Fn(&Id) -> Option<CommitsBySubject>) -> Finding {
+fn ranked(view: &View, crew: &[Work], is_topic: bool, by_subject: impl Fn(&Id) -> Option<CommitsBySubject>) -> Finding {
     let mut finding = Finding::default();
     let add = |finding: &mut Finding, role, work: &Work| {
         let details = Expert { work: work.persons_figures(view), commits_by_subject: by_subject(&work.person.id) };
         work.add_to(finding, view, role).with(details);
     };
-    if let Some(best) = best_to_ask(view, crew).first() {
+    let mut to_ask = best_to_ask(view, crew);
+    // A topic's commits are few and come in bursts, so one recent commit says little.
+    if is_topic {
+        to_ask.sort_by_key(|work| Reverse((work.within(view, YEAR), work.commits())));
+    }
+    if let Some(best) = to_ask.first() {
         add(&mut finding, RECOMMENDED, best);
-        if best.last_real().is_some() && best.within(view, RECENT_DAYS) == 0 {
+        if best.last_real().is_some() && to_ask.iter().all(|work| work.within(view, RECENT_DAYS) == 0) {
             finding.caveat(format!("nobody still here has worked on it in the last {RECENT_DAYS} days"));
         }
     }
@@ -117,7 +122,8 @@ fn on_all(view: &View, subjects: &[Entity]) -> Result<Finding> {
         let each = subjects.iter().zip(&theirs[person]);
         Some(each.map(|(subject, work)| (subject.name.clone(), work.commits().into())).collect())
     };
-    let mut finding = ranked(view, &by_person(theirs.values().flatten().copied().cloned().collect()), by_subject);
+    let mut finding =
+        ranked(view, &by_person(theirs.values().flatten().copied().cloned().collect()), false, by_subject);
     for place in 0..finding.results.len() {
         let works = &theirs[&finding.results[place].entity.id];
         let support: Vec<_> = works.iter().flat_map(|work| &work.path).map(|edge| finding.cite(view, edge)).collect();
@@ -178,6 +184,12 @@ fn recommendation(w: &Writer, finding: &Finding, subject: &str) {
         return w.say(format!("Nobody who knows {subject} {} still here{}.", w.be(1), w.then()));
     };
     let why = match (best.details.work.recent_commits, best.details.work.last_active) {
+        (recent, Some(last)) if recent.is_none() || finding.arguments::<Args>().about.is_some() => {
+            let commits = best.details.work.commits.filter(|commits| *commits > 0);
+            commits.map_or(format!("last worked on it on {last}"), |n| {
+                format!("{}, the latest on {last}", phrases::count(n, "commit"))
+            })
+        }
         (Some(recent @ 1..), Some(last)) => {
             format!("{} in the last 90 days, the latest on {last}", phrases::count(recent, "commit"))
         }

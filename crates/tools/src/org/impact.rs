@@ -178,7 +178,17 @@ fn word(w: &Writer, finding: &Finding) {
         n => {
             let directly = how_directly(w, finding, DEPENDENT);
             w.say(format!("{}{filter} {} on {subject}{then}{directly}:", phrases::count(n, noun), w.verb(n, verb)));
-            w.lines(finding, DEPENDENT, IN_A_LIST, |item| dependent(w, item));
+            let mut rows = finding.rows(DEPENDENT);
+            let shown = rows.by_ref().take(IN_A_LIST).map(|item| w.line(dependent(w, &item))).count();
+            // In an outage every name counts, so the rest are named in brief.
+            let rest: Vec<String> = rows.take(2 * IN_A_LIST).map(|item| phrases::short_name(&item.entity)).collect();
+            match (n - shown, rest.is_empty()) {
+                (0, _) => {}
+                (more, true) => w.line(format!("and {} more", phrases::number(more))),
+                (more, false) => {
+                    w.line(format!("and {} more: {}", phrases::number(more), phrases::list_of(rest, more)))
+                }
+            }
         }
     }
     others.into_iter().filter(|_| filter.is_empty()).for_each(|(role, opening, _)| mention(w, finding, role, opening));

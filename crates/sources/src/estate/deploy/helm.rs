@@ -68,7 +68,18 @@ pub fn values(source: &TextFile<'_>, root: &Node<'_>, owner: &Id, out: &mut Read
             out.define(&id, name, source.cite(*line, name, "helm.application")).graded(Grade::Observed);
             let own = ["helmValues", "values"].iter().find_map(|key| node.get(key)).filter(|own| own.is_map());
             Hosts::new(source, &id, "helm.application", through).in_tree(node, out);
-            running(source, own.unwrap_or(node), &id, out);
+            // A second instance of a repository's application is the same service, and its size is not the first's.
+            let whole = ["repoName", "repo"]
+                .iter()
+                .find_map(|key| text_at(node, &[key]))
+                .filter(|whole| is_instance(name, whole));
+            if let Some(whole) = whole {
+                let evidence = source.cite(*line, name, "helm.application");
+                out.same(&id, &service(source.file, whole), "an instance of that repository's application", evidence);
+            }
+            if !listed.iter().any(|(other, ..)| Some(*other) == whole) {
+                running(source, own.unwrap_or(node), &id, out);
+            }
         }
         // An anchor's definition says nothing until it is used.
         if listed.is_empty() && !entry.key.starts_with(['_', '.']) && !entry.key.starts_with("x-") {
@@ -83,6 +94,12 @@ pub fn values(source: &TextFile<'_>, root: &Node<'_>, owner: &Id, out: &mut Read
             .or(Some(charts.collect::<Vec<_>>()).filter(|all| all.len() == 1).map(|all| all[0]));
         running(source, own.unwrap_or(root), owner, out);
     }
+}
+
+/// `draft-ledger` or `ledger-admin`, of `ledger`.
+fn is_instance(name: &str, whole: &str) -> bool {
+    let rest = name.strip_prefix(whole).and_then(|rest| rest.strip_prefix('-'));
+    rest.or_else(|| name.strip_suffix(whole)?.strip_suffix('-')).is_some_and(|word| !word.contains('-'))
 }
 
 /// The name, its line and the settings of each application in a list or map of them.

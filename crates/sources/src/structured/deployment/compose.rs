@@ -166,6 +166,7 @@ impl Compose<'_> {
         let (file, evidence) = (source.file, source.cite(entry.line, &entry.key, "compose.service"));
         if *name != entry.key {
             out.same(&service(file, &entry.key), id, "a process of the same service", evidence.clone());
+            out.alias(id, &entry.key, evidence.clone());
         }
         // What a developer only pulls is a stand-in, or is defined where its code is.
         let makers: &[&str] =

@@ -144,7 +144,7 @@ fn report(view: &View, args: &Args, packages: &[Id], usages: Vec<&Usage>) -> Res
     let mut finding = Finding::default();
     let users = distinct(usages.iter().map(|usage| &usage.user.id));
     let owners = Grouped::by_end(view.history().incoming(&users, &[Relation::Owns])?);
-    let (mut present, mut past): (Vec<(&Usage, Stint)>, Vec<(&Usage, Stint)>) = Default::default();
+    let [mut present, mut past]: [Vec<(&Usage, Stint)>; 2] = Default::default();
     for usage in &usages {
         let fits = |stint: &Stint| {
             let own = [&stint.version, &stint.locked].into_iter().flatten();
@@ -231,6 +231,12 @@ fn note_limits(view: &View, finding: &mut Finding, args: &Args, usages: &[&Usage
     if (args.version.is_some() || !finding.holds(USER)) && finding.subjects.iter().any(is_library) {
         finding
             .caveat("only what a manifest or a bill of materials names is counted, not what other packages bring in");
+    }
+    let is_range = |row: Row<Use>| {
+        row.details.locked.is_none() && row.details.version.is_some_and(|own| own.starts_with(['^', '~', '>', '[']))
+    };
+    if args.version.is_some() && finding.rows(USER).chain(finding.rows(FORMER_USER)).any(is_range) {
+        finding.caveat("a range with no lock counts as its lowest version");
     }
     if let Some(from) = usages.iter().filter_map(|usage| usage.read_from()).max().filter(|_| args.version.is_some()) {
         finding.caveat(format!("some files' versions from before {} were not read", from.date()));
