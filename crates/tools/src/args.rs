@@ -99,18 +99,6 @@ arguments! {
         /// A name or id, or several. Leave it out to ask about the whole organisation.
         subject: Option<Names>,
     }
-    pub struct Reach {
-        /// A name or id, or several.
-        subject: Names,
-        /// How many hops to follow; 0 is any number. `impact` follows all by default, `dependencies` one.
-        depth: Option<u32>,
-        /// Of several subjects, only what they have in common, as one finding.
-        shared: Option<bool>,
-        /// Only what is needed in this way: `runtime` (for an outage), `build`, `deploy`, `development` or `all`.
-        through: Option<String>,
-        /// Of `dependencies`, only this sort: `service`, `database`, `cache`, `queue`, `search`, `storage`, `provider`, `language` or `package`.
-        r#type: Option<String>,
-    }
     pub struct Topic {
         /// A name or id, or several.
         subject: Option<Names>,

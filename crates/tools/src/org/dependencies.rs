@@ -14,7 +14,7 @@ use super::{
     usage::usages_by,
     walk::Reached,
 };
-use crate::{args::Reach, prelude::*};
+use crate::prelude::*;
 
 pub const TOOL: Tool = Tool {
     name: "dependencies",
@@ -30,20 +30,35 @@ pub const TOOL: Tool = Tool {
         Form::new("which libraries does {subject} use").with(&[("type", "package")]),
     ],
     watched_details: fields![Linked { depth, owner, on_call, tier, status }],
-    ..tool!(Reach, run, word)
+    ..tool!(Args, run, word)
 };
+
+arguments! {
+    struct Args {
+        /// A name or id, or several.
+        subject: Names,
+        /// How many hops to follow; 0 is any number. One by default.
+        depth: Option<u32>,
+        /// Of several subjects, only what they have in common.
+        shared: Option<bool>,
+        /// `runtime` (an outage), `build`, `deploy`, `development` or `all`.
+        through: Option<String>,
+        /// Only this sort: `service`, `database`, `cache`, `queue`, `search`, `storage`, `provider`, `language` or `package`.
+        r#type: Option<String>,
+    }
+}
 
 const DEPENDENCY: Role<Linked> = Role::new("dependency");
 
 const SORTS: [&str; 9] =
     ["service", "database", "cache", "queue", "search", "storage", "provider", "language", "package"];
 
-fn run(view: &View, args: &Reach) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let (following, sort) = (Following::parse(args.through.as_deref())?, args.r#type.as_deref());
     if sort.is_some_and(|sort| !SORTS.contains(&sort)) {
         return Err(Error::BadArguments(format!("type is {}", phrases::joined(SORTS, "or"))));
     }
-    each_or_shared(view, args, |subjects| {
+    each_or_shared(view, &args.subject, args.shared, |subjects| {
         let mut finding = Finding::default();
         let needs = |subject: &Entity| {
             let mut found = dependencies_along(view, subject, args.depth.unwrap_or(1), following)?;
@@ -103,7 +118,7 @@ fn packages_of(
 
 fn word(w: &Writer, finding: &Finding) {
     let (subject, then, filter) = (subjects(w, finding), w.then(), w.filter(finding));
-    let (total, sort) = (w.total(finding, DEPENDENCY), finding.arguments::<Reach>().r#type);
+    let (total, sort) = (w.total(finding, DEPENDENCY), finding.arguments::<Args>().r#type);
     if total == 0 {
         let noun = sort.as_deref().unwrap_or("dependency");
         return match finding.subjects.len() {

@@ -18,7 +18,6 @@ use super::{
     walk::{Reached, exists, ids_of, walk},
 };
 use crate::{
-    args::Reach,
     knowledge::{decisions_about, graph::Grouped},
     prelude::*,
 };
@@ -26,7 +25,7 @@ use crate::{
 pub const TOOL: Tool = Tool {
     name: "impact",
     description: "What breaks if a service goes down: all that depends on it, nearest and most critical first, with \
-        owners and who is on call. Of a library or a kind of database, its users. Of a document or decision, what rests on it.",
+        owners and who is on call. Of a library or a document, what rests on it.",
     answers: &[DEPENDENT.name, PROJECT.name, TO_REVIEW.name, AFFECTED.name],
     forms: &[
         Form::new("what depends on {subject}"),
@@ -35,8 +34,21 @@ pub const TOOL: Tool = Tool {
     ],
     timing: Timing::StateOrFuture,
     watched_details: fields![Linked { depth, owner, on_call, tier, status }],
-    ..tool!(Reach, run, word)
+    ..tool!(Args, run, word)
 };
+
+arguments! {
+    struct Args {
+        /// A name or id, or several.
+        subject: Names,
+        /// How many hops to follow; 0 is any number. All by default.
+        depth: Option<u32>,
+        /// Of several subjects, only what they have in common.
+        shared: Option<bool>,
+        /// `runtime` (an outage), `build`, `deploy`, `development` or `all`.
+        through: Option<String>,
+    }
+}
 
 const PROJECT: Role<Project> = Role::new("project");
 const TO_REVIEW: Role = Role::new("to_review");
@@ -49,17 +61,14 @@ details! {
     }
 }
 
-fn run(view: &View, args: &Reach) -> Result<Vec<Finding>> {
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let following = Following::parse(args.through.as_deref())?;
-    if args.r#type.is_some() {
-        return Err(Error::BadArguments("impact takes no type; that is for dependencies".into()));
-    }
     if let [name] = &args.subject.0[..]
         && let Some(finding) = of_package(view, name, args.depth.unwrap_or(0), following)?
     {
         return Ok(vec![finding.concluded(args.focus_or(DEPENDENT))]);
     }
-    each_or_shared(view, args, |subjects| {
+    each_or_shared(view, &args.subject, args.shared, |subjects| {
         let mut finding = Finding::default();
         let reach = |subject: &Entity, following| dependents_along(view, subject, args.depth.unwrap_or(0), following);
         let mut found = in_common(view, &mut finding, subjects, |subject| reach(subject, following))?;

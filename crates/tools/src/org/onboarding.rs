@@ -36,18 +36,18 @@ pub const TOOL: Tool = Tool {
 
 const CONTACT: Role<Reasoned> = Role::new("contact");
 const RISK: Role<Reasoned> = Role::new("risk");
-const DECISION: Role<Decision> = Role::new("decision");
-const READING: Role<Reading> = Role::new("reading");
+const DECISION: Role<DatedDecision> = Role::new("decision");
+const READING: Role<ToRead> = Role::new("reading");
 const SERVICE: Role = Role::new("service");
 const DEPENDENCY: Role = Role::new("dependency");
 const DEPENDENT: Role = Role::new("dependent");
 
 details! {
-    struct Decision {
+    struct DatedDecision {
         date: Option<Day>,
     }
 
-    struct Reading {
+    struct ToRead {
         r#type: Option<String>,
     }
 }
@@ -124,7 +124,7 @@ fn add_decisions(view: &View, finding: &mut Finding, subject: &Entity) -> Result
     for about in &decisions {
         finding
             .add(view, DECISION, &about.decision, &about.path)
-            .with(Decision { date: about.decision.began().map(Day) });
+            .with(DatedDecision { date: about.decision.began().map(Day) });
         if let Some(stale) = stale.iter().find(|stale| stale.decision.id == about.decision.id) {
             let reason = format!("it rests on \"{}\", which was {}", stale.basis.name, stale.reason);
             finding.add(view, RISK, &about.decision, &about.path).with(because(reason));
@@ -154,7 +154,7 @@ fn add_reading(view: &View, finding: &mut Finding, subject: &Entity) -> Result<(
     for one in &documents {
         finding
             .add(view, READING, &one.entity, &one.path)
-            .with(Reading { r#type: one.entity.detail(detail::TYPE).map(Into::into) });
+            .with(ToRead { r#type: one.entity.detail(detail::TYPE).map(Into::into) });
     }
     Ok(())
 }

@@ -16,7 +16,6 @@ use super::{
     walk::{Reached, exists, ids_of, listed, walk_along, with_parts},
 };
 use crate::{
-    args::Reach,
     knowledge::graph::{Grouped, distinct},
     prelude::*,
 };
@@ -93,12 +92,13 @@ pub(super) fn is_written(entity: &Entity) -> bool {
 
 pub(super) fn each_or_shared(
     view: &View,
-    args: &Reach,
+    names: &Names,
+    shared: Option<bool>,
     run: impl Fn(&[Entity]) -> Result<Finding>,
 ) -> Result<Vec<Finding>> {
-    match args.shared {
-        Some(true) => subject::together(view, &args.subject, KINDS, run),
-        _ => subject::each(view, &args.subject, KINDS, |subject| run(from_ref(subject))),
+    match shared {
+        Some(true) => subject::together(view, names, KINDS, run),
+        _ => subject::each(view, names, KINDS, |subject| run(from_ref(subject))),
     }
 }
 

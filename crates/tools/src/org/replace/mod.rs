@@ -53,9 +53,9 @@ arguments! {
 }
 
 const REPLACEMENT: Role<Replacement> = Role::new("replacement");
-const DECISION: Role<Decision> = Role::new("decision");
-const INCIDENT: Role<Incident> = Role::new("incident");
-const REPLACEMENT_INCIDENT: Role<Incident> = Role::new("replacement_incident");
+const DECISION: Role<DecisionInForce> = Role::new("decision");
+const INCIDENT: Role<PastIncident> = Role::new("incident");
+const REPLACEMENT_INCIDENT: Role<PastIncident> = Role::new("replacement_incident");
 const SHARED_DEPENDENCY: Role = Role::new("shared_dependency");
 const NEW_DEPENDENCY: Role = Role::new("new_dependency");
 const UNKNOWNS: Value<Vec<String>> = Value::new("unknowns");
@@ -67,13 +67,13 @@ details! {
         active_people: Option<usize>,
     }
 
-    struct Decision {
+    struct DecisionInForce {
         date: Option<Day>,
         stale: bool,
         words: Quotes,
     }
 
-    struct Incident {
+    struct PastIncident {
         date: Option<Day>,
         caused: Option<bool>,
     }
@@ -190,7 +190,7 @@ impl Report<'_> {
             let fault = stale.iter().find(|stale| stale.decision.id == about.decision.id);
             let reasons = Reasons::of(passages.all(&about.decision.id), None);
             let item = self.finding.add(self.view, DECISION, &about.decision, &about.path);
-            item.with(Decision {
+            item.with(DecisionInForce {
                 date: about.decision.began().map(Day),
                 stale: fault.is_some(),
                 words: reasons.quotes(),
@@ -225,7 +225,7 @@ impl Report<'_> {
             let role = if one.about == self.old.id { INCIDENT } else { REPLACEMENT_INCIDENT };
             self.finding
                 .add(self.view, role, &one.incident, &one.path)
-                .with(Incident { date: one.incident.began().map(Day), caused: Some(one.caused) });
+                .with(PastIncident { date: one.incident.began().map(Day), caused: Some(one.caused) });
             if !causes.contains_key(&one.incident.id) {
                 self.finding.gap(&one.incident.id, "cause");
             }

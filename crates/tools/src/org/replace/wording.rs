@@ -31,7 +31,7 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
          involve. {reach}{}; {record}.",
         w.then()
     ));
-    let incident = |item: &Row<Incident>| {
+    let incident = |item: &Row<PastIncident>| {
         entry(w, item, [phrases::shown(&item.details.date), flag(item.details.caused == Some(true), "which it caused")])
     };
     focus_first(finding, &[DEPENDENT.any(), REVIEWER.any(), DECISION.any(), INCIDENT.any()], |role| match role {
