@@ -248,6 +248,7 @@ export interface components {
             decisions: components["schemas"]["Bearing"][];
             dependents: components["schemas"]["Bearing"][];
             reviewers: components["schemas"]["Bearing"][];
+            drift: components["schemas"]["Bearing"][];
             caveats: string[];
         };
         CheckRule: "superseded-decision" | "no-owner" | "departed-owner" | "removed-dependency";
@@ -276,6 +277,7 @@ export interface components {
             authors?: unknown[];
             basis?: string;
             before?: unknown[];
+            began_earlier?: boolean;
             beside?: string;
             by?: string;
             cause?: string;
@@ -300,10 +302,12 @@ export interface components {
             detected_at?: string;
             direction?: string;
             effective_at?: string;
+            environment?: string;
             files?: number;
             first?: string;
             first_quote?: string;
             first_since?: string;
+            folders?: unknown[];
             for?: string;
             from?: string;
             hops?: number;
@@ -315,11 +319,14 @@ export interface components {
             last_active?: string;
             last_touched?: string;
             left?: string;
+            locked?: string;
             members?: number;
             merged_at?: string;
+            needed_for?: string;
             note?: string;
             on_call?: string;
             owner?: string;
+            package?: string;
             partly?: boolean;
             person?: string;
             possible_cause?: string;
@@ -349,6 +356,7 @@ export interface components {
             since?: string;
             sole_expert_services?: string;
             sole_experts?: number;
+            sort?: string;
             stale?: boolean;
             stale_basis?: string;
             stale_decision_names?: string;
@@ -371,6 +379,7 @@ export interface components {
             unstaffed_services?: string;
             until?: string;
             unverified?: boolean;
+            version?: string;
             what?: string;
         };
         Doubt: "replacement" | "reversal" | "value" | "owner" | "identity" | "extraction";
@@ -438,7 +447,7 @@ export interface components {
             };
             caveats: string[];
         };
-        Focus: "above" | "affected" | "amended_by" | "amends" | "at_risk" | "attributes" | "author" | "basis" | "below" | "bus_factor" | "candidate" | "cause" | "caused" | "changed" | "closes" | "connected" | "contact" | "count" | "covered" | "current" | "date" | "decider" | "decision" | "dependency" | "dependent" | "document" | "expert" | "finding" | "former_decision" | "former_member" | "former_owner" | "former_team" | "formerly_owned" | "hand_over" | "hops" | "incident" | "investigation" | "joins" | "key_person" | "manager" | "match" | "member" | "new_dependency" | "next_shift" | "on_call" | "on_call_for" | "on_rotation" | "origin" | "originator" | "orphaned" | "outdated" | "owned" | "owner" | "parent" | "passage" | "predecessor" | "project" | "proposed" | "pull_request" | "quote" | "rationale" | "reading" | "recommended" | "rejected" | "related" | "report" | "resolver" | "reverted_by" | "reverts" | "reviewer" | "risk" | "shared_dependency" | "stale" | "stand_in" | "status" | "subteam" | "successor" | "team" | "to_review" | "top_contributor" | "unverified" | "value" | "weakened" | "worked_on";
+        Focus: "above" | "affected" | "amended_by" | "amends" | "at_risk" | "attributes" | "author" | "basis" | "below" | "bus_factor" | "candidate" | "cause" | "caused" | "changed" | "closes" | "connected" | "contact" | "count" | "covered" | "current" | "date" | "decider" | "decision" | "dependency" | "dependent" | "deployment" | "document" | "expert" | "finding" | "former_decision" | "former_member" | "former_owner" | "former_team" | "former_user" | "formerly_owned" | "hand_over" | "hops" | "incident" | "investigation" | "joins" | "key_person" | "leader" | "manager" | "match" | "member" | "new_dependency" | "next_shift" | "on_call" | "on_call_for" | "on_rotation" | "origin" | "originator" | "orphaned" | "outdated" | "owned" | "owner" | "parent" | "passage" | "predecessor" | "project" | "proposed" | "publisher" | "pull_request" | "quote" | "rationale" | "reading" | "recommended" | "rejected" | "related" | "report" | "resolver" | "reverted_by" | "reverts" | "reviewer" | "risk" | "shared_dependency" | "stale" | "stand_in" | "status" | "subteam" | "successor" | "team" | "to_review" | "top_contributor" | "unverified" | "user" | "value" | "weakened" | "worked_on";
         Gap: {
             about: string;
             missing: string;
