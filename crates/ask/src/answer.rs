@@ -22,6 +22,9 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
     pub status: Outcome,
+    /// A refusal has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub certainty: Option<Certainty>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
     /// How the question was read, in one line.
@@ -60,6 +63,15 @@ pub struct Answer {
     pub model: Option<Report>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Certainty {
+    /// A plan accounts for the whole question, and facts answer it.
+    Recorded,
+    /// A passage answers it, or facts answer its plain core.
+    Likely,
+}
+
 /// What an answer was drawn from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Basis {
@@ -72,6 +84,9 @@ pub struct Basis {
     pub asked_at: Time,
     pub revision: Revision,
     pub sources: Vec<BasisSource>,
+    /// The model that ranked passages for it, if one did.
+    #[serde(default)]
+    pub ranker: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -137,6 +152,8 @@ pub struct Draft {
     pub findings: Vec<Finding>,
     /// A status and text of the planner's own. Any findings then hold leads, or what is recorded instead.
     pub refusal: Option<(Outcome, String)>,
+    /// Of an answer that is less than its findings suggest.
+    pub certainty: Option<Certainty>,
     /// A sentence to put first, such as the yes or no that was asked for.
     pub opening: Option<String>,
     /// The time that the question itself gave.
@@ -175,6 +192,8 @@ impl Answer {
         let request = Request::of(view, options);
         let view = draft.when.map_or_else(|| view.clone(), |when| view.at(when));
         let status = draft.status();
+        let is_from_text = draft.findings.first().is_some_and(|first| first.tool == wherefore_tools::lookup::TOOL.name);
+        let certainty = draft.certainty.unwrap_or(if is_from_text { Certainty::Likely } else { Certainty::Recorded });
         let mut facts = BTreeMap::new();
         for finding in &mut draft.findings {
             finding.page(options.limit.unwrap_or(Options::DEFAULT_LIMIT), options.offset.unwrap_or(0));
@@ -195,6 +214,7 @@ impl Answer {
         });
         let mut answer = Answer {
             status,
+            certainty: status.is_answer().then_some(certainty),
             planner: draft.question.as_ref().map(|_| Planner::Rules),
             model: None,
             question: draft.question,
@@ -242,6 +262,7 @@ impl Basis {
             asked_at: view.now(),
             revision: view.revision(),
             sources: sources.iter().map(source).collect(),
+            ranker: view.ranked_by().map(Into::into),
         }
     }
 }

@@ -1,14 +1,18 @@
 //! From a question, or a tool's name and arguments, to a worded and cited answer.
 
 mod answer;
+mod choose;
+mod examples;
 pub mod llm;
 pub mod memory;
+mod refusals;
 mod request;
+mod run;
 mod session;
-pub mod understand;
 pub mod wording;
 
-pub use answer::{Answer, Basis, BasisSource, Draft, Explanation, Step, StepQuery, cite};
+pub use answer::{Answer, Basis, BasisSource, Certainty, Draft, Explanation, Step, StepQuery, cite};
+pub use examples::examples;
 pub use request::Request;
 pub use session::{Options, Session};
 pub use wherefore_tools::{Error, Result};

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use wherefore_schema::{Time, limits::Limits};
 use wherefore_store::View;
 
-use crate::{Basis, Draft, Options, Result, Step, llm::Transcript, understand};
+use crate::{Basis, Draft, Options, Result, Step, choose, llm::Transcript};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -59,7 +59,7 @@ impl Request {
             // It was within the limit when it was first asked.
             let limits = Limits { question_chars: 1 << 16, ..Limits::default() };
             let draft =
-                understand::answer(view, question.unwrap_or_default(), self.follows.as_deref(), &limits, &mut |_| {})?;
+                choose::answer(view, question.unwrap_or_default(), self.follows.as_deref(), &limits, &mut |_| {})?;
             let (draft, asked) = (Draft { question: question.map(Into::into), ..draft }, question.unwrap_or_default());
             return match &self.model {
                 Some(transcript) => transcript.replay(view, (asked, self.follows.as_deref()), &self.paging(), draft),
@@ -69,6 +69,6 @@ impl Request {
         let started = Instant::now();
         let findings = wherefore_tools::tool(name)?.run(view, self.args.clone())?;
         let steps = vec![Step::ran(view, name, self.args.clone(), &findings, started)];
-        Ok(Draft { context: understand::context_of(&findings), findings, steps, ..Draft::default() })
+        Ok(Draft { context: wherefore_language::context::of_findings(&findings), findings, steps, ..Draft::default() })
     }
 }

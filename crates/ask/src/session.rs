@@ -6,13 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wherefore_schema::{Revision, Time, When, limits::Limits};
-use wherefore_store::{Scope, View, Workspace};
+use wherefore_store::{Ranker, Scope, View, Workspace};
 use wherefore_tools::Outcome;
 
 use crate::{
-    Answer, Draft, Error, Request, Result, Step,
+    Answer, Draft, Error, Request, Result, Step, choose,
     llm::{self, Model, Planner},
-    understand,
 };
 
 /// What a question and a tool call both take.
@@ -63,6 +62,8 @@ pub struct Session<'a> {
     /// The keys of the sources that the caller may see; `None` is all.
     pub sources: Option<BTreeSet<String>>,
     pub limits: Limits,
+    /// With none, passages are ranked by their words.
+    pub ranker: Option<&'a dyn Ranker>,
     /// With none, nothing is sent anywhere.
     pub model: Option<&'a Model>,
     /// How long models may take over one question, before the rules' answer is given.
@@ -71,7 +72,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(workspace: &'a dyn Workspace, now: Time) -> Session<'a> {
-        Session { workspace, now, sources: None, limits: Limits::default(), model: None, patience: None }
+        Session { workspace, now, sources: None, limits: Limits::default(), ranker: None, model: None, patience: None }
     }
 
     /// Answers a question. `context` is that of the answer which it follows; `on_step` hears of each step as it ends.
@@ -90,14 +91,14 @@ impl<'a> Session<'a> {
         let draft = match (view.revision(), planner) {
             (0, _) => self.before_the_first_sync()?,
             // The rules' answer is only kept in reserve.
-            (_, Planner::Model) => understand::answer(&view, question, context, &self.limits, &mut |_| {})?,
-            _ => understand::answer(&view, question, context, &self.limits, on_step)?,
+            (_, Planner::Model) => choose::answer(&view, question, context, &self.limits, &mut |_| {})?,
+            _ => choose::answer(&view, question, context, &self.limits, on_step)?,
         };
         let draft = Draft { question: Some(question.into()), ..draft };
         let is_wanted = match planner {
             Planner::Rules => false,
             Planner::Model => view.revision() > 0,
-            Planner::Auto => matches!(draft.refusal, Some((Outcome::NotUnderstood, _))),
+            Planner::Auto => view.revision() > 0 && draft.status() == Outcome::NotUnderstood,
         };
         let mut answer = match self.model.filter(|_| is_wanted) {
             Some(model) => llm::answer((self, model), &view, (question, context), draft, options, on_step)?,
@@ -128,6 +129,7 @@ impl<'a> Session<'a> {
         // What was known then is about then, unless the caller says otherwise.
         let when = When::At(as_of.unwrap_or(known_at.map_or(self.now, |then| then.min(self.now))));
         let view = View::new(self.workspace, Scope { revision, when, now: self.now, sources: self.sources.clone() });
+        let view = view.with_ranker(self.ranker);
         if options.explain == Some(true) {
             view.log_queries();
         }

@@ -87,6 +87,18 @@ impl Client {
     }
 }
 
+/// A public file, as it arrives. No key is sent, so redirects are followed.
+pub fn download(url: &str) -> io::Result<impl io::Read + use<>> {
+    let config = Agent::config_builder()
+        .tls_config(tls().map_err(io::Error::other)?)
+        .timeout_resolve(Some(CONNECTING))
+        .timeout_connect(Some(CONNECTING))
+        .timeout_recv_response(Some(Duration::from_secs(60)))
+        .timeout_recv_body(Some(Duration::from_secs(900)));
+    let response = config.build().new_agent().get(url).call();
+    Ok(response.map_err(|source| io::Error::other(Error::Unreachable { source }))?.into_body().into_reader())
+}
+
 impl Response {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()

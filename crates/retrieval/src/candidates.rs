@@ -11,6 +11,12 @@ use wherefore_store::{PassageIndex, Result, View};
 
 use crate::{Passage, Query};
 
+pub(crate) const PROSE: &[Genre] = &[Genre::Decision, Genre::Document, Genre::Incident];
+pub(crate) const TALK: &[Genre] = &[Genre::Ticket, Genre::PullRequest, Genre::Message];
+/// Each sort of text, and how its scores count beside the others'.
+const SORTS: [(&[Genre], f32); 5] =
+    [(PROSE, 1.0), (TALK, 0.9), (&[Genre::Settings], 0.75), (&[Genre::Commit], 0.7), (&[Genre::Code], 0.65)];
+
 /// How many facts are fetched at once.
 const BATCH: usize = 1_000;
 /// The index's weights are rounded, so more are fetched than are kept.
@@ -45,6 +51,7 @@ pub struct Search<'s> {
     holders: Vec<Vec<(u32, f32)>>,
     /// For each source, how much each term weighs in its name.
     in_names: Vec<Vec<f32>>,
+    is_kept: &'s dyn Fn(&Passage) -> bool,
 }
 
 fn rarity(holders: usize, all: usize) -> f32 {
@@ -71,7 +78,26 @@ impl<'s> Search<'s> {
             query.terms.iter().map(|term| if is_held(term) { IN_SOURCE_NAME } else { 0.0 }).collect()
         };
         let in_names = index.sources.iter().map(|source| in_name(&source.name)).collect();
-        Ok(Search { view, query, index, holders, in_names })
+        Ok(Search { view, query, index, holders, in_names, is_kept: &|_| true })
+    }
+
+    /// Finds only passages that meet a condition.
+    pub fn keeping(self, is_kept: &'s dyn Fn(&Passage) -> bool) -> Search<'s> {
+        Search { is_kept, ..self }
+    }
+
+    /// Up to `wanted` passages of several sorts, best first. Prose comes before code that matches as well.
+    pub fn across(&self, genres: &[Genre], wanted: usize) -> Result<Vec<Passage>> {
+        let mut found = Vec::new();
+        for (sort, share) in SORTS {
+            let genres: Vec<Genre> = sort.iter().copied().filter(|genre| genres.contains(genre)).collect();
+            let rarities = self.rarities().map(|(rarity, _)| rarity).collect::<Vec<_>>();
+            let best = self.best_by(&genres, wanted, &rarities)?;
+            found.extend(best.into_iter().map(|passage| Passage { score: passage.score * share, ..passage }));
+        }
+        found.sort_by(|one, other| other.score.total_cmp(&one.score));
+        found.truncate(wanted);
+        Ok(found)
     }
 
     /// For each term, how rare it is among all passages, and whether any has it.
@@ -85,7 +111,12 @@ impl<'s> Search<'s> {
         let all = self.index.passages.iter().filter(|passage| genres.contains(&passage.genre)).count();
         let held = |holders: &Vec<(u32, f32)>| holders.iter().filter(|(place, _)| is_wanted(*place)).count();
         let rarities: Vec<f32> = self.holders.iter().map(|holders| rarity(held(holders), all)).collect();
-        let mut rough = self.rough_scores(&rarities, &is_wanted);
+        self.best_by(genres, wanted, &rarities)
+    }
+
+    fn best_by(&self, genres: &[Genre], wanted: usize, rarities: &[f32]) -> Result<Vec<Passage>> {
+        let mut rough =
+            self.rough_scores(rarities, &|place| genres.contains(&self.index.passages[place as usize].genre));
         rough.sort_by(|one, other| other.1.total_cmp(&one.1));
 
         let (mut best, mut fetched, mut rest) = (Vec::<Passage>::new(), 0, &rough[..]);
@@ -99,7 +130,7 @@ impl<'s> Search<'s> {
                 for edge in self.view.passages(&self.index, &places)? {
                     let before = best.len();
                     for (passage, weights) in Passage::of(self.view, edge) {
-                        best.extend(self.scored(passage, &weights, &rarities)?);
+                        best.extend(self.scored(passage, &weights, rarities)?);
                     }
                     fetched += usize::from(best.len() > before);
                 }
@@ -145,7 +176,7 @@ impl<'s> Search<'s> {
             |forms: &[(Token, f32)]| forms.iter().map(|(form, share)| weights.get(*form) * share).fold(0.0, f32::max);
         passage.held = terms.iter().map(|term| weight(&term.forms)).collect();
         let is_within = within.is_empty() || within.iter().any(|place| place.holds(&passage));
-        if !is_within || passage.held.iter().all(|weight| *weight == 0.0) {
+        if !is_within || !(self.is_kept)(&passage) || passage.held.iter().all(|weight| *weight == 0.0) {
             return Ok(None);
         }
         if let Ok(source) = self.index.sources.binary_search_by(|source| source.key.cmp(&passage.source)) {

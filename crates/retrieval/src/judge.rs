@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use wherefore_schema::{Id, passage::Genre};
 use wherefore_store::{Result, View};
 
-use crate::{Need, Passage, Query, Search};
+use crate::{
+    Need, Passage, Query, Search,
+    candidates::{PROSE, TALK},
+};
 
-const PROSE: &[Genre] = &[Genre::Decision, Genre::Document, Genre::Incident];
-const TALK: &[Genre] = &[Genre::Ticket, Genre::PullRequest, Genre::Message];
 const MOST_OF_ONE_TEXT: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

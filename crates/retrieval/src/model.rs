@@ -9,7 +9,7 @@ use wherefore_ranker::{CrossEncoder, PINNED, Published};
 use wherefore_store::Ranker;
 
 pub struct LocalRanker {
-    name: String,
+    pub name: String,
     pub folder: PathBuf,
     /// `None` for a copy that the user has named.
     pub published: Option<&'static Published>,

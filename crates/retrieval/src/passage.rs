@@ -30,14 +30,13 @@ pub struct Passage {
 }
 
 impl Passage {
-    /// The passages of a fact that are in view, with their words' weights: one, or one for each commit.
-    pub(crate) fn of(view: &View, edge: Edge) -> Vec<(Passage, Weights)> {
+    /// `None` if the fact is no passage.
+    pub fn whole(edge: Edge) -> Option<Passage> {
         let fact = edge.parts[0].clone();
-        let Some(genre) = Genre::of(&fact) else { return Vec::new() };
         let headings: Vec<&str> =
             [passage::OUTER_HEADINGS, detail::SECTION].iter().filter_map(|name| fact.detail(name)).collect();
-        let whole = Passage {
-            genre,
+        Some(Passage {
+            genre: Genre::of(&fact)?,
             commit: None,
             source: fact.source.to_string(),
             title: fact.detail(detail::TITLE).unwrap_or_default().into(),
@@ -46,18 +45,28 @@ impl Passage {
             score: 0.0,
             held: Vec::new(),
             edge,
-        };
-        if genre != Genre::Commit {
-            return vec![(whole, Weights::of(&fact))];
+        })
+    }
+
+    /// The commits that a `LOGGED` fact packs, each with its whole message as its subject.
+    pub fn commits(log: &Edge) -> impl Iterator<Item = Change> + use<> {
+        let unpacked = |commit: Change| Change { subject: commit.subject.replace(passage::LINE_BREAK, "\n"), ..commit };
+        Change::unpack(log.detail(detail::CHANGES).unwrap_or_default()).into_iter().map(unpacked)
+    }
+
+    /// The passages of a fact that are in view, with their words' weights: one, or one for each commit.
+    pub(crate) fn of(view: &View, edge: Edge) -> Vec<(Passage, Weights)> {
+        let Some(whole) = Passage::whole(edge) else { return Vec::new() };
+        if whole.genre != Genre::Commit {
+            let weights = Weights::of(&whole.edge.parts[0]);
+            return vec![(whole, weights)];
         }
-        let one = |mut commit: Change| {
-            commit.subject = commit.subject.replace(passage::LINE_BREAK, "\n");
+        let one = |commit: Change| {
             let paths: Vec<&str> = commit.files.iter().map(|(_, path)| path.as_str()).collect();
             let weights = Weights::new(&[], &paths, &[&commit.subject]);
             (Passage { text: commit.subject.clone(), commit: Some(commit), ..whole.clone() }, weights)
         };
-        let commits = Change::unpack(fact.detail(detail::CHANGES).unwrap_or_default());
-        commits.into_iter().filter(|commit| view.when().admits_event(commit.touch.at)).map(one).collect()
+        Passage::commits(&whole.edge).filter(|commit| view.when().admits_event(commit.touch.at)).map(one).collect()
     }
 
     /// Its file; for a commit, the first few that it changed.
@@ -79,23 +88,25 @@ impl Passage {
         (self.edge.id, self.commit.as_ref().map(|commit| commit.touch.commit.clone()))
     }
 
-    /// The run of whole lines, of about `bytes` at most, that holds most of the query's words.
+    /// The run of whole lines or sentences, of about `bytes` at most, that holds most of the query's words.
     pub fn best_lines(&self, query: &Query, bytes: usize) -> &str {
-        let lines: Vec<&str> = self.text.split_inclusive('\n').collect();
+        if self.text.len() <= bytes {
+            return &self.text;
+        }
+        let lines: Vec<&str> = self.text.split_inclusive('\n').flat_map(|line| line.split_inclusive(". ")).collect();
+        let found: Vec<u64> = lines.iter().map(|line| query.terms_in(line)).collect();
         let (mut best, mut start) = ((0, ""), 0);
         for (place, first) in lines.iter().enumerate() {
-            let lengths = lines[place..].iter().scan(0, |length, line| {
-                *length += line.len();
-                Some(*length)
-            });
-            let length = lengths.take_while(|length| *length <= bytes).last().unwrap_or(first.len());
-            let window = &self.text[start..start + length];
-            let found = query.found_in(window) + 1;
-            if found > best.0 && !first.trim().is_empty() {
-                best = (found, window);
+            let (mut length, mut terms) = (first.len(), found[place]);
+            for next in (place + 1..lines.len())
+                .take_while(|next| lines[place..=*next].iter().map(|line| line.len()).sum::<usize>() <= bytes)
+            {
+                (length, terms) = (length + lines[next].len(), terms | found[next]);
             }
-            if start + length == self.text.len() {
-                break;
+            // Of runs that hold as much, the one that starts at a match leaves most room for what follows it.
+            let worth = 2 * terms.count_ones() + u32::from(found[place] != 0) + 1;
+            if worth > best.0 && !first.trim().is_empty() {
+                best = (worth, &self.text[start..start + length]);
             }
             start += first.len();
         }

@@ -34,17 +34,17 @@ pub struct Query {
     pub about: Vec<Place>,
     /// If there are any, only passages in these count.
     pub within: Vec<Place>,
-    pub(crate) terms: Vec<Term>,
+    pub terms: Vec<Term>,
 }
 
 /// A word of the question, in any of its forms.
 #[derive(Clone, Debug)]
-pub(crate) struct Term {
-    pub stem: String,
+pub struct Term {
+    pub(crate) stem: String,
     /// Each with how much it counts.
-    pub forms: Vec<(Token, f32)>,
+    pub(crate) forms: Vec<(Token, f32)>,
     /// It is written as a name is, so a passage without it is about something else.
-    pub is_name: bool,
+    pub(crate) is_name: bool,
 }
 
 impl Query {
@@ -86,9 +86,15 @@ impl Query {
 
     /// How many of its words a text holds.
     pub fn found_in(&self, text: &str) -> usize {
+        self.terms_in(text).count_ones() as usize
+    }
+
+    /// A bit for each of its words that a text holds.
+    pub(crate) fn terms_in(&self, text: &str) -> u64 {
         let mut tokens = Vec::new();
         text::each_search_token(text, &mut |token| tokens.push(Token::of(token)));
-        self.terms.iter().filter(|term| term.forms.iter().any(|(form, _)| tokens.contains(form))).count()
+        let is_held = |term: &Term| term.forms.iter().any(|(form, _)| tokens.contains(form));
+        self.terms.iter().fold(0, |bits, term| bits << 1 | u64::from(is_held(term)))
     }
 }
 

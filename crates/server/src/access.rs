@@ -214,6 +214,7 @@ impl Visit {
         Session {
             sources: self.key.as_ref().and_then(|key| key.sources.clone()),
             limits: self.settings.limits().clone(),
+            ranker: self.settings.ranker.as_deref(),
             model: self.settings.model.as_deref(),
             // The rest is for giving the rules' answer in time.
             patience: Some(self.settings.request_time() * 4 / 5),

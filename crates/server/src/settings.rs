@@ -8,7 +8,7 @@ use std::{
 
 use wherefore_ask::llm::Model;
 use wherefore_schema::{Time, limits::Limits};
-use wherefore_store::Store;
+use wherefore_store::{Ranker, Store};
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7717";
 
@@ -21,6 +21,8 @@ pub struct Settings {
     pub now: Option<Time>,
     /// For uploads and syncs. Its limits are the server's too.
     pub sync: wherefore_sync::Options,
+    /// With none, passages are ranked by their words.
+    pub ranker: Option<Arc<dyn Ranker>>,
     /// For questions and uploads. With none, nothing is sent anywhere.
     pub model: Option<Arc<Model>>,
     pub sync_every: Option<Duration>,
@@ -40,6 +42,7 @@ impl Settings {
             workspace: workspace.into(),
             now: None,
             sync: wherefore_sync::Options::default(),
+            ranker: None,
             model: None,
             sync_every: None,
             hosts: Vec::new(),

@@ -1,5 +1,6 @@
 //! Facts that tools cut out of larger ones, and the way back from a cited id to what the store holds.
 
+use wherefore_retrieval::Passage;
 use wherefore_schema::{FactId, Id, Relation, Time, When};
 use wherefore_store::{Edge, View};
 
@@ -24,6 +25,13 @@ pub fn find_cited(view: &View, id: FactId, from: &Id, relation: Relation) -> Res
     let always = view.at(When::UpTo(Time(Time::NEVER.0 - 1)));
     if relation == Relation::ChangeLog {
         return commit(&always, id, from);
+    }
+    if relation == Relation::Logged {
+        let logs =
+            always.outgoing(std::slice::from_ref(from), &[relation])?.into_iter().filter(|log| is_part_of(id, log.id));
+        let commits = logs
+            .flat_map(|log| Passage::commits(&log).map(|commit| commit_of(&log, &commit, from)).collect::<Vec<_>>());
+        return Ok(commits.into_iter().find(|commit| commit.id == id));
     }
     for view in [view.clone(), view.history(), always] {
         let entity = view.entity(from)?;

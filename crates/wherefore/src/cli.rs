@@ -42,6 +42,12 @@ pub struct Global {
     /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,
+    /// Download no ranker and use none; passages are ranked by their words
+    #[arg(long, global = true, env = "WHEREFORE_OFFLINE", value_parser = clap::builder::FalseyValueParser::new())]
+    pub offline: bool,
+    /// Log to stderr: -v what is done, -vv how a question is read, -vvv how each passage scores
+    #[arg(long, short, global = true, action = clap::ArgAction::Count)]
+    pub verbose: u8,
     /// The settings file [default: the nearest wherefore.toml, else the one in your configuration folder]
     #[arg(long, global = true, env = "WHEREFORE_CONFIG", value_name = "FILE")]
     pub config: Option<PathBuf>,

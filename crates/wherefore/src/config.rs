@@ -28,6 +28,9 @@ pub struct Config {
     pub git_ref: Option<String>,
     pub date_order: Option<DateOrder>,
     pub slack_private: bool,
+    /// `none`, or a folder that holds a cross-encoder.
+    pub ranker: Option<PathBuf>,
+    pub offline: bool,
     pub index_code: Option<bool>,
     pub jira_restricted: bool,
     pub github_url: Option<String>,
@@ -94,8 +97,11 @@ fn read(file: &Path) -> Result<Table> {
             let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
             fail(format!("{}:{line}: {}", file.display(), error.message()))
         })?;
-    for name in ["cache", "store"] {
-        if let Some(Value::String(path)) = settings.get_mut(name).filter(|path| !path.to_string().contains("://")) {
+    for name in ["cache", "store", "ranker"] {
+        if let Some(Value::String(path)) = settings.get_mut(name)
+            && !path.contains("://")
+            && (name, path.as_str()) != ("ranker", "none")
+        {
             *path = file.parent().unwrap_or(Path::new("")).join(&*path).to_string_lossy().into();
         }
     }

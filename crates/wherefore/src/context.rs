@@ -2,14 +2,16 @@
 
 use std::{
     env,
+    path::{Path, PathBuf},
     sync::Arc,
     time::{SystemTime, UNIX_EPOCH},
 };
 
 use wherefore_ask::{Session, llm::Model};
+use wherefore_retrieval::LocalRanker;
 use wherefore_schema::Time;
 use wherefore_sources::Settings;
-use wherefore_store::{KEY_REGISTER, Store, Workspace};
+use wherefore_store::{KEY_REGISTER, Ranker, Store, Workspace};
 use wherefore_sync::{erasure::Due, remote::Access};
 
 use crate::{
@@ -30,6 +32,10 @@ pub struct Context {
     pub fixed_now: Option<Time>,
     pub json: bool,
     pub config: Config,
+    /// `None` if it is switched off.
+    pub ranker: Option<Arc<LocalRanker>>,
+    /// The demo uses a ranker that is there, and downloads none.
+    pub is_demo: bool,
 }
 
 impl Context {
@@ -44,7 +50,15 @@ impl Context {
         if workspace.as_deref() == Some(KEY_REGISTER) {
             return fail(format!("the name {KEY_REGISTER} is reserved; give the workspace another"));
         }
+        let ranker = match config.ranker.as_deref() {
+            _ if global.offline || config.offline => None,
+            Some(folder) if folder == Path::new("none") => None,
+            Some(folder) => Some(LocalRanker::in_folder(folder.into())),
+            None => Some(LocalRanker::pinned(&cache(&config))),
+        };
         let context = Context {
+            ranker: ranker.map(Arc::new),
+            is_demo: false,
             is_store_named: store.is_some(),
             store_spec: store.or(config.store.clone()),
             is_workspace_named: workspace.is_some(),
@@ -91,8 +105,9 @@ impl Context {
         Ok(wherefore_server::catch_up(store, workspace, self.now(), &self.sync_options().settings)?)
     }
 
-    pub fn session<'a>(&self, workspace: &'a dyn Workspace) -> Session<'a> {
-        Session { limits: self.config.limits.clone(), ..Session::new(workspace, self.now()) }
+    pub fn session<'a>(&'a self, workspace: &'a dyn Workspace) -> Session<'a> {
+        let ranker = self.ranker.as_deref().map(|ranker| ranker as &dyn Ranker);
+        Session { limits: self.config.limits.clone(), ranker, ..Session::new(workspace, self.now()) }
     }
 
     /// The models that the user has chosen. Only commands that may use one call this.
@@ -123,8 +138,7 @@ impl Context {
     }
 
     pub fn sync_options(&self) -> wherefore_sync::Options {
-        let Config { limits, date_order, slack_private, mapping, cache, git_ref, github_url, nearby, .. } =
-            &self.config;
+        let Config { limits, date_order, slack_private, mapping, git_ref, github_url, nearby, .. } = &self.config;
         let (limits, program) = (limits.clone(), env::current_exe().ok());
         let settings = Settings {
             limits,
@@ -135,21 +149,23 @@ impl Context {
             mappings: mapping.clone(),
             program,
         };
-        let cache = variable(&["WHEREFORE_CACHE"])
-            .map(Into::into)
-            .or(cache.clone())
-            .or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
         let named_url = variable(&["WHEREFORE_GITHUB_URL", "GITHUB_API_URL"]);
         // A file in a checkout must not be able to send the token that is meant for GitHub somewhere else.
         let is_redirected = named_url.is_none() && nearby.contains("github_url");
         let tokens: &[&str] = if is_redirected { &[] } else { &["WHEREFORE_GITHUB_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"] };
         wherefore_sync::Options {
             settings,
-            cache: cache.unwrap_or_else(|| env::temp_dir().join("wherefore")),
+            cache: cache(&self.config),
             access: Access { github_url: named_url.or(github_url.clone()), github_token: variable(tokens) },
             git_ref: git_ref.clone(),
         }
     }
+}
+
+/// Where clones and the ranker are kept.
+fn cache(config: &Config) -> PathBuf {
+    let named = variable(&["WHEREFORE_CACHE"]).map(Into::into).or(config.cache.clone());
+    named.or_else(|| user_folder("XDG_CACHE_HOME", ".cache")).unwrap_or_else(|| env::temp_dir().join("wherefore"))
 }
 
 /// The first of some environment variables that is set.

@@ -6,6 +6,8 @@ mod config;
 mod context;
 mod example;
 mod failure;
+mod logging;
+mod ranker;
 mod remote;
 mod terminal;
 

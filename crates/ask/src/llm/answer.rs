@@ -17,7 +17,7 @@ use super::{
     notes::{self, Note},
 };
 use crate::{
-    Answer, Draft, Error, Options, Result, Session, Step, understand,
+    Answer, Draft, Error, Options, Result, Session, Step, choose,
     wording::{self, phrases},
 };
 
@@ -163,7 +163,7 @@ fn earlier(view: &View, context: Option<&str>) -> Result<Vec<Id>> {
     if context.is_none_or(str::is_empty) {
         return Ok(Vec::new());
     }
-    let described = understand::answer(view, "describe it", context, &Limits::default(), &mut |_| {})?;
+    let described = choose::answer(view, "describe it", context, &Limits::default(), &mut |_| {})?;
     Ok(described.findings.into_iter().flat_map(|finding| finding.subjects).map(|subject| subject.id).collect())
 }
 
@@ -190,7 +190,7 @@ fn draft(runs: Vec<Run>, grounds: &Grounds, cited: &[&Note]) -> Draft {
     let times: Vec<_> = runs.iter().map(|run| run.when).collect();
     draft.when = times[0].filter(|_| times.iter().all(|when| *when == times[0]));
     for (at, Run { step, when, mut findings, .. }) in runs.into_iter().enumerate() {
-        draft.context = understand::context_of(&findings);
+        draft.context = wherefore_language::context::of_findings(&findings);
         let later: Vec<&Id> = followed[at + 1..].iter().flatten().filter(|id| !followed[at].contains(id)).collect();
         for finding in &mut findings {
             if let Some(when) = when.filter(|_| draft.when.is_none()) {

@@ -14,7 +14,7 @@ pub(super) fn write(w: &Writer, answer: &Answer) {
     w.paragraph();
     caveats(w);
     truncation(w);
-    if answer.status == Outcome::NotRecorded && !w.findings.is_empty() {
+    if matches!(answer.status, Outcome::NotRecorded | Outcome::NotUnderstood) && !w.findings.is_empty() {
         w.newline();
         searched(w, answer);
         w.say(w.findings.iter().find_map(where_to_write).unwrap_or_default());

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wherefore_ask::{Answer, understand};
+use wherefore_ask::Answer;
 use wherefore_tools::{CATALOGUE, Tool};
 
 use super::layout::LaidOut;
@@ -58,5 +58,5 @@ pub struct Examples {
 }
 
 pub fn examples(call: &Call, WhichExamples { limit, as_of }: WhichExamples) -> Result<Examples> {
-    Ok(Examples { questions: understand::examples(&call.visit.view(as_of, None)?, limit.unwrap_or(8).min(20))? })
+    Ok(Examples { questions: wherefore_ask::examples(&call.visit.view(as_of, None)?, limit.unwrap_or(8).min(20))? })
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Scores how well passages answer a question.
-pub trait Ranker: Sync {
+pub trait Ranker: Send + Sync {
     /// The model's name.
     fn name(&self) -> &str;
 

@@ -22,7 +22,7 @@ const PASSAGE: usize = 12;
 /// Anything longer is a table, a header or code, and makes a poor snippet.
 const LONG_SENTENCE: usize = 280;
 
-pub(super) struct Hit {
+pub struct Hit {
     pub entity: Entity,
     /// The sentence that fits best, else the title.
     pub edge: Edge,
@@ -37,26 +37,8 @@ impl Hit {
 }
 
 /// The texts of which the title or one passage holds all the terms, best first.
-pub(super) fn find(view: &View, terms: &Terms, kinds: &[Kind]) -> Result<Vec<Hit>> {
+pub fn find(view: &View, terms: &Terms, kinds: &[Kind]) -> Result<Vec<Hit>> {
     ranked(view, terms, &Grouped::by_start(view.matching(&terms.0, kinds)?))
-}
-
-/// The texts that hold all the terms anywhere. It costs as much as the commonest term.
-pub(super) fn find_scattered(view: &View, terms: &Terms, kinds: &[Kind]) -> Result<Vec<Hit>> {
-    let (mut edges, mut holders) = (Vec::<Edge>::new(), None::<BTreeSet<Id>>);
-    for term in &terms.0 {
-        edges.retain(|edge| holders.as_ref().is_none_or(|holders| holders.contains(&edge.from)));
-        let mut found = view.matching(std::slice::from_ref(term), kinds)?;
-        found.retain(|edge| holders.as_ref().is_none_or(|holders| holders.contains(&edge.from)));
-        if found.is_empty() {
-            return Ok(Vec::new());
-        }
-        holders = Some(found.iter().map(|edge| edge.from.clone()).collect());
-        edges.extend(found);
-    }
-    let mut seen = BTreeSet::new();
-    edges.retain(|edge| holders.as_ref().is_some_and(|holders| holders.contains(&edge.from)) && seen.insert(edge.id));
-    ranked(view, terms, &Grouped::by_start(edges))
 }
 
 fn ranked(view: &View, terms: &Terms, matches: &Grouped) -> Result<Vec<Hit>> {

@@ -8,22 +8,20 @@ pub(crate) mod graph;
 mod hits;
 mod incidents;
 mod lineage;
-#[expect(clippy::disallowed_methods)]
-mod lookup;
+pub mod lookup;
 mod mentions;
 mod origin;
+mod passages;
 mod prose;
 mod pull_requests;
 mod rationale;
+mod read;
 mod records;
 mod report;
-#[expect(clippy::disallowed_methods)]
 mod search;
 mod stale;
 mod staleness;
 mod topic;
-#[expect(clippy::disallowed_methods)]
-mod untyped;
 mod upkeep;
 mod why;
 mod wording;
@@ -42,6 +40,7 @@ pub(crate) const TOOLS: &[crate::Tool] = &[
     changes::TOOL,
     lookup::TOOL,
     search::TOOL,
+    read::TOOL,
     documents::TOOL,
     pull_requests::TOOL,
 ];

@@ -14,7 +14,7 @@ use crate::prelude::*;
 
 details! {
     /// How a text stands, and where it comes from.
-    pub(super) struct Record {
+    pub struct Record {
         /// A [`Status`], or for a ticket or pull request its own state.
         status: Option<String>,
         stated_status: Option<String>,

@@ -95,14 +95,18 @@ pub fn capitalised(text: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
-/// A source's words on one line, shortened to about `bytes`. Its own `[1]` becomes `⟦1⟧`, which is no citation.
+/// A source's words on one line, shortened to about `bytes`.
 pub fn excerpt(words: &str, bytes: usize) -> String {
+    without_citations(&text::excerpt(words, bytes))
+}
+
+/// A source's own `[1]` becomes `⟦1⟧`, which is no citation.
+pub fn without_citations(line: &str) -> String {
     let is_number = |part: &str| part.trim().parse::<usize>().is_ok_and(|number| number > 0);
     let reopened = |piece: &str| match piece.split_once(']') {
         Some((numbers, rest)) if numbers.split(',').all(is_number) => format!("⟦{numbers}⟧{rest}"),
         _ => format!("[{piece}"),
     };
-    let line = text::excerpt(words, bytes);
     let mut pieces = line.split('[');
     pieces.next().map(String::from).into_iter().chain(pieces.map(reopened)).collect()
 }

@@ -42,6 +42,7 @@ pub fn run(mut context: Context, args: Args) -> Result<Exit> {
     context.store_spec = Some(scratch.path().join("store").to_string_lossy().into());
     let Config { model, ignored, .. } = context.config;
     (context.workspace, context.config) = ("demo".into(), Config { model, ignored, ..Config::default() });
+    context.is_demo = true;
     context.fixed_now = context.fixed_now.or(example::NOW.parse().ok());
     let (workspace, _) =
         sync::perform(&context, sync::Args { sources: vec![company.to_string_lossy().into()], ..Default::default() })?;

@@ -33,7 +33,8 @@ use crate::{
 };
 
 pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
-    let context = || Context::new(global);
+    let verbosity = global.verbose;
+    let context = || Context::new(global).inspect(|context| crate::logging::start(verbosity, context.json));
     match command {
         Command::Sync(args) => sync::run(&context()?, args),
         Command::Ask(args) => ask::run(&context()?, args),

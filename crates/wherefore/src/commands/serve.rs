@@ -1,13 +1,8 @@
 //! `wherefore serve`.
 
-use std::{
-    io::{self, IsTerminal},
-    time::Duration,
-};
+use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::Value;
-use tracing_subscriber::prelude::*;
 use wherefore_server::{DEFAULT_ADDRESS, Server, Settings};
 
 use crate::{
@@ -44,13 +39,11 @@ pub struct Config {
 /// Serves the context's store until Ctrl-C.
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let (config, usual) = (&context.config.serve, Settings::new(context.store()?, &context.workspace));
-    let is_person = io::stderr().is_terminal() && !context.json;
-    let log = wherefore_server::json_log(move |event| if is_person { tell(&event) } else { terminal::note(event) });
-    _ = tracing_subscriber::registry().with(log).try_init();
     let hosts = if args.allow_host.is_empty() { &config.allow_host } else { &args.allow_host };
     let settings = Settings {
         now: context.fixed_now,
         sync: context.sync_options(),
+        ranker: context.ranker.clone().map(|ranker| ranker as _),
         model: context.model()?,
         sync_every: args.sync_every.as_ref().or(config.sync_every.as_ref()).map(|text| duration(text)).transpose()?,
         hosts: hosts.iter().filter(|name| !name.is_empty()).map(|name| host(name)).collect::<Result<_>>()?,
@@ -78,16 +71,6 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     // A server whose output was closed still serves.
     server.run(|| _ = terminal::print(line))?;
     Ok(Exit::Done)
-}
-
-/// A person at a terminal is told of syncs and failures, not of every request.
-fn tell(event: &Value) {
-    if event["level"] != "info" || event["event"] == "sync" || event["event"] == "upload" {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        let fields = event.as_object().into_iter().flatten().enumerate();
-        let words = fields.map(|(at, (name, value))| if at < 3 { plain(value) } else { format!("{name}={value}") });
-        terminal::note(style::line(&words.collect::<Vec<_>>().join(" ")));
-    }
 }
 
 fn duration(text: &str) -> Result<Duration> {

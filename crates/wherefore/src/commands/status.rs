@@ -50,12 +50,13 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let (sources, counts) = (view.sources()?, view.counts()?);
     let investigations = wherefore_curation::investigations::count(&session)?;
     let (revision, at) = head.map(|head| (head.number, head.at)).unzip();
+    let (ranker, ranking) = crate::ranker::state(context.ranker.as_deref());
     if context.json {
         let sources: Vec<_> = sources.iter().map(sources::as_json).collect();
         terminal::print_json(&json!({
             "store": store.location(), "workspace": workspace.name(), "revision": revision, "revision_at": at,
             "counts": counts, "investigations": investigations, "sources": sources,
-            "warnings": warnings, "damage": damage,
+            "warnings": warnings, "damage": damage, "ranker": ranker,
         }))?;
         return Ok(exit);
     }
@@ -71,6 +72,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         blocks[0] += &format!("\nSaved by people: {}", counted(investigations, "investigation"));
     }
     blocks.extend((!sources.is_empty()).then(|| sources::table(&sources)));
+    blocks.push(style::line(&ranking));
     blocks.extend(warnings.iter().map(|warning| format!("{} {}", style::warning("warning:"), style::line(warning))));
     blocks.extend(damage.map(|_| "No damage was found.".into()));
     terminal::print(blocks.join("\n\n"))?;

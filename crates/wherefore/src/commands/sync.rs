@@ -60,6 +60,9 @@ pub fn perform(context: &Context, args: Args) -> Result<(Arc<dyn Workspace>, Rep
         let said = format!("source {name} was not read, and keeps its facts: {error}");
         terminal::note(format_args!("{} {}", style::bad("error:"), style::line(&said)));
     }
+    if !context.is_demo {
+        crate::ranker::download_if_missing(context);
+    }
     Ok((workspace, report))
 }
 
@@ -70,7 +73,7 @@ pub fn run(context: &Context, args: Args) -> Result<Exit> {
         terminal::print_json(&report)?;
     } else {
         let questions = match report.sources.iter().any(|source| source.is_new) {
-            true => wherefore_ask::understand::examples(&context.session(&*workspace).view(&Options::default())?, 3)?,
+            true => wherefore_ask::examples(&context.session(&*workspace).view(&Options::default())?, 3)?,
             false => Vec::new(),
         };
         terminal::print(report::render(&report, started.elapsed().as_secs_f64(), &questions))?;

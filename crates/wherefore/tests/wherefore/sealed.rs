@@ -46,7 +46,7 @@ impl Sealed {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wherefore"));
         command.args(args).current_dir(self.company.folder()).env_clear();
         command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.home()).env("USER", "tester");
-        command.env("GIT_CONFIG_NOSYSTEM", "1").env("WHEREFORE_NOW", NOW.to_string());
+        command.env("GIT_CONFIG_NOSYSTEM", "1").env("WHEREFORE_NOW", NOW.to_string()).env("WHEREFORE_OFFLINE", "1");
         command
     }
 

@@ -108,13 +108,13 @@ fn citing_an_ended_or_a_later_decision_makes_nothing_stale() {
 }
 
 #[test]
-fn lookup_reads_one_record_and_takes_no_identifier_or_year_for_an_answer() {
+fn lookup_reads_one_record_and_finds_the_words_of_an_identifier() {
     let company = company();
     let notes = "# Notes\n\nSet `backup_retention_days` to 7.\n\nIn 2024 the audit of logs skipped retention.";
     company.apply(&commit("2026-07-01", &[file("docs/notes.md", notes)]));
     company.on_each_store(|w| {
-        ask(w, "lookup topic=backup retention").is(NotRecorded);
-        ask(w, "lookup topic=log retention").is(NotRecorded).gives("lead", &["Notes"]);
+        ask(w, "lookup topic=backup retention").gives("passage", &["Notes"]).says("backup_retention_days");
+        ask(w, "lookup topic=invoice retention period").is(NotRecorded).gives("passage", &[]);
         ask(w, "lookup topic=rate limit, subject=ADR 2").gives("passage", &["ADR 2"]);
         ask(w, "lookup topic=rate limit, subject=ADR 1").is(NotRecorded);
     });

@@ -59,7 +59,9 @@ fn assert_sound(call: &str, answer: &Answer) {
         );
     }
     assert!(answer.facts.values().all(|fact| !fact.evidence.is_empty()), "{call}: a fact has no evidence");
-    let is_garbled = ["  ", " . ", " .\n", " ,", "()", ":."].iter().any(|mark| answer.text.contains(mark));
+    // A quoted passage is indented, and is the user's own text.
+    let ours: String = answer.text.split_inclusive('\n').filter(|line| !line.starts_with("  ")).collect();
+    let is_garbled = ["  ", " . ", " .\n", " ,", "()", ":."].iter().any(|mark| ours.contains(mark));
     assert!(!answer.text.is_empty() && !is_garbled, "{call}: {}", answer.text);
 }
 

@@ -1,6 +1,6 @@
 //! Chains, filters, intersections, counts, yes or no, several questions, and follow-ups.
 
-use wherefore_ask::understand::examples;
+use wherefore_ask::examples;
 use wherefore_testkit::view;
 use wherefore_tools::Outcome;
 

@@ -28,8 +28,6 @@ the manager of Ada Obi
   To who is reporting Ada Obi?
 the reasons for ADR 1
   Why was ADR 1 rejected?
-what the texts in force say about \"rotate RDS credentials\"
-  How do we rotate RDS credentials?
 ",
     );
 }

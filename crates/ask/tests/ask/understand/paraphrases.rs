@@ -8,7 +8,7 @@ use super::support::{ask, check_readings, follow, names, on_each_store};
 
 #[test]
 fn the_grammar_reads_every_heading_as_a_question_of_its_own() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/phrasings")).unwrap();
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../language/phrasings")).unwrap();
     let text: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     let headings = text.lines().filter_map(|line| line.strip_prefix("= "));
     let headings: BTreeSet<&str> = headings.filter(|line| line.contains(' ') && !line.contains(" + ")).collect();
@@ -50,7 +50,7 @@ what changed, from 2025-06-01 to 2025-07-10
   I went on leave on 1 June 2025 and came back on 10 July 2025. What changed?
 why \"Pulsar\" is used
   My old shop shunned Pulsar. Why did we go for it?
-what the texts in force say about \"maximum parcel weight\"
+a search of what is written
   I keep forgetting the maximum parcel weight. What is it?
 the owner of tracker
   [deploy-bot] Need the owning team of tracker.

@@ -40,7 +40,7 @@ the cause of INC-1
 why \"Pulsar\" is used
   what persuaded us to adopt Pulsar
   My old firm never had Pulsar. Why did we pick it?
-what the texts in force say about \"maximum parcel weight\"
+a search of what is written
   how high is our maximum parcel weight nowadays
 ",
     );

@@ -2,9 +2,8 @@
 
 use std::{ops::Range, rc::Rc};
 
-use wherefore_schema::prose::LONGEST_SENTENCE;
 pub use wherefore_schema::prose::{plain, sentences};
-use wherefore_schema::{Claim, Details, Evidence, Fact, Id, Interval, Object, activity::Change, text};
+use wherefore_schema::{Claim, Details, Evidence, Fact, Id, Interval, Object, activity::Change, passage, text};
 use wherefore_store::Edge;
 
 /// Passages as they follow one another in their file.
@@ -37,7 +36,7 @@ pub fn narrowed(passage: &Edge, range: Range<usize>) -> Edge {
         Some(_) if !whole.trim_start().starts_with(&evidence.quote) => evidence.clone(),
         line => Evidence {
             line: line.map(|line| line.saturating_add(u32::try_from(lines).unwrap_or(u32::MAX))),
-            quote: text::clip(part, LONGEST_SENTENCE).into(),
+            quote: text::clip(part, passage::LONGEST).into(),
             ..evidence.clone()
         },
     };
@@ -47,7 +46,8 @@ pub fn narrowed(passage: &Edge, range: Range<usize>) -> Edge {
 
 /// One commit of a change log as a fact of its own, about what it changed.
 pub fn commit_of(log: &Edge, change: &Change, changed: &Id) -> Edge {
-    let cited = Evidence::at_commit(&change.touch.commit, &change.subject, "git.commit");
+    let cited =
+        Evidence { quote: change.subject.trim().into(), ..Evidence::at_commit(&change.touch.commit, "", "git.commit") };
     let holds = |fact: &Rc<Fact>| fact.details.values().any(|packed| packed.contains(&change.touch.commit));
     let mut log = log.clone();
     if log.parts.len() > 1 {

@@ -1,0 +1,144 @@
+//! What people call things: "the pricing API" for acme-pricing-api, "the search team" for acme-search, "RAS" for
+//! role-assignment-service.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
+
+use wherefore_schema::{Id, Kind, text};
+use wherefore_store::{Entity, Presence, View};
+
+use crate::{Result, words::Word};
+
+const LONGEST: usize = 6;
+/// So many names must start with a word for it to be the organisation's prefix.
+const SHARING_A_PREFIX: usize = 3;
+#[rustfmt::skip]
+const NOUNS: &[&str] = &[
+    "api", "service", "svc", "app", "application", "server", "web", "repo", "repository", "lib", "library", "component",
+    "system", "microservice", "project", "tool", "site",
+];
+const TEAM_NOUNS: &[&str] = &["team", "squad", "crew", "group"];
+
+struct Name {
+    id: Id,
+    words: Vec<String>,
+    /// Its words without the organisation's prefix and the noun at its end.
+    core: Range<usize>,
+    /// Whether it is the name of a repository that was read.
+    is_read: bool,
+}
+
+/// How well some words stand for a name, best last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// One of its words, before a noun such as "service".
+    OneWord,
+    SeveralWords,
+    Initials,
+    Core,
+}
+
+/// The runs of words that stand for one thing each, longest first. It scans the graph's names.
+pub fn find(view: &View, words: &[Word], is_free: &dyn Fn(usize) -> bool) -> Result<Vec<(Range<usize>, Entity)>> {
+    let names = names(view)?;
+    let mut by_word: HashMap<&str, Vec<&Name>> = HashMap::new();
+    for name in &names {
+        name.words.iter().for_each(|word| by_word.entry(word).or_default().push(name));
+    }
+    let mut found: Vec<(Range<usize>, Entity)> = Vec::new();
+    for length in (1..=LONGEST.min(words.len())).rev() {
+        for start in 0..=words.len() - length {
+            let run = start..start + length;
+            let is_taken = found.iter().any(|(other, _)| other.start < run.end && run.start < other.end);
+            let is_edge = |word: &Word| !word.is_punctuation() && !text::is_stop_word(&word.plain);
+            if is_taken || !run.clone().all(is_free) || !words[run.clone()].iter().all(is_edge) {
+                continue;
+            }
+            let said: Vec<String> = words[run.clone()].iter().flat_map(|word| text::words(&word.plain)).collect();
+            let noun = words.get(run.end).map_or("", |next| next.plain.as_str());
+            let is_acronym = length == 1
+                && (3..=5).contains(&words[start].typed.len())
+                && words[start].typed.chars().all(char::is_uppercase);
+            let candidates: Vec<&Name> = match is_acronym {
+                true => names.iter().collect(),
+                false => said.first().and_then(|first| by_word.get(first.as_str())).cloned().unwrap_or_default(),
+            };
+            let fitting = candidates.into_iter().filter_map(|name| Some((name.fit(&said, noun, is_acronym)?, name)));
+            found.extend(the_one(view, fitting.collect())?.map(|entity| (run, entity)));
+        }
+    }
+    Ok(found)
+}
+
+fn names(view: &View) -> Result<Vec<Name>> {
+    let read: BTreeSet<String> = view.sources()?.iter().map(|source| text::key(&source.name)).collect();
+    let all = view.names(&[Kind::Service, Kind::Repository, Kind::Project, Kind::Team])?;
+    let all: Vec<_> =
+        all.into_iter().filter(|(name, _)| !name.contains('/')).map(|(name, id)| (text::words(&name), id)).collect();
+    let mut starts: HashMap<(&str, bool), BTreeSet<String>> = HashMap::new();
+    for (words, id) in
+        all.iter().filter(|(words, id)| words.len() > 1 && (id.kind() == Kind::Team || read.contains(&words.concat())))
+    {
+        starts.entry((&words[0], id.kind() == Kind::Team)).or_default().insert(words.concat());
+    }
+    let name = |(words, id): &(Vec<String>, Id)| {
+        let has_prefix = starts
+            .get(&(words.first()?.as_str(), id.kind() == Kind::Team))
+            .is_some_and(|names| names.len() >= SHARING_A_PREFIX);
+        let start = usize::from(has_prefix && words.len() > 1);
+        let is_noun = |word: &&String| NOUNS.contains(&word.as_str()) || TEAM_NOUNS.contains(&word.as_str());
+        let end = (words.len() - words.iter().rev().take_while(is_noun).count()).max(start + 1);
+        let is_read = id.kind() != Kind::Team && read.contains(&words.concat());
+        Some(Name { id: id.clone(), core: start..end, is_read, words: words.clone() })
+    };
+    Ok(all.iter().filter_map(name).collect())
+}
+
+impl Name {
+    /// `noun` is the word after those that were said.
+    fn fit(&self, said: &[String], noun: &str, is_acronym: bool) -> Option<Fit> {
+        let is_team = self.id.kind() == Kind::Team;
+        let nouns = if is_team { TEAM_NOUNS } else { NOUNS };
+        let has_noun =
+            nouns.contains(&noun) || (said.len() > 1 && said.last().is_some_and(|last| nouns.contains(&last.as_str())));
+        if is_team != TEAM_NOUNS.contains(&noun) && !(is_team && has_noun) {
+            return None;
+        }
+        let Some(start) = self.words.windows(said.len()).position(|part| part == said) else {
+            return (is_acronym && self.is_read && self.has_initials(&said.concat())).then_some(Fit::Initials);
+        };
+        let telling = (start..start + said.len()).filter(|at| self.core.contains(at)).count();
+        match telling {
+            _ if telling == self.core.len() && (said.len() > 1 || has_noun || self.is_read) => Some(Fit::Core),
+            2.. if self.is_read || has_noun => Some(Fit::SeveralWords),
+            1 if has_noun && said[0].len() > 3 => Some(Fit::OneWord),
+            _ => None,
+        }
+    }
+
+    /// A word of two letters is an acronym already, and counts whole.
+    fn has_initials(&self, acronym: &str) -> bool {
+        let initials: Vec<&str> =
+            self.words.iter().map(|word| if word.len() == 2 { word.as_str() } else { &word[..1] }).collect();
+        (3..=initials.len()).any(|length| initials.windows(length).any(|run| run.concat() == acronym))
+    }
+}
+
+/// The thing that fits best, if there is just one. What was read is likelier to be meant than what is only named.
+fn the_one(view: &View, mut fitting: Vec<(Fit, &Name)>) -> Result<Option<Entity>> {
+    let rank = |(fit, name): &(Fit, &Name)| {
+        (*fit > Fit::OneWord && name.is_read, *fit, Reverse((*fit == Fit::Core).then_some(name.words.len())))
+    };
+    let best = fitting.iter().map(rank).max();
+    fitting.retain(|one| Some(rank(one)) == best);
+    if fitting.len() > 8 {
+        return Ok(None);
+    }
+    let entities = view.entities(&fitting.iter().map(|(_, name)| name.id.clone()).collect::<Vec<_>>())?;
+    let live =
+        entities.into_iter().filter(|entity| !matches!(entity.presence, Presence::Gone(_) | Presence::NotYet(_)));
+    Ok(<[Entity; 1]>::try_from(wherefore_tools::subject::preferred(live.collect())).ok().map(|[entity]| entity))
+}

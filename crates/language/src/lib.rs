@@ -1,0 +1,29 @@
+//! From a question to its names, its dates, and a plan over the catalogue. No tool is run, and no fact is read but names.
+//!
+//! `question` finds names and dates, and the lexicon turns the other words into cues. `clauses` parts the questions
+//! from their background, `grammar` builds the steps of each, and `paraphrase` gives a second opinion. `reader` puts
+//! these together.
+
+mod background;
+mod clauses;
+pub mod context;
+mod dates;
+mod forms;
+mod grammar;
+mod informal;
+mod names;
+mod paraphrase;
+pub mod plan;
+mod pronouns;
+mod question;
+mod reader;
+mod search;
+mod spelling;
+mod subject;
+mod terms;
+mod timing;
+
+pub use reader::{Fit, Obstacle, Understood, understand};
+pub use search::Search;
+use wherefore_english::{cue, lexicon, words};
+use wherefore_tools::Result;
