@@ -1,12 +1,15 @@
 //! Dates as people, spreadsheets, trackers and mail headers write them. A time with no zone is in UTC.
 
 mod names;
+pub mod range;
 mod scan;
+mod zone;
 
 use std::ops::Range;
 
-use wherefore_schema::{Time, text::excerpt};
+use wherefore_schema::{Time, text::{self, excerpt}};
 
+pub use self::zone::Zone;
 use self::scan::{Day, Written};
 use crate::DateOrder;
 
@@ -71,6 +74,41 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Result<Time, DateProblem> 
     }
 }
 
+/// Like [`parse`], for a text that is in `zone` unless it names its own.
+pub fn parse_in(text: &str, order: Option<DateOrder>, zone: Option<&Zone>) -> Result<Time, DateProblem> {
+    let (text, own) = Zone::split_off(text);
+    let time = parse(text, order)?;
+    let is_absolute = scan::whole(unwrapped(text)).map_or(text.split(['.', ',']).next().is_some_and(|whole| whole.len() > 5), |written| written.has_zone);
+    Ok(own.as_ref().or(zone).filter(|_| !is_absolute).map_or(time, |zone| zone.to_utc(time)))
+}
+
+/// Whether a text is a time of day with no date: `18:00`, `6 PM`.
+pub fn is_clock(text: &str) -> bool {
+    scan::is_clock(text.trim())
+}
+
+/// Whether a text is a date with a time of day.
+pub fn has_clock(text: &str) -> bool {
+    let is_fraction_of_a_day = || from_number(text).is_some_and(|time| time != time.start_of_day());
+    scan::whole(unwrapped(text)).map_or_else(is_fraction_of_a_day, |written| written.clock.is_some())
+}
+
+/// Whether a text stands where a date would, to say that there is none yet: `present`, `0000-00-00`, `12/31/9999`.
+#[rustfmt::skip]
+pub fn is_open_end(text: &str) -> bool {
+    let numbers = || text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let is_zero = |digits: &str| digits.bytes().all(|byte| byte == b'0');
+    // The first and last days of the calendars of databases, Windows, spreadsheets and Oracle.
+    let is_edge = |year: &str| matches!(year, "0001" | "1601" | "1753" | "1899" | "1900" | "2999" | "4712" | "9999" | "99991231");
+    (numbers().next().is_some() && numbers().all(is_zero))
+        || numbers().take(3).any(is_edge)
+        || numbers().take(3).eq(["1", "0", "00"])
+        || parse(text, None).is_ok_and(|time| time.0.abs() < Time::DAY || time.civil().year() >= 2999)
+        || matches!(text::key(text).as_str(),
+            "present" | "now" | "current" | "ongoing" | "today" | "open" | "active" | "never" | "date" | "indefinite"
+            | "permanent" | "notset" | "nodate" | "noenddate" | "stillemployed" | "stillhere" | "no" | "false")
+}
+
 /// The dates with a day, month and year in a line, in order. Broken and ambiguous ones are among them.
 pub fn find(text: &str) -> Vec<Found<'_>> {
     let (mut found, mut resume, mut before) = (Vec::new(), 0, [' '; 2]);
@@ -111,7 +149,7 @@ pub fn order_shown(text: &str) -> Option<DateOrder> {
 }
 
 fn unwrapped(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '*' | '_' | '`' | '[' | ']' | '{' | '}'))
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '*' | '_' | '`' | '@' | '[' | ']' | '{' | '}'))
 }
 
 fn resolve(written: Written, order: Option<DateOrder>, text: &str) -> Result<Time, DateProblem> {
@@ -126,6 +164,11 @@ fn resolve(written: Written, order: Option<DateOrder>, text: &str) -> Result<Tim
         Day::Numeric { day_first, month_first, .. } => day_first.or(month_first),
     };
     day.map(|day| Time(day.0 + written.clock.unwrap_or(0))).ok_or_else(|| DateProblem::Broken(excerpt(text, 60)))
+}
+
+/// Whether a word is a month's name, in any language that dates are read in.
+pub fn is_month(word: &str) -> bool {
+    names::month(&word.to_lowercase()).is_some()
 }
 
 /// A spreadsheet's count of days, or seconds or milliseconds since 1970.

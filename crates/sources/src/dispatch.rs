@@ -9,6 +9,23 @@ pub fn wants(path: &str, settings: &Settings) -> bool {
     exports::wants(path) || structured::wants(path, settings) || written::wants(path) || estate::wants(path)
 }
 
+/// Why a file gave nothing, when no reader said why.
+#[rustfmt::skip]
+pub fn why_not_read(path: &str) -> &'static str {
+    match structured::ending(path).as_str() {
+        "png" | "jpg" | "jpeg" | "gif" | "svg" | "webp" | "bmp" | "tif" | "tiff" | "ico" | "heic" => "an image",
+        "mp3" | "mp4" | "mov" | "wav" | "webm" | "m4a" => "a recording",
+        "zip" | "tar" | "gz" | "tgz" | "bz2" | "xz" | "7z" | "rar" => "an archive; unpack it first",
+        "rtf" | "pages" | "wpd" | "one" | "gdoc" => "a document in a format that is not read; save it as .docx",
+        "numbers" | "gsheet" => "a workbook in a format that is not read; save it as .xlsx",
+        "ppt" | "odp" | "gslides" => "slides in a format that is not read; save them as .pptx",
+        "eml" | "msg" | "mbox" | "pst" => "mail, which is not read",
+        "json" | "jsonl" | "ndjson" | "yaml" | "yml" | "toml" | "xml" => "no catalogue, export or manifest of a known kind",
+        "csv" | "tsv" | "xlsx" | "xlsm" | "xls" | "ods" => "a table with no rows to read",
+        _ => "not a kind of file that is read",
+    }
+}
+
 /// Why a file that a reader could want is left unopened, if it is.
 pub fn passed_over(path: &str) -> Option<&'static str> {
     if is_vendored(path) {

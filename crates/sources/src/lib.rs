@@ -7,7 +7,9 @@ mod dispatch;
 mod estate;
 pub mod exports;
 mod file;
+mod names;
 pub mod people;
+pub mod personal;
 pub mod prose;
 mod reading;
 pub mod secrets;
@@ -18,7 +20,7 @@ pub mod written;
 pub mod yaml;
 
 pub use broken::Broken;
-pub use dispatch::{passed_over, read, wants};
+pub use dispatch::{passed_over, read, wants, why_not_read};
 pub use file::{Content, File, NoSurroundings, Surroundings};
 pub use reading::{History, Reading};
 pub use settings::{DateOrder, Settings};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use wherefore_schema::{Evidence, Id, text};
 
-use crate::{Reading, pattern};
+use crate::{Reading, names, pattern};
 
 /// More words than this are a sentence and not a name.
 const LONGEST_NAME: usize = 6;
@@ -23,6 +23,32 @@ pub fn split(text: &str) -> Vec<&str> {
     }
     let pieces = pieces.into_iter().map(|(start, end)| without_bullet(&text[start..end]));
     pieces.flat_map(accounts_in_a_row).filter(|piece| piece.contains(char::is_alphanumeric)).collect()
+}
+
+/// `Obi, Ada` as `Ada Obi`, with whatever follows the name. `None` if it can't be one person's name.
+pub fn surname_first(text: &str) -> Option<String> {
+    let (name, rest) = text.split_at(text.find(['(', '<']).unwrap_or(text.len()));
+    let (last, first) = name.split_once(',').map(|(last, first)| (last.trim(), first.trim()))?;
+    let is_name = |part: &str| part.contains(char::is_uppercase) && part.chars().all(|c| c.is_alphabetic() || " -'’.".contains(c));
+    let is_one = is_name(last) && is_name(first) && !continues_a_name(first) && split(text).len() == 2;
+    (is_one && !(names::is_full_name(last) && names::is_full_name(first))).then(|| format!("{first} {last} {rest}").trim().into())
+}
+
+/// Like [`split`], for lists in which names may have the surname first. `Obi, Ada` is one person among semicolons,
+/// before an address such as `obi@example.com`, or if `is_one` says so of `Ada Obi`. Otherwise it is two.
+pub fn split_names(text: &str, is_one: impl Fn(&str) -> bool) -> Vec<String> {
+    let has_own_address = |part: &str| {
+        let (surname, address) = (part.split(',').next().unwrap_or_default(), part.split_once('<').map_or("", |cut| cut.1));
+        text::key(address).contains(&text::key(surname))
+    };
+    let parts: Vec<&str> = text.split([';', '\n']).map(without_bullet).filter(|part| !part.is_empty()).collect();
+    let all_turn = parts.len() > 1 && (text.contains(';') || parts.iter().all(|part| surname_first(part).is_some()));
+    let turned = |part: &str| surname_first(part).filter(|name| all_turn || has_own_address(part) || is_one(name));
+    let as_written = |text: &str| split(text).into_iter().map(String::from).collect::<Vec<_>>();
+    if parts.iter().all(|part| turned(part).is_none()) {
+        return as_written(text);
+    }
+    parts.into_iter().flat_map(|part| turned(part).map_or_else(|| as_written(part), |name| vec![name])).collect()
 }
 
 /// Where each separator outside brackets and quotes starts and ends.
@@ -61,12 +87,12 @@ fn separators(text: &str) -> Vec<(usize, usize)> {
     found
 }
 
-/// Whether a person follows an address or a link with only a space between them.
+/// Whether a person follows an address or a link with no comma between them.
 fn starts_another(before: &str, after: &str) -> bool {
     let next = after.trim_start_matches(' ');
     let is_link = || before.ends_with(')') && before.rsplit('(').nth(1).is_some_and(|label| label.ends_with(']'));
-    next.len() < after.len()
-        && ((before.ends_with('>') && next.starts_with(char::is_uppercase)) || (next.starts_with('[') && is_link()))
+    let follows_address = next.len() < after.len() && before.ends_with('>') && next.starts_with(char::is_uppercase);
+    follows_address || (next.starts_with('[') && is_link())
 }
 
 fn continues_a_name(piece: &str) -> bool {
@@ -81,8 +107,12 @@ fn without_bullet(piece: &str) -> &str {
     unnumbered.strip_prefix(". ").filter(|_| unnumbered.len() < piece.len()).unwrap_or(piece).trim()
 }
 
-/// `@ada @grace` is two people.
+/// `@ada @grace` is two people, and so is `@Ada Obi @Lin Park`.
 fn accounts_in_a_row(piece: &str) -> Vec<&str> {
+    if piece.starts_with('@') && !piece.contains(['(', '<', '[']) && !piece.contains('.') {
+        let starts: Vec<usize> = piece.match_indices('@').map(|(at, _)| at).chain([piece.len()]).collect();
+        return starts.windows(2).map(|pair| piece[pair[0]..pair[1]].trim()).collect();
+    }
     let all_accounts = piece.split_whitespace().all(|word| word.contains('@') && !word.starts_with(['(', '<']));
     if all_accounts { piece.split_whitespace().collect() } else { vec![piece] }
 }
@@ -105,10 +135,14 @@ impl Written {
             LazyLock::new(|| pattern(r"https?://(?:www\.)?(?:github|gitlab)\.com/([A-Za-z0-9][\w.-]*)/?(?:[)>\s]|$)"));
         static HANDLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^\w/])@([A-Za-z0-9][\w.-]*(?:/[\w.-]+)?)"));
 
-        if text.len() > 500 || text.contains("{{") || text.contains("${") || text.contains("[bot]") {
+        // Notion, Confluence and Slack show a mention as `@Ada Obi`.
+        static MENTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|[\[\s])@(\p{Lu}[\p{L}'’-]+ (?:\p{Ll}{2,3} ){0,2}\p{Lu})"));
+
+        if text.len() > 500 || names::is_prompt(text) || text.contains("{{") || text.contains("${") || text.contains("[bot]") {
             return None;
         }
-        let mut rest = text.replace("\\_", "_").replace("\\@", "@").replace("](", "] (");
+        let unescaped = names::tidy(text).replace("\\_", "_").replace("\\@", "@").replace("](", "] (");
+        let mut rest = MENTION.replace(&unescaped, "$1$2").into_owned();
         let mut address = None;
         while let Some(found) = ADDRESS.captures(&rest) {
             address.get_or_insert(format!("{}@{}", found[1].trim_end_matches(']'), &found[2]));

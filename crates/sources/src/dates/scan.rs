@@ -9,6 +9,8 @@ pub struct Written {
     pub day: Day,
     /// Seconds from the start of that day in UTC.
     pub clock: Option<i64>,
+    /// Whether a zone or an offset is written. If not, `clock` is the time as written.
+    pub has_zone: bool,
 }
 
 /// `None` stands for a day that the calendar doesn't have.
@@ -20,7 +22,7 @@ pub enum Day {
 
 /// The date that a field starts with. A remark may follow.
 pub fn whole(text: &str) -> Option<Written> {
-    let start = Cursor { rest: text, in_prose: false };
+    let start = Cursor { rest: text, in_prose: false, has_zone: false };
     let mut cursor = start;
     match cursor.attempt(Cursor::date) {
         Some(written) => {
@@ -35,8 +37,13 @@ pub fn whole(text: &str) -> Option<Written> {
 
 /// The date that `text` starts with, and its length, leaving out forms that prose uses for other things.
 pub fn in_prose(text: &str) -> Option<(Written, usize)> {
-    let mut cursor = Cursor { rest: text, in_prose: true };
+    let mut cursor = Cursor { rest: text, in_prose: true, has_zone: false };
     Some((cursor.date()?, text.len() - cursor.rest.len()))
+}
+
+pub fn is_clock(text: &str) -> bool {
+    let mut cursor = Cursor { rest: text, in_prose: false, has_zone: false };
+    cursor.clock().is_some() && (cursor.rest.is_empty() || cursor.rest.starts_with([' ', 'Z', '+']))
 }
 
 const SPACES: &[char] = &[' ', '\t', '\u{a0}', '\u{202f}'];
@@ -46,6 +53,7 @@ const DASHES: &[char] = &['-', '\u{2010}', '\u{2011}', '–'];
 struct Cursor<'a> {
     rest: &'a str,
     in_prose: bool,
+    has_zone: bool,
 }
 
 impl Cursor<'_> {
@@ -136,7 +144,7 @@ impl Cursor<'_> {
         let forms = [Cursor::year_first, Cursor::numeric, Cursor::day_then_month, Cursor::month_then_day];
         let day = forms.into_iter().find_map(|form| self.attempt(form))?;
         let clock = self.attempt(Cursor::clock_after_date);
-        (!self.rest.starts_with(char::is_alphanumeric)).then_some(Written { day, clock })
+        (!self.rest.starts_with(char::is_alphanumeric)).then_some(Written { day, clock, has_zone: self.has_zone })
     }
 
     fn year_first(&mut self) -> Option<Day> {
@@ -207,7 +215,8 @@ impl Cursor<'_> {
         let clock = self.clock_after_date()?;
         self.skip(SPACES);
         let day = Day::Certain(Time::from_ymd(self.year(false)?, month, day));
-        Some(Written { day, clock: Some(clock - self.attempt(Cursor::zone).unwrap_or(0)) })
+        let clock = Some(clock - self.attempt(Cursor::zone).unwrap_or(0));
+        Some(Written { day, clock, has_zone: self.has_zone })
     }
 
     fn month_only(&mut self) -> Option<Written> {
@@ -222,7 +231,7 @@ impl Cursor<'_> {
                 let month = self.number(1, 2)?;
                 Some((self.separator().and_then(|_| self.year(false))?, month))
             })?;
-        Some(Written { day: Day::Certain(Time::from_ymd(year, month, 1)), clock: None })
+        Some(Written { day: Day::Certain(Time::from_ymd(year, month, 1)), clock: None, has_zone: false })
     }
 
     fn clock_after_date(&mut self) -> Option<i64> {
@@ -284,6 +293,7 @@ impl Cursor<'_> {
             let is_span = c.in_prose && sign < 0 && !spaced && named.is_none() && minutes % 30 != 0;
             (hours <= 14 && minutes < 60 && !is_span).then_some(sign * i64::from(hours * 60 + minutes))
         });
+        self.has_zone = true;
         offset.or(named).map(|minutes| minutes * 60)
     }
 }

@@ -11,11 +11,12 @@ pub(crate) mod text_file;
 use wherefore_schema::text;
 
 pub use self::tables::{Mapping, TableKind};
+pub(crate) use self::tables::{PageTable, advise_on_owner_list};
 pub(crate) use self::text_file::TextFile;
 use crate::{File, Reading, Settings};
 
 /// The ending of a file's name, in lower case.
-fn ending(path: &str) -> String {
+pub(crate) fn ending(path: &str) -> String {
     path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map_or("", |cut| cut.1).to_ascii_lowercase()
 }
 

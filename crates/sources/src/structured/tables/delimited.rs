@@ -11,7 +11,7 @@ use std::{
 use wherefore_schema::limits;
 
 use super::{
-    columns, header,
+    header, spelling,
     row::{Cell, Row, Rows, Trouble},
 };
 use crate::{File, decode};
@@ -40,7 +40,7 @@ impl<'a> Delimited<'a> {
         // The best separator shows a header that is known, or else splits the most lines.
         let fit = |separator: &char| {
             let rows: Vec<Vec<Cell>> = lines.iter().filter_map(|line| split(line, *separator, 1)).collect();
-            let known = |row: &Vec<Cell>| row.iter().filter(|cell| columns::is_known(&cell.text)).count();
+            let known = |row: &Vec<Cell>| row.iter().filter(|cell| spelling::is_known(&cell.text)).count();
             let split_rows = rows.iter().filter(|row| row.len() > 1);
             (split_rows.clone().map(known).max().filter(|known| *known > 1), split_rows.count())
         };
@@ -61,7 +61,7 @@ impl<'a> Delimited<'a> {
 impl Rows for Delimited<'_> {
     fn each(&self, take: &mut dyn FnMut(&Row) -> bool) -> Result<(), Trouble> {
         let mut text = decode::stream(self.file.stream()?)?;
-        let (mut ahead, mut line) = (VecDeque::<String>::new(), 1u32);
+        let (mut ahead, mut line, mut follows_gap) = (VecDeque::<String>::new(), 1u32, false);
         loop {
             let (mut written, mut used) = (String::new(), 0);
             let cells = loop {
@@ -78,7 +78,7 @@ impl Rows for Delimited<'_> {
                 }
             };
             let row = match cells {
-                Some(cells) => Row { cells, line, written: written.trim().into(), ..Row::default() },
+                Some(cells) => Row { cells, line, written: written.trim().into(), follows_gap, ..Row::default() },
                 None if used == 0 => return Ok(()),
                 None => {
                     used = 1;
@@ -88,6 +88,7 @@ impl Rows for Delimited<'_> {
             if (!row.cells.is_empty() || row.fault.is_some()) && !take(&row) {
                 return Ok(());
             }
+            follows_gap = row.cells.is_empty();
             ahead.drain(..used);
             line = line.saturating_add(used as u32);
         }

@@ -2,7 +2,7 @@
 
 use super::{
     Mapping,
-    header::Layout,
+    layout::Layout,
     record::Table,
     row::{Cell, Row},
 };

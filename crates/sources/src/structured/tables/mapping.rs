@@ -10,7 +10,9 @@ use wherefore_schema::{
 
 use super::{
     columns::TableKind,
-    header::{Layout, Verdict},
+    groups::Groups,
+    header::Verdict,
+    layout::Layout,
     row::Row,
 };
 use crate::{DateOrder, File};
@@ -27,7 +29,8 @@ pub struct Mapping {
     pub sheet: Option<String>,
     /// In JSON and YAML, the dotted path to the rows. A last `*` makes a row of each entry of a map.
     pub rows: Option<String>,
-    /// Each field's header, or its dotted path in a row. `$file`, `$folder` and `$key` stand for those names.
+    /// Each field's header, or its dotted path in a row. `$file`, `$folder` and `$key` stand for those names,
+    /// and `$2` for the second column of a table with no header.
     #[serde(default)]
     pub columns: BTreeMap<String, String>,
     /// Fields that have one value in every row.
@@ -93,7 +96,8 @@ impl Mapping {
                 }
             }
         }
-        layout.take_known_headers();
+        layout.take_known_headers(&layout.spellings());
+        layout.take_attributes();
         match layout.lacks() {
             Some(field) => {
                 Err(format!("the mapping for {:?} needs `{field}` in its `columns` or `values`", self.files))
@@ -104,13 +108,22 @@ impl Mapping {
 
     /// The header is the first row that has all of the columns. Those that aren't named are recognised as usual.
     pub(super) fn lay_out(&self, file: &File<'_>, head: &[Row]) -> Verdict {
+        let position = |column: &str| column.strip_prefix('$')?.parse::<usize>().ok()?.checked_sub(1);
+        if self.sought().next().is_some() && self.sought().all(|(_, column)| position(column).is_some()) {
+            let width = head.iter().filter_map(|row| row.cells.last()).map(|cell| cell.column + 1).max().unwrap_or(0);
+            let mut layout = Layout { headers: vec![String::new(); width], ..Layout::empty(self.kind) };
+            let applied = self.apply(file, &mut layout, |column| position(column).filter(|at| *at < width));
+            return applied.map_or_else(|cause| Verdict::Misfit(None, cause), |()| Verdict::Known(layout));
+        }
         let column = |row: &Row, header: &str| {
-            let exact = row.cells.iter().find(|cell| cell.text == header);
+            let exact = row.cells.iter().find(|cell| cell.text.trim_start_matches("# ") == header);
             exact.or(row.cells.iter().find(|cell| text::key(&cell.text) == text::key(header))).map(|cell| cell.column)
         };
-        let under = |at: usize| {
-            let mut layout = Layout::under(self.kind, head, at);
-            self.apply(file, &mut layout, |header| column(&head[at], header)).map(|()| layout)
+        let under = |at: usize| -> Result<Layout, String> {
+            let mut layout = Layout::under(self.kind, &head[at], at + 1);
+            self.apply(file, &mut layout, |header| column(&head[at], header))?;
+            Groups::find(&mut layout, &head[at + 1..]);
+            Ok(layout)
         };
         let found = |at: &usize| self.sought().filter(|(_, header)| column(&head[*at], header).is_some()).count();
         let nearest = (0..head.len()).rev().max_by_key(found).unwrap_or(0);

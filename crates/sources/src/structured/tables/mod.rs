@@ -1,36 +1,51 @@
-//! Tables: CSV, TSV, workbooks, and the JSON and YAML lists that a mapping names.
+//! Tables: CSV, TSV, workbooks, tables in pages, calendars, and the JSON and YAML lists that a mapping names.
 //!
 //! A format gives [`Rows`], `header` finds what kind of table they are, and `kinds` makes the claims of each row.
 
+mod advice;
+mod calendar;
 mod columns;
 mod delimited;
+mod grid;
+mod groups;
 mod header;
+mod in_page;
 mod kinds;
+mod known;
+mod layout;
 mod lists;
 mod mapping;
+mod notion;
+mod owner_lists;
 mod parties;
+mod periods;
+mod place;
 mod record;
 mod row;
+mod sections;
+mod spelling;
 mod workbook;
 
 use wherefore_schema::limits;
 
-pub use self::{columns::TableKind, mapping::Mapping};
+pub use self::{columns::TableKind, in_page::PageTable, mapping::Mapping, owner_lists::advise_on_owner_list};
 use self::{
-    header::{Layout, Verdict},
+    advice::Advice,
+    header::Verdict,
+    place::Place,
     record::Table,
-    row::{Row, Rows, Trouble},
+    row::{Rows, Trouble},
 };
 use super::{ending, text_file};
 use crate::{File, Reading, Settings};
 
 fn is_table(path: &str) -> bool {
     // Office leaves a `~$` file beside a workbook that is open.
-    matches!(ending(path).as_str(), "csv" | "tsv" | "xlsx" | "xlsm") && !path.contains("~$")
+    matches!(ending(path).as_str(), "csv" | "tsv" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods") && !path.contains("~$")
 }
 
 pub fn wants(path: &str, settings: &Settings) -> bool {
-    is_table(path) || settings.mappings.iter().any(|mapping| mapping.covers(path))
+    is_table(path) || ending(path) == "ics" || settings.mappings.iter().any(|mapping| mapping.covers(path))
 }
 
 /// Returns whether the file is a table, or a mapping names it.
@@ -40,8 +55,15 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
         out.skipped = Some("ignored by a mapping".into());
         return true;
     }
+    if ending(file.path) == "ics" {
+        return text_file::open(file, out, calendar::read);
+    }
     if mappings.is_empty() && !is_table(file.path) {
         return false;
+    }
+    if mappings.is_empty() && notion::is_a_view(file) {
+        out.skipped = Some("its rows are in the `_all.csv` file beside it".into());
+        return true;
     }
     if matches!(ending(file.path).as_str(), "json" | "jsonl" | "ndjson" | "yaml" | "yml") {
         return text_file::open(file, out, |source, out| {
@@ -58,12 +80,12 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
     let read = each_table(file, &mut |rows, sheet| {
         let on_sheet = |m: &&Mapping| m.sheet.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(sheet));
         let mappings: Vec<&Mapping> = mappings.iter().copied().filter(on_sheet).collect();
-        for verdict in header::judge(file, rows, sheet, &mappings)? {
-            match verdict {
-                Verdict::Known(layout) => Table::read(file, rows, &layout, out)?,
-                Verdict::Unknown(table) => unknown.push(table),
-                Verdict::Misfit(line, cause) => out.problem(line, cause),
-            }
+        let place = Place { file, sheet, headings: &[] };
+        if !mappings.is_empty() {
+            return read_one(place, rows, &mappings, out).map(drop);
+        }
+        for section in sections::of(rows)? {
+            unknown.extend(read_one(place, &section, &[], out)?);
         }
         Ok(())
     });
@@ -74,34 +96,43 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
     let is_expected = file.first_committed.is_none() && out.claims.is_empty();
     for table in unknown {
         if is_expected || table.is_near_miss {
-            out.problem(table.line, table.advice);
+            out.problem(table.line, table.text);
         } else if out.claims.is_empty() {
-            out.skipped = Some(table.advice);
+            out.skipped = Some(table.text);
         }
     }
     true
+}
+
+/// Reads one table. If it is of no known kind, gives what to tell the user.
+fn read_one(place: Place<'_>, rows: &dyn Rows, mappings: &[&Mapping], out: &mut Reading<'_>) -> Result<Option<Advice>, Trouble> {
+    let head = header::head(rows)?;
+    for verdict in header::judge(place, &head, mappings) {
+        match verdict {
+            Verdict::Known(layout) => {
+                if let Some(advice) = advice::for_columns(place, &layout).filter(|_| mappings.is_empty()) {
+                    let header = &head[layout.first_row - 1];
+                    out.problem(header.locator.is_none().then_some(header.line), advice);
+                }
+                Table::read(place.file, rows, &layout, out)?;
+            }
+            Verdict::Unknown(advice) => match grid::shifts(place, &head, rows)? {
+                Some((layout, shifts)) => Table::read(place.file, &shifts, &layout, out)?,
+                None => return Ok(Some(advice)),
+            },
+            Verdict::Misfit(line, cause) => out.problem(line, cause),
+        }
+    }
+    Ok(None)
 }
 
 /// Given a table's rows, and the name of its sheet if it has one.
 type TakeTable<'t> = dyn FnMut(&dyn Rows, &str) -> Result<(), Trouble> + 't;
 
 fn each_table(file: &File<'_>, take: &mut TakeTable<'_>) -> Result<(), Trouble> {
-    if ending(file.path).starts_with("xls") {
-        workbook::each_sheet(file, take)
-    } else {
-        take(&delimited::Delimited::open(file)?, "")
+    match ending(file.path).as_str() {
+        "xlsx" | "xlsm" => workbook::each_sheet(file, take),
+        "xls" | "xlsb" | "ods" => workbook::each_sheet_of_other_format(file, take),
+        _ => take(&delimited::Delimited::open(file)?, ""),
     }
-}
-
-/// The rows below the header that hold data.
-fn each_row(rows: &dyn Rows, layout: &Layout, take: &mut dyn FnMut(&Row)) -> Result<(), Trouble> {
-    let mut above = layout.first_row;
-    rows.each(&mut |row| {
-        if above > 0 {
-            above -= 1;
-        } else if !layout.is_furniture(row) {
-            take(row);
-        }
-        true
-    })
 }

@@ -1,51 +1,36 @@
 //! The people and teams in cells.
 
-use std::collections::HashMap;
-
 use wherefore_schema::{Evidence, Id, Kind, text};
 
-use super::{
-    TableKind, each_row, each_table,
-    header::{self, Verdict},
-    is_table,
-    record::{Record, Said},
-};
+use super::record::{Record, Said};
 use crate::{
-    Content, File, NoSurroundings, Reading,
+    Reading, names,
     people::{self, Written},
 };
 
 /// What a cell says of one person. A single word that is not capitalised, or holds a digit or a dash, is a login.
 pub fn written(text: &str) -> Option<Written> {
-    let is_login = !text.contains([' ', '@', '/', ','])
-        && text.is_ascii()
-        && (!text.contains(char::is_uppercase) || text.contains(|c: char| c.is_ascii_digit() || c == '_'));
-    match surname_first(text) {
+    // Windows writes `DOMAIN\login`.
+    let text = text.split_once('\\').filter(|_| !text.contains(' ')).map_or(text, |(_, login)| login);
+    let bare = Some(names::split_aside(text)).filter(|(_, aside)| !aside.is_some_and(|aside| aside.contains('@'))).map_or(text, |(name, _)| name);
+    let is_login = !bare.contains([' ', '@', '/', ','])
+        && bare.is_ascii()
+        && (!bare.contains(char::is_uppercase) || bare.contains(|c: char| c.is_ascii_digit() || c == '_'));
+    match people::surname_first(text) {
         Some(name) => Written::parse(&name),
-        None if is_login => Written::parse(&format!("@{text}")),
+        None if is_login => Written::parse(&format!("@{bare}")),
         None => Written::parse(text),
     }
 }
 
-/// `Obi, Ada`, turned round.
-fn surname_first(text: &str) -> Option<String> {
-    let [last, first] = people::split(text)[..] else { return None };
-    let is_name = |part: &str| part.contains(char::is_uppercase) && !part.contains(['@', '(', '<']);
-    let is_one = text.matches(',').count() == 1 && is_name(last) && is_name(first);
-    (is_one && !(last.contains(' ') && first.contains(' '))).then(|| format!("{first} {last}"))
-}
-
 /// Everyone in a field.
 pub fn people_in(record: &Record<'_>, field: &str, out: &mut Reading<'_>) -> Vec<(Id, Evidence)> {
+    // In a list of members, `Ada, Grace` is two people.
+    let is_one = |name: &str| field != "members" || record.table.known.kind_of(name) == Some(Kind::Person);
     let mut found = Vec::new();
     for said in record.all(field) {
-        // In a list of members, `Ada, Grace` is two people.
-        let may_be_one = field != "members" || said.text.contains(';');
-        for part in said.text.split([';', '\n']).map(str::trim) {
-            let pieces = if may_be_one && surname_first(part).is_some() { vec![part] } else { people::split(part) };
-            let ids = pieces.into_iter().filter_map(|piece| written(piece)?.refer(out, &said.evidence));
-            found.extend(ids.map(|id| (id, said.evidence.clone())));
-        }
+        let ids = people::split_names(said.text, is_one).into_iter().filter_map(|name| written(&name)?.refer(out, &said.evidence));
+        found.extend(ids.map(|id| (id, said.evidence.clone())));
     }
     found
 }
@@ -80,73 +65,70 @@ pub fn subjects(record: &Record<'_>, out: &mut Reading<'_>) -> Vec<(Id, Evidence
 
 pub fn team(said: &Said<'_>, out: &mut Reading<'_>) -> Id {
     let name = said.text.strip_prefix("group:").or(said.text.strip_prefix("team:"));
-    let name = name.or(said.text.strip_prefix('@')).map(|name| name.rsplit('/').next().unwrap_or(name));
+    let name = name.or(said.text.strip_prefix(['@', '#'])).map(|name| name.rsplit('/').next().unwrap_or(name));
     Said { text: name.unwrap_or(said.text), evidence: said.evidence.clone() }.refer(Kind::Team, out)
 }
 
 /// The owners in a field, which may be people or teams.
 pub fn owners(record: &Record<'_>, field: &str, out: &mut Reading<'_>) -> Vec<(Id, Evidence)> {
-    let found = record.list(field).into_iter();
-    found.filter_map(|said| Some((party(record.table.file, &said, out)?, said.evidence))).collect()
+    let mut found = Vec::new();
+    for said in record.all(field) {
+        for part in said.text.split([';', '\n']).map(str::trim) {
+            let parties: Vec<String> = match people::surname_first(part).map(|name| (is_one_person(record, part, &name), name)) {
+                Some((Some(true), name)) => vec![name],
+                Some((None, _)) => {
+                    record.complain(format!("{part:?} may be one person, surname first, or two teams; write the first name first, or part the teams with a semicolon"));
+                    continue;
+                }
+                _ if part.starts_with('@') => people::split(part).into_iter().map(String::from).collect(),
+                _ => record.names_in(part, Kind::Team).into_iter().map(String::from).collect(),
+            };
+            let ids = parties.iter().filter_map(|text| party(record, &Said { text, evidence: said.evidence.clone() }, out));
+            found.extend(ids.map(|id| (id, said.evidence.clone())));
+        }
+    }
+    found
 }
 
-pub fn party(file: &File<'_>, said: &Said<'_>, out: &mut Reading<'_>) -> Option<Id> {
+/// Whether `Marsh, Odile` is one person and not two teams. `None` if nothing tells.
+fn is_one_person(record: &Record<'_>, as_written: &str, turned: &str) -> Option<bool> {
+    let table = record.table;
+    let is_team = |part: &str| table.known.kind_of(part) == Some(Kind::Team) || text::words(part).iter().any(|word| is_team_word(word));
+    if table.known.kind_of(names::split_aside(turned).0) == Some(Kind::Person) || as_written.contains('@') {
+        Some(true)
+    } else if as_written.split(',').any(is_team) || table.owners.single_words > 0 {
+        Some(false)
+    } else {
+        (table.owners.pairs > 1).then_some(true)
+    }
+}
+
+pub fn party(record: &Record<'_>, said: &Said<'_>, out: &mut Reading<'_>) -> Option<Id> {
     match said.text.strip_prefix("user:") {
         Some(login) => written(&login.rsplit('/').next()?.to_lowercase())?.refer(out, &said.evidence),
-        None if is_team(file, said.text) => Some(team(said, out)),
+        None if is_team(record, said.text) => Some(team(said, out)),
         None => written(said.text)?.refer(out, &said.evidence),
     }
 }
 
-/// `Ada Obi` is a person and `Night Owls` a team, which only the tables beside this one can tell.
 #[rustfmt::skip]
-fn is_team(file: &File<'_>, name: &str) -> bool {
-    if name.contains('@') {
-        return name.starts_with('@') && name.contains('/');
-    }
-    let known = file.shared(&format!("tables/parties/{}", file.folder()), |around| {
-        let names = around.list(file.folder()).into_iter().filter(|name| is_table(name));
-        let lists_parties = |name: &String| [TableKind::People, TableKind::Memberships].iter().any(|k| k.is_hinted_by(name));
-        let mut known = HashMap::new();
-        for name in names.filter(lists_parties) {
-            let path = format!("{}/{name}", file.folder());
-            let path = path.trim_start_matches('/');
-            if let Some(bytes) = around.read(path) {
-                let content = Content::Bytes(&bytes);
-                note_parties(&File { path, first_path: path, content, around: &NoSurroundings, ..*file }, &mut known);
-            }
-        }
-        known
-    });
-    if let Some(kind) = known.get(&text::key(name)) {
-        return *kind == Kind::Team;
-    }
-    let is_collective = |word: &String| matches!(word.as_str(),
-        "team" | "squad" | "group" | "guild" | "crew" | "tribe" | "core" | "platform" | "engineering" | "services"
-        | "systems" | "security" | "operations" | "ops" | "infrastructure" | "infra" | "data" | "product" | "support"
-        | "experience" | "tools" | "tooling" | "reliability" | "payments" | "mobile" | "web" | "customer" | "cloud" | "and");
-    let is_capitalised = |word: Option<&str>| word.is_some_and(|word| word.starts_with(char::is_uppercase));
-    let is_full_name = name.contains(' ') && is_capitalised(name.split(' ').next()) && is_capitalised(name.rsplit(' ').next());
-    !is_full_name || name.contains('&') || text::words(name).iter().any(is_collective)
+fn is_team_word(word: &str) -> bool {
+    names::is_collective(word) || matches!(word,
+        "core" | "services" | "systems" | "ops" | "infra" | "data" | "product" | "support" | "experience" | "tools"
+        | "tooling" | "reliability" | "payments" | "mobile" | "web" | "customer" | "cloud" | "and")
 }
 
-/// A table that can't be read is reported when its own turn comes.
-fn note_parties(file: &File<'_>, known: &mut HashMap<String, Kind>) {
-    let _ = each_table(file, &mut |rows, sheet| {
-        for verdict in header::judge(file, rows, sheet, &[])? {
-            let Verdict::Known(layout) = verdict else { continue };
-            let fields: &[(&str, Kind)] = match layout.kind {
-                TableKind::People => &[("name", Kind::Person), ("handle", Kind::Person), ("team", Kind::Team)],
-                TableKind::Memberships => &[("person", Kind::Person), ("team", Kind::Team)],
-                TableKind::Teams => &[("name", Kind::Team)],
-                _ => continue,
-            };
-            each_row(rows, &layout, &mut |row| {
-                for (field, kind) in fields {
-                    known.extend(layout.cells(row, field).map(|cell| (text::key(&cell.text), *kind)));
-                }
-            })?;
-        }
-        Ok(())
-    });
+/// `Ada Obi` is a person and `Night Owls` a team, which only the tables beside this one can tell.
+fn is_team(record: &Record<'_>, name: &str) -> bool {
+    let mention = name.strip_prefix('@');
+    if mention.unwrap_or(name).contains('@') {
+        return false;
+    }
+    let name = mention.unwrap_or(name);
+    match record.table.known.kind_of(name) {
+        Some(Kind::Team) => true,
+        Some(Kind::Person) => false,
+        _ if mention.is_some() && !name.contains(' ') => name.contains('/'),
+        _ => !names::is_full_name(names::split_aside(name).0) || text::words(name).iter().any(|word| is_team_word(word)),
+    }
 }

@@ -1,18 +1,19 @@
-//! A row read by field: its values, their evidence, and its dates.
+//! A row read by field: its values and their evidence.
 
 use std::{cell::RefCell, collections::HashMap};
 
-use wherefore_schema::{Evidence, Id, Kind, Time, text};
+use wherefore_schema::{Evidence, Id, Kind, text};
 
 use super::{
-    columns, each_row,
-    header::Layout,
+    groups::HEADING_COLUMN,
     kinds,
+    known::{Known, Names},
+    layout::Layout,
+    periods::{Orders, Period},
     row::{Cell, Row, Rows, Trouble},
 };
-use crate::{DateOrder, File, Reading, dates};
+use crate::{DateOrder, File, Reading, names, people, personal, secrets};
 
-const DATES: [&str; 3] = ["start", "end", "date"];
 const PROBLEMS_REPORTED: usize = 10;
 /// Of a longer row, only the cell is quoted.
 const LONGEST_ROW: usize = 300;
@@ -22,17 +23,30 @@ pub struct Table<'a> {
     pub layout: &'a Layout,
     rows: &'a dyn Rows,
     /// By field, where its own dates or those of the other columns show it.
-    orders: HashMap<&'static str, DateOrder>,
-    /// Whether a whole row may be quoted: a column that isn't read may hold somebody's pay.
-    quotes_rows: bool,
+    pub orders: HashMap<&'static str, DateOrder>,
+    pub known: Known<'a>,
+    pub owners: OwnerForms,
+}
+
+/// How many cells of the owner's column are written as `Wren`, and how many as `Marsh, Odile`.
+#[derive(Default)]
+pub struct OwnerForms {
+    pub single_words: usize,
+    pub pairs: usize,
 }
 
 impl<'a> Table<'a> {
     pub fn read(file: &File<'_>, rows: &dyn Rows, layout: &Layout, out: &mut Reading<'_>) -> Result<(), Trouble> {
-        let reads_all = (0..layout.headers.len()).all(|at| layout.reads(at) || layout.headers[at].is_empty());
-        let quotes_rows =
-            reads_all && !layout.headers.is_empty() && !layout.headers.iter().any(|h| columns::is_secret(h));
-        let table = Table { file, layout, rows, orders: date_orders(rows, layout)?, quotes_rows };
+        let (mut orders, mut names, mut owners) = (Orders::default(), Names::default(), OwnerForms::default());
+        layout.each_row(rows, &mut |row| {
+            orders.note(layout, row);
+            names.note(layout, row);
+            for cell in layout.cells(row, "owner").filter(|cell| !is_absent(&cell.text)) {
+                owners.single_words += usize::from(!cell.text.contains([' ', ',', '@']));
+                owners.pairs += cell.text.split(';').filter_map(people::surname_first).count();
+            }
+        })?;
+        let table = Table { file, layout, rows, orders: orders.settled(layout), known: Known::new(file, names), owners };
         let mut say = kinds::reader(&table, out)?;
         let mut troubles = 0;
         table.each(&mut |record| {
@@ -57,26 +71,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn each(&self, take: &mut dyn FnMut(&Record<'_>)) -> Result<(), Trouble> {
-        each_row(self.rows, self.layout, &mut |row| take(&Record { table: self, row, complaints: RefCell::default() }))
+        self.layout.each_row(self.rows, &mut |row| take(&Record { table: self, row, complaints: RefCell::default() }))
     }
-}
-
-fn date_orders(rows: &dyn Rows, layout: &Layout) -> Result<HashMap<&'static str, DateOrder>, Trouble> {
-    let mut shown: Vec<(&str, DateOrder)> = Vec::new();
-    if layout.date_order.is_none() && DATES.iter().any(|field| layout.has(field)) {
-        each_row(rows, layout, &mut |row| {
-            for field in DATES {
-                let order = layout.cells(row, field).find_map(|cell| dates::order_shown(&cell.text));
-                shown.extend(order.map(|order| (field, order)).filter(|found| !shown.contains(found)));
-            }
-        })?;
-    }
-    let agreed = |field: Option<&str>| {
-        let mut orders = shown.iter().filter(|found| field.is_none_or(|field| found.0 == field)).map(|found| found.1);
-        orders.next().filter(|first| orders.all(|order| order == *first))
-    };
-    let order = |field| Some((field, layout.date_order.or(agreed(Some(field))).or(agreed(None))?));
-    Ok(DATES.into_iter().filter_map(order).collect())
 }
 
 /// A value, and where it is written.
@@ -101,49 +97,56 @@ pub struct Record<'a> {
     complaints: RefCell<Vec<String>>,
 }
 
-/// A row's start and end.
-pub type Period = (Option<Time>, Option<Time>);
-
 impl<'a> Record<'a> {
     pub fn complain(&self, cause: String) {
-        self.complaints.borrow_mut().push(cause);
+        let mut complaints = self.complaints.borrow_mut();
+        if !complaints.contains(&cause) {
+            complaints.push(cause);
+        }
     }
 
     fn fault(&self) -> Option<&'static str> {
         let width = self.table.layout.headers.len();
-        let overflows = width > 0 && self.row.locator.is_none() && self.row.cells.iter().any(|c| c.column >= width);
+        let is_beyond = |cell: &Cell| cell.column >= width && cell.column != HEADING_COLUMN;
+        let overflows = width > 0 && self.row.locator.is_none() && self.row.cells.iter().any(is_beyond);
         self.row.fault.or(overflows.then_some("this row has more cells than the header (is a separator unquoted?)"))
     }
 
     fn cite(&self, cell: Option<&Cell>, field: &str) -> Evidence {
-        let (row, kind) = (self.row, self.table.layout.kind);
+        let (row, layout) = (self.row, self.table.layout);
+        // A cell that isn't read may hold somebody's pay.
+        let is_all_read = || !layout.headers.is_empty() && row.cells.iter().all(|cell| layout.reads(cell.column));
         let cell = match cell {
-            _ if self.table.quotes_rows && row.written.len() <= LONGEST_ROW => None,
-            None if !self.table.layout.headers.is_empty() => {
-                row.cells.iter().find(|c| self.table.layout.reads(c.column))
-            }
+            _ if row.written.len() <= LONGEST_ROW && is_all_read() => None,
+            None if !layout.headers.is_empty() => row.cells.iter().find(|cell| layout.reads(cell.column)),
             cell => cell,
         };
         let (line, quote) = cell.map_or((row.line, &row.written), |cell| (cell.line, &cell.written));
-        let rule = format!("table.{}.{field}", kind.name());
+        let rule = format!("table.{}.{field}", layout.kind.name());
         match &row.locator {
             Some(locator) => Evidence::at_locator(locator, quote, &rule),
             None => Evidence::at_line(line, quote, &rule),
         }
     }
 
+    fn values<'f>(&self, field: &'f str) -> impl Iterator<Item = (&'a str, Option<&'a Cell>)> + use<'a, 'f> {
+        let layout = self.table.layout;
+        let cells = layout.cells(self.row, field).map(|cell| (whole_number(&cell.text), Some(cell)));
+        let constants = layout.constants.iter().filter(move |(name, _)| name == field).map(|(_, text)| (text.as_str(), None));
+        cells.chain(constants).filter(|(text, _)| !is_absent(text))
+    }
+
     /// Each cell of a field that is no placeholder.
     pub fn all(&self, field: &str) -> Vec<Said<'a>> {
-        let layout = self.table.layout;
-        let cells = layout.cells(self.row, field).map(|cell| (cell.text.as_str(), Some(cell)));
-        let constants =
-            layout.constants.iter().filter(|(name, _)| name == field).map(|(_, text)| (text.as_str(), None));
-        let values = cells.chain(constants).filter(|(text, _)| !is_absent(text));
-        values.map(|(text, cell)| Said { text, evidence: self.cite(cell, field) }).collect()
+        self.values(field).map(|(text, cell)| Said { text, evidence: self.cite(cell, field) }).collect()
     }
 
     pub fn get(&self, field: &str) -> Option<Said<'a>> {
         self.all(field).into_iter().next()
+    }
+
+    pub fn text(&self, field: &str) -> Option<&'a str> {
+        self.values(field).next().map(|(text, _)| text)
     }
 
     /// A field that the row is no use without.
@@ -155,52 +158,61 @@ impl<'a> Record<'a> {
         found
     }
 
-    /// The items of a field whose cells may hold several.
-    pub fn list(&self, field: &str) -> Vec<Said<'a>> {
+    fn items(&self, field: &str, split: impl Fn(&'a str) -> Vec<&'a str>) -> Vec<Said<'a>> {
         let items = |said: Said<'a>| {
-            let items = said.text.split([',', ';', '|', '\n']).flat_map(|item| item.split(" / "));
-            let items = items.map(|item| item.trim_matches([' ', '[', ']', '"', '\'']).trim_start_matches("- "));
-            items.filter(|item| !is_absent(item)).map(move |text| Said { text, evidence: said.evidence.clone() })
+            let items = split(said.text).into_iter().filter(|item| !is_absent(item));
+            items.map(move |text| Said { text, evidence: said.evidence.clone() })
         };
         self.all(field).into_iter().flat_map(items).collect()
     }
 
-    /// `Err` is a date that can't be read, which has been complained of.
-    pub fn date(&self, field: &str) -> Result<Option<Time>, ()> {
-        let is_open = |said: &Said<'_>| {
-            matches!(
-                text::key(said.text).as_str(),
-                "present" | "now" | "current" | "ongoing" | "today" | "open" | "active"
-            )
+    /// The items of a field whose cells may hold several.
+    pub fn list(&self, field: &str) -> Vec<Said<'a>> {
+        self.items(field, names::split_list)
+    }
+
+    /// The items of a field whose cells hold titles, which may have commas in them.
+    pub fn titles(&self, field: &str) -> Vec<Said<'a>> {
+        let in_line = |line: &'a str| {
+            let items = names::split_list(line);
+            if items.iter().any(|item| item.contains(' ') && item.starts_with(char::is_lowercase)) { vec![line.trim()] } else { items }
         };
-        let Some(said) = self.get(field).filter(|said| !is_open(said)) else { return Ok(None) };
-        let order = self.table.orders.get(field).copied().or(self.table.file.settings.date_order);
-        match dates::parse(said.text, order) {
-            // Directories write 9999-12-31 for no end.
-            Ok(time) => Ok(Some(time).filter(|time| time.civil().year() < 2999)),
-            Err(_) if said.text.contains("9999") => Ok(None),
-            Err(problem) => {
-                self.complain(problem.to_string());
-                Err(())
-            }
-        }
+        self.items(field, |text| text.split(['\n', ';']).flat_map(in_line).collect())
     }
 
-    /// The start of what a row says is so now. Its own date will do only where git can't tell when a cell changed.
-    pub fn unless_tracked(&self, date: Option<Time>) -> Option<Time> {
-        date.filter(|_| self.table.file.first_committed.is_none())
+    /// The teams, services or projects that a field lists, without remarks.
+    pub fn names(&self, field: &str, kind: Kind) -> Vec<Said<'a>> {
+        self.items(field, |text| self.names_in(text, kind))
     }
 
-    /// `None` if it can't be trusted: what has ended must not be taken for what holds today.
-    pub fn period(&self) -> Option<Period> {
-        let period = (self.date("start").ok()?, self.date("end").ok()?);
-        if let (Some(start), Some(end)) = period
-            && end < start
-        {
-            self.complain(format!("this row ends ({}) before it starts ({})", end.date(), start.date()));
-            return None;
+    pub fn names_in<'t>(&self, text: &'t str, kind: Kind) -> Vec<&'t str> {
+        let known = &self.table.known;
+        if text.contains(',') && known.kind_of(text) == Some(kind) {
+            return vec![text];
         }
-        Some(period)
+        // `glaze and kiln` is two services, and `Health and Safety` is one team.
+        let parts = |item: &'t str| {
+            let parts = [" and ", " & ", " + ", "/"].iter().find(|joint| names::split_aside(item).0.contains(**joint));
+            let parts: Vec<&str> = parts.map_or(Vec::new(), |joint| item.split(joint).map(str::trim).collect());
+            let is_one = |part: &&str| {
+                let name = self.without_remark(part);
+                let is_slug = kind == Kind::Service && !name.contains(' ') && !name.contains(char::is_uppercase);
+                known.has(name) || (!item.contains('/') && (is_slug || name.contains('@') || (kind == Kind::Team && names::is_full_name(name))))
+            };
+            let is_whole = || kind == Kind::Service && known.kind_of(item) == Some(kind);
+            if !parts.is_empty() && parts.iter().all(is_one) && !is_whole() { parts } else { vec![item] }
+        };
+        let items = names::split_list(text).into_iter().flat_map(parts);
+        items.map(|item| self.without_remark(item)).filter(|name| !is_absent(name)).collect()
+    }
+
+    /// `Wren (interim)` is Wren, unless something is defined under that whole name.
+    pub fn without_remark<'t>(&self, item: &'t str) -> &'t str {
+        let known = &self.table.known;
+        match names::split_aside(item) {
+            (name, Some(aside)) if aside.contains('@') || known.has(item) || (names::is_region(aside) && !known.has(name)) => item,
+            (name, _) => name,
+        }
     }
 
     /// Says some fields, and every column that is no field, as attributes.
@@ -217,17 +229,28 @@ impl<'a> Record<'a> {
         for name in fields.iter().copied().chain(constants) {
             say(name, self.all(name));
         }
-        for (name, column) in layout.attributes.iter().filter(|(name, _)| !columns::is_secret(name)) {
-            let cells = self.row.cells.iter().filter(|cell| cell.column == *column && !is_absent(&cell.text));
-            say(
-                name,
-                cells.map(|cell| Said { text: &cell.text, evidence: self.cite(Some(cell), "attribute") }).collect(),
-            );
+        // A `Technical owner` is an owner, and can also be asked for by that name. So can a `Slack channel`.
+        let renamed = layout.fields.iter().filter(|(field, _)| matches!(*field, "owner" | "contact" | "channel"));
+        let renamed = renamed.filter_map(|(field, at)| Some((layout.headers.get(*at).filter(|header| text::key(header) != *field && !text::key(header).starts_with("own"))?, *at)));
+        let attributes = layout.attributes.iter().filter(|(name, _)| !secrets::is_label(name) && !personal::is_confidential(name));
+        for (name, column) in attributes.map(|(name, column)| (name, *column)).chain(renamed) {
+            let is_version = ["version", "release"].iter().any(|word| text::key(name).contains(word));
+            let cells = self.row.cells.iter().filter(|cell| cell.column == column && !is_absent(&cell.text));
+            let said = |cell: &'a Cell| Said { text: if is_version { &cell.text } else { whole_number(&cell.text) }, evidence: self.cite(Some(cell), "attribute") };
+            say(name, cells.map(said).collect());
         }
     }
 }
 
+/// Programs that keep a column as fractions write `1.0` for 1.
+fn whole_number(text: &str) -> &str {
+    let is_whole = |(whole, fraction): &(&str, &str)| !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) && matches!(*fraction, "0" | "00");
+    text.split_once(['.', ',']).filter(is_whole).map_or(text, |(whole, _)| whole)
+}
+
+#[rustfmt::skip]
 fn is_absent(text: &str) -> bool {
     crate::structured::is_unfilled(text)
-        || matches!(text, "NaN" | "NaT" | "nan" | "\\N" | "#REF!" | "#VALUE!" | "(blank)")
+        || matches!(text, "NaN" | "NaT" | "nan" | "\\N" | "#REF!" | "#VALUE!" | "#NAME?" | "(blank)" | "(empty)" | "undefined")
+        || names::is_prompt(text)
 }

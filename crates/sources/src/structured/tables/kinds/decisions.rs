@@ -1,12 +1,12 @@
 //! Decision logs.
 
-use wherefore_schema::{Evidence, Grade, Id, Kind, Relation, Status, detail, reference::Reference, text};
+use wherefore_schema::{Evidence, Grade, Id, Kind, Relation, Status, Time, detail, reference::Reference, text};
 
 use super::things::{link_from, link_to, listed};
 use crate::{
     File, Reading, prose, secrets,
     structured::tables::{
-        parties,
+        notion, parties,
         record::{Record, Said},
     },
     written,
@@ -24,7 +24,7 @@ fn numbered(label: &str) -> Option<(String, u64)> {
 pub fn reference(file: &File<'_>, said: &Said<'_>, out: &mut Reading<'_>) -> Id {
     let reference = match numbered(said.text) {
         Some((series, number)) => Reference::Number { series, number, folder: file.folder().into() },
-        None if said.text.ends_with(".md") => Reference::Path { path: said.text.into() },
+        None if written::wants(said.text) => Reference::Path { path: said.text.into() },
         None => Reference::Name { name: said.text.into() },
     };
     out.reference(file.source, &reference, &said.evidence)
@@ -44,7 +44,15 @@ pub fn referred(record: &Record<'_>, field: &str, out: &mut Reading<'_>) -> Vec<
 
 pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let file = record.table.file;
+    if let Some(label) = linked_decision(record) {
+        let id = reference(file, &label, out);
+        say_links(record, &id, None, out);
+        return Some(());
+    }
     let heading = record.get("title").or(record.get("decision")).or_else(|| record.need("title"))?;
+    if notion::has_page(file, Kind::Decision, heading.text) {
+        return None;
+    }
     let (title, label) = (text::excerpt(heading.text, 160), record.get("id"));
     let own = text::slug(label.as_ref().map_or(text::clip(secrets::cut_short(&title), 80), |label| label.text));
     let id = Id::file(Kind::Decision, file.source, &format!("{}#{own}", file.first_path));
@@ -69,37 +77,54 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
         let claim = out.value(&id, Relation::Status, status.as_str(), said.evidence);
         claim.with(detail::STATED, said.text).during(record.unless_tracked(date), None);
     }
-    link_from(parties::owners(record, "owner", out), Relation::Owns, &id, since, out);
-    for (field, relation) in [("deciders", Relation::Decided), ("authors", Relation::Authored)] {
-        link_from(parties::people_in(record, field, out), relation, &id, since, out);
-    }
-    link_to(&id, Relation::Affects, listed(record, "services", Kind::Service, out), since, out);
-    link_to(&id, Relation::Affects, listed(record, "project", Kind::Project, out), since, out);
-    say_lineage(record, &id, out);
+    say_links(record, &id, date, out);
     for role in ["context", "decision", "rationale"] {
         let Some(said) = record.get(role) else { continue };
         say_basis(file, &id, &said, Grade::Mentioned, out);
         let passage = out.value(&id, Relation::Says, said.text, said.evidence).during(date, None);
         passage.with(detail::TITLE, &title).with(detail::ROLE, role);
     }
-    for said in record.list("basis") {
-        if !say_basis(file, &id, &said, Grade::Stated, out) && !said.text.contains("://") {
-            let basis = reference(file, &said, out);
-            out.link(&id, Relation::BasedOn, &basis, said.evidence).during(date, None);
-        }
-    }
     record.say_attributes(&id, &[], since, out);
     Some(())
 }
 
-fn say_lineage(record: &Record<'_>, id: &Id, out: &mut Reading<'_>) {
-    let mut successors = record.list("superseded_by");
+/// The decision that a row only names, in a table of links such as `decision, evidence`.
+fn linked_decision<'a>(record: &Record<'a>) -> Option<Said<'a>> {
+    let layout = record.table.layout;
+    let field = if layout.has("decision") { "decision" } else { "id" };
+    let is_label = |said: &Said<'_>| numbered(said.text).is_some_and(|(series, _)| series.len() <= 4 || series == "decision");
+    record.get(field).filter(is_label).filter(|_| !layout.has("title"))
+}
+
+fn say_links(record: &Record<'_>, id: &Id, date: Option<Time>, out: &mut Reading<'_>) {
+    let (file, since) = (record.table.file, (date, None));
+    link_from(parties::owners(record, "owner", out), Relation::Owns, id, since, out);
+    for (field, relation) in [("deciders", Relation::Decided), ("authors", Relation::Authored)] {
+        link_from(parties::people_in(record, field, out), relation, id, since, out);
+    }
+    link_to(id, Relation::Affects, listed(record, "services", Kind::Service, out), since, out);
+    link_to(id, Relation::Affects, listed(record, "project", Kind::Project, out), since, out);
+    say_lineage(record, id, out);
+    let of_type = record.text("basis_type").unwrap_or(record.table.layout.header("basis"));
+    let is_message = ["message", "slack", "thread", "chat"].iter().any(|word| text::key(of_type).contains(word));
+    for said in record.titles("basis") {
+        if is_message && !said.text.contains("://") {
+            out.link(id, Relation::BasedOn, &super::messages::id(file, said.text), said.evidence).during(date, None);
+        } else if !say_basis(file, id, &said, Grade::Stated, out) && !said.text.contains("://") {
+            let basis = reference(file, &said, out);
+            out.link(id, Relation::BasedOn, &basis, said.evidence).during(date, None);
+        }
+    }
+}
+
+pub fn say_lineage(record: &Record<'_>, id: &Id, out: &mut Reading<'_>) {
+    let mut successors = record.titles("superseded_by");
     // As in a status of "Superseded by D-7".
     successors.extend(record.get("status").filter(|_| successors.is_empty()).and_then(|said| {
         let (status, text) = said.text.split_once(" by ")?;
         (written::status_of(status) == Some(Status::Superseded)).then_some(Said { text: text.trim(), ..said })
     }));
-    for (others, said_by) in [(record.list("supersedes"), "new"), (successors, "old")] {
+    for (others, said_by) in [(record.titles("supersedes"), "new"), (successors, "old")] {
         for said in others {
             let other = reference(record.table.file, &said, out);
             let (new, old) = if said_by == "new" { (id, &other) } else { (&other, id) };

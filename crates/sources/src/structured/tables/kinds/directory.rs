@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 
-use wherefore_schema::{Evidence, Id, Relation, Time, text};
+use wherefore_schema::{Evidence, Id, Kind, Relation, Time};
 
+
+use super::leavers;
 use crate::{
     Reading,
     people::Written,
     structured::tables::{
         parties,
-        record::{Period, Record, Said, Table},
+        periods::Period,
+        record::{Record, Said, Table},
         row::Trouble,
     },
 };
@@ -26,7 +29,7 @@ fn person(record: &Record<'_>) -> Option<(Id, Written, Evidence)> {
     let parts: Vec<Said<'_>> = ["first_name", "last_name"].iter().filter_map(|field| record.get(field)).collect();
     let joined = parts.iter().map(|part| part.text).collect::<Vec<_>>().join(" ");
     let in_parts = parts.first().map(|first| Said { text: &joined, evidence: first.evidence.clone() });
-    let (person, evidence) = parties::subject(record, record.get("name").or(in_parts))?;
+    let (person, evidence) = parties::subject(record, record.get("name").filter(|name| parts.len() < 2 || name.text.contains([' ', ','])).or(in_parts))?;
     let by_account = person.address.as_deref().map(Id::person_by_address);
     let by_account = by_account.or(person.handle.as_deref().map(Id::person_by_handle));
     Some((by_account.or(person.name.as_deref().map(Id::person_by_name))?, person, evidence))
@@ -35,12 +38,12 @@ fn person(record: &Record<'_>) -> Option<(Id, Written, Evidence)> {
 impl Directory {
     pub fn survey(table: &Table<'_>) -> Result<Directory, Trouble> {
         let mut directory = Directory::default();
-        let (has_ends, has_ids) = (table.layout.has("end"), table.layout.has("employee_id"));
+        let (has_ends, has_ids) = (table.layout.has_any(&["start", "end"]), table.layout.has("employee_id"));
         if has_ends || has_ids {
             table.each(&mut |record| {
                 let Some((id, ..)) = person(record) else { return };
                 directory.by_employee_id.extend(record.get("employee_id").map(|said| (said.text.into(), id.clone())));
-                directory.periods.entry(id).or_default().extend(record.period());
+                directory.periods.entry(id).or_default().extend(employment(record));
             })?;
         }
         Ok(directory)
@@ -51,10 +54,10 @@ impl Directory {
         out.define(&id, person.name.as_deref().unwrap_or(id.slug()), evidence);
         say_accounts(record, &id, &person, out);
 
-        let (hired, end) = record.period()?;
+        let (hired, end) = employment(record)?;
         let periods = self.periods.get(&id).map_or(&[][..], Vec::as_slice);
         let start = if periods.len() > 1 { hired } else { record.unless_tracked(hired) };
-        let gone = end.and(record.get("end")).or_else(|| departed(record));
+        let gone = end.and(record.get("end").or(record.get("start"))).or_else(|| leavers::departure(record));
         if let Some(gone) = gone.filter(|_| end.is_none_or(|end| !stays_on(periods, end))) {
             let back = periods.iter().filter_map(|(start, _)| *start).filter(|start| Some(*start) > hired).min();
             out.value(&id, Relation::Left, "left", gone.evidence).during(end, back);
@@ -70,8 +73,8 @@ impl Directory {
             (start, end.filter(|_| periods.len() > 1)),
             out,
         );
-        let field = if record.table.layout.has("team") { "team" } else { "department" };
-        for team in record.list(field) {
+        let field = ["team", "department", "group"].into_iter().find(|field| record.table.layout.has(field)).unwrap_or("team");
+        for team in record.names(field, Kind::Team).into_iter().filter(|team| field != "group" || !leavers::is_status(team.text)) {
             let team_id = parties::team(&team, out);
             out.link(&id, Relation::MemberOf, &team_id, team.evidence).during(start, end);
         }
@@ -85,8 +88,22 @@ impl Directory {
         let mut by_id = ["manager_id", "manager"].into_iter().filter_map(|field| record.get(field));
         match by_id.find_map(|said| Some((self.by_employee_id.get(said.text)?.clone(), said.evidence))) {
             Some(manager) => vec![manager],
+            None if record.text("manager").is_none() && record.text("manager_id").is_some_and(|id| id.contains('@')) => parties::people_in(record, "manager_id", out),
             None => parties::people_in(record, "manager", out),
         }
+    }
+}
+
+/// When they joined and left.
+fn employment(record: &Record<'_>) -> Option<Period> {
+    let hired = record.date("start").ok()?;
+    // A column called `Left` may hold a yes in place of a date.
+    let end = if record.text("end").is_some_and(|end| leavers::is_yes(end) || leavers::says_gone(end)) { None } else { record.date("end").ok()? };
+    match hired.zip(end) {
+        // HR systems keep the old leaving date of someone who came back.
+        Some((hired, end)) if end < hired && leavers::is_said_to_be_here(record) => Some((Some(hired), None)),
+        Some(_) => record.period(),
+        None => Some((hired, end)),
     }
 }
 
@@ -104,14 +121,4 @@ fn say_accounts(record: &Record<'_>, id: &Id, person: &Written, out: &mut Readin
     for (account, said) in addresses.chain(handle).chain(slack) {
         out.same(id, &account, "one row of a directory", said.evidence);
     }
-}
-
-/// The cell that says that they have gone, without saying when.
-#[rustfmt::skip]
-fn departed<'a>(record: &Record<'a>) -> Option<Said<'a>> {
-    let is_gone = |said: &Said<'_>| matches!(text::key(said.text).as_str(),
-        "left" | "leaver" | "departed" | "former" | "formeremployee" | "alumni" | "alumnus" | "terminated" | "resigned"
-        | "retired" | "inactive" | "deactivated" | "deprovisioned" | "offboarded" | "exited");
-    let is_no = |said: &Said<'_>| matches!(text::key(said.text).as_str(), "no" | "n" | "false" | "0");
-    record.get("status").filter(is_gone).or(record.get("active").filter(is_no))
 }

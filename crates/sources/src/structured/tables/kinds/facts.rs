@@ -4,7 +4,7 @@ use wherefore_schema::{Id, Kind, Relation, detail, text};
 
 use super::decisions;
 use crate::{
-    Reading,
+    Reading, personal,
     structured::tables::{
         parties,
         record::{Record, Said},
@@ -18,7 +18,7 @@ const RELATIONS: &[(Relation, &str, &str, Kind, Kind)] = {
     use {Kind::*, Relation::*};
     &[
         (Owns, "owns maintains ownerof responsiblefor", "ownedby owner maintainedby", Team, Service),
-        (DependsOn, "dependson needs requires calls consumes", "dependencyof neededby calledby usedby", Service, Service),
+        (DependsOn, "dependson needs requires calls consumes runson hostedon", "dependencyof neededby calledby usedby", Service, Service),
         (Uses, "uses", "", Project, Service),
         (MemberOf, "memberof onteam inteam worksin", "hasmember member", Person, Team),
         (PartOf, "partof belongsto", "contains", Service, Service),
@@ -48,10 +48,21 @@ fn end<'a>(record: &Record<'a>, field: &str) -> Option<(Said<'a>, Option<Kind>)>
     })
 }
 
+/// ServiceNow writes both directions, as in `Depends on::Used by`.
+fn relation_key(written: &str) -> String {
+    let words = text::words(written.split("::").next().unwrap_or(written));
+    words.into_iter().skip_while(|word| word == "is" || word == "was").collect()
+}
+
+pub fn is_relation(written: &str) -> bool {
+    let key = relation_key(written);
+    RELATIONS.iter().any(|(_, forward, reverse, ..)| forward.split(' ').chain(reverse.split_whitespace()).any(|spelling| spelling == key))
+}
+
 pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let (word, (start, until)) = (record.need("relation")?, record.period()?);
     let (mut from, mut to) = (end(record, "from")?, end(record, "to")?);
-    let key = text::words(word.text).into_iter().skip_while(|word| word == "is" || word == "was").collect::<String>();
+    let key = relation_key(word.text);
     let spells = |spellings: &str| spellings.split_whitespace().any(|spelling| spelling == key);
     let Some(&(mut relation, _, reversed, mut from_kind, to_kind)) =
         RELATIONS.iter().find(|r| spells(r.1) || spells(r.2))
@@ -61,7 +72,7 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
             record.complain(format!("{:?} is not a known relation; {advice}", word.text));
             return None;
         }
-        let id = identify(record, &from, Kind::Service, out)?;
+        let id = identify(record, &from, Kind::Service, out).filter(|_| !personal::is_withheld(word.text))?;
         out.attribute(&id, word.text, to.0.text, word.evidence).during(start, until);
         return Some(());
     };
@@ -75,7 +86,7 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
         from_kind = Kind::Incident;
     }
     if relation == Relation::Owns && from.1.is_none() {
-        let owner = parties::party(record.table.file, &from.0, &mut Reading::default())?;
+        let owner = parties::party(record, &from.0, &mut Reading::default())?;
         from_kind = owner.kind();
     }
     let to_kind = if relation == Relation::PartOf { from.1.unwrap_or(to_kind) } else { to_kind };
@@ -94,15 +105,16 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 
 fn identify(record: &Record<'_>, end: &(Said<'_>, Option<Kind>), usual: Kind, out: &mut Reading<'_>) -> Option<Id> {
     let (said, kind) = (&end.0, end.1.unwrap_or(usual));
+    let bare = &Said { text: record.without_remark(said.text), ..said.clone() };
     Some(match kind {
         Kind::Person => parties::written(said.text)?.refer(out, &said.evidence)?,
-        Kind::Team => parties::team(said, out),
+        Kind::Team => parties::team(bare, out),
         Kind::Decision | Kind::Document => decisions::reference(record.table.file, said, out),
         Kind::Incident | Kind::Ticket | Kind::PullRequest => {
             let id = Id::keyed(kind, said.text);
             out.refer(&id, said.text, &said.evidence);
             id
         }
-        _ => said.refer(kind, out),
+        _ => bare.refer(kind, out),
     })
 }

@@ -6,7 +6,7 @@ use super::things::{link_from, link_to, listed};
 use crate::{
     Reading, prose, secrets,
     structured::tables::{
-        parties,
+        notion, parties,
         record::{Record, Said},
     },
     written,
@@ -15,9 +15,14 @@ use crate::{
 pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let file = record.table.file;
     // A column called "Incident" holds keys or titles.
-    let is_key = |said: &Said<'_>| !said.text.contains(' ') && said.text.contains(|c: char| c.is_ascii_digit());
+    let is_key = |said: &Said<'_>| !said.text.contains(' ') && (said.text.contains(|c: char| c.is_ascii_digit()) || !said.text.contains(char::is_lowercase));
     let key = record.get("id").filter(is_key);
-    let heading = record.get("title").or(record.get("id")).or_else(|| record.need("title"))?;
+    // PagerDuty's reports have the title under `description`.
+    let description = record.get("description").or(record.get("impact").filter(|_| text::key(record.table.layout.header("impact")) != "impact"));
+    let heading = record.get("title").or(record.get("id").filter(|_| key.is_none())).or(description).or(record.get("id")).or_else(|| record.need("title"))?;
+    if notion::has_page(file, Kind::Incident, heading.text) {
+        return None;
+    }
     let (title, date) = (text::excerpt(heading.text, 160), record.date("date").ok().flatten());
     let since = (date, None);
     let in_file =
@@ -31,7 +36,16 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
             text::clip(secrets::cut_short(&title), 80)
         )),
     };
-    out.define(&id, &title, heading.evidence).during(date, None);
+    // A table of links between incidents and other things only names them.
+    let is_link = key.as_ref().is_some_and(|key| key.text.contains(char::is_alphabetic)) && !record.table.layout.has_any(&["title", "date", "impact"]);
+    if is_link {
+        out.refer(&id, &title, &heading.evidence);
+    } else {
+        out.define(&id, &title, heading.evidence).during(date, None);
+    }
+    if let Some(number) = record.get("number").filter(|number| number.text.bytes().all(|byte| byte.is_ascii_digit())) {
+        out.alias(&id, &format!("incident {}", number.text), number.evidence).during(date, None);
+    }
     if let Some(Said { text, evidence }) = key {
         let name = if text.contains(char::is_alphabetic) { text.into() } else { format!("incident {text}") };
         out.alias(&id, &name, evidence.clone()).during(date, None);
@@ -51,7 +65,9 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 
     let cause = record.get("cause").filter(|said| written::says_a_cause(said.text));
     let causes = if cause.is_some() { causes(record, out) } else { Vec::new() };
-    for (role, said) in [("impact", record.get("impact")), ("cause", cause.filter(|_| causes.is_empty()))] {
+    // ServiceNow's `impact` is a grade, such as "2 - Medium".
+    let impact = record.get("description").or(record.get("impact"));
+    for (role, said) in [("impact", impact), ("cause", cause.filter(|_| causes.is_empty()))] {
         if let Some(said) = said {
             let passage = out.value(&id, Relation::Says, said.text, said.evidence).during(date, None);
             passage.with(detail::TITLE, &title).with(detail::ROLE, role);
@@ -65,8 +81,7 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 /// The services, changes or tickets that the cause is. None if it is prose.
 fn causes(record: &Record<'_>, out: &mut Reading<'_>) -> Vec<(Id, Evidence)> {
     let (file, layout, items) = (record.table.file, record.table.layout, record.list("cause"));
-    let header = layout.column("cause").and_then(|at| layout.headers.get(at));
-    let names_things = header.is_none_or(|header| !text::key(header).ends_with("cause"));
+    let names_things = !text::key(layout.header("cause")).ends_with("cause");
     let target =
         |said: &Said<'_>| prose::targets(file, said.text).into_iter().find(|(at, _)| at.len() == said.text.len());
     if !items.iter().all(|said| target(said).is_some() || written::is_culprit(said.text, names_things)) {

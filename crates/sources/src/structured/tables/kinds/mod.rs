@@ -2,11 +2,15 @@
 
 mod decisions;
 mod directory;
+mod documents;
 mod facts;
 mod incidents;
+mod leavers;
+mod messages;
 mod on_call;
 mod things;
 
+pub use self::{facts::is_relation, on_call::shift_in_title};
 use super::{
     TableKind,
     record::{Record, Table},
@@ -32,8 +36,8 @@ pub fn reader(table: &Table<'_>, out: &mut Reading<'_>) -> Result<Reader, Troubl
             boxed(move |record, out| schedule.say(record, out))
         }
         TableKind::Incidents => {
-            // A workbook may hold other kinds too, whose past versions matter.
-            if out.claims.is_empty() && !table.file.path.ends_with("xlsx") {
+            // A workbook or a page may hold other kinds too, whose past versions matter.
+            if out.claims.is_empty() && matches!(crate::structured::ending(table.file.path).as_str(), "csv" | "tsv" | "json" | "yaml" | "yml") {
                 out.history = History::LastVersion;
             }
             boxed(incidents::say)
@@ -45,6 +49,8 @@ pub fn reader(table: &Table<'_>, out: &mut Reading<'_>) -> Result<Reader, Troubl
         TableKind::Projects => boxed(things::project),
         TableKind::Contributions => boxed(things::contribution),
         TableKind::Decisions => boxed(decisions::say),
+        TableKind::Documents => boxed(documents::say),
+        TableKind::Messages => boxed(messages::say),
         TableKind::Facts => boxed(facts::say),
         TableKind::Ignore => boxed(|_, _| None),
     })

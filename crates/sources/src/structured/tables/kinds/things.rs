@@ -1,15 +1,16 @@
 //! Tables of services, teams and projects, and of the links to and between them.
 
-use wherefore_schema::{Evidence, Id, Kind, Relation, detail};
+use wherefore_schema::{Evidence, Id, Kind, Relation, detail, text};
 
-use super::decisions;
+use super::{decisions, leavers};
 use crate::{
-    Reading,
+    Reading, names,
     structured::{
         hosted::Hosted,
         tables::{
             parties,
-            record::{Period, Record, Said},
+            periods::Period,
+            record::{Record, Said},
         },
     },
 };
@@ -19,9 +20,16 @@ const ALWAYS: Period = (None, None);
 fn define(record: &Record<'_>, kind: Kind, out: &mut Reading<'_>) -> Option<Id> {
     let name = record.need("name")?;
     let id = Id::named(kind, name.text);
-    let defined = out.define(&id, name.text, name.evidence);
+    let defined = out.define(&id, name.text, name.evidence.clone());
     if let Some(of_type) = record.get("type").filter(|_| kind == Kind::Service) {
         defined.with(detail::TYPE, of_type.text.to_lowercase());
+    }
+    // `Ledger (OldBooks)` also goes by `Ledger`, and by `OldBooks`, which is written as a name is.
+    if let (short, Some(aside)) = names::split_aside(name.text) {
+        let is_a_name = !aside.contains(' ') && aside.chars().skip(1).any(char::is_uppercase) && !names::is_region(aside) && aside.len() > 3;
+        for alias in [short].into_iter().chain(is_a_name.then_some(aside)).filter(|alias| !record.table.known.has(alias)) {
+            out.alias(&id, alias, name.evidence.clone());
+        }
     }
     Some(id)
 }
@@ -32,7 +40,7 @@ pub fn listed(record: &Record<'_>, field: &str, kind: Kind, out: &mut Reading<'_
         Kind::Team => (parties::team(&said, out), said.evidence),
         _ => (said.refer(kind, out), said.evidence),
     };
-    record.list(field).into_iter().map(refer).collect()
+    record.names(field, kind).into_iter().map(refer).collect()
 }
 
 pub fn link_to(from: &Id, relation: Relation, others: Vec<(Id, Evidence)>, period: Period, out: &mut Reading<'_>) {
@@ -48,8 +56,16 @@ pub fn link_from(others: Vec<(Id, Evidence)>, relation: Relation, to: &Id, perio
 }
 
 fn say_owners(record: &Record<'_>, id: &Id, period: Period, out: &mut Reading<'_>) {
-    link_from(parties::owners(record, "owner", out), Relation::Owns, id, period, out);
-    link_from(listed(record, "team", Kind::Team, out), Relation::Owns, id, period, out);
+    let mut owners = parties::owners(record, "owner", out);
+    owners.extend(listed(record, "team", Kind::Team, out));
+    // The heading of a group of rows may be their team, or anything else: "Tier 1", "Back end".
+    if let Some(group) = record.get("group").filter(|_| !record.table.layout.has_any(&["owner", "team"])) {
+        let is_team = text::team_key(group.text) != text::key(group.text) || record.table.known.kind_of(group.text) == Some(Kind::Team);
+        owners.extend(is_team.then(|| (parties::team(&group, out), group.evidence)));
+    }
+    let mut seen = std::collections::HashSet::new();
+    owners.retain(|(owner, _)| seen.insert(owner.clone()));
+    link_from(owners, Relation::Owns, id, period, out);
 }
 
 pub fn service(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
@@ -61,12 +77,12 @@ pub fn service(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     say_owners(record, &id, period, out);
     link_to(&id, Relation::DependsOn, listed(record, "depends_on", Kind::Service, out), period, out);
     link_from(listed(record, "used_by", Kind::Service, out), Relation::DependsOn, &id, period, out);
-    for system in record.list("part_of") {
+    for system in record.names("part_of", Kind::Service) {
         let system_id = Id::service_of_type("system", system.text);
         out.refer(&system_id, system.text, &system.evidence);
         out.link(&id, Relation::PartOf, &system_id, system.evidence).during(period.0, period.1);
     }
-    record.say_attributes(&id, &["type", "tier", "sla", "lifecycle", "repository"], period, out);
+    record.say_attributes(&id, &["type", "tier", "sla", "lifecycle", "repository", "contact", "channel", "group"], period, out);
     say_code(record, &id, out);
     Some(())
 }
@@ -116,7 +132,7 @@ pub fn team(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     for (lead, evidence) in leads {
         out.link(&lead, Relation::MemberOf, &id, evidence).with(detail::ROLE, "lead");
     }
-    record.say_attributes(&id, &["lead", "channel"], ALWAYS, out);
+    record.say_attributes(&id, &["lead", "channel", "contact"], ALWAYS, out);
     Some(())
 }
 
@@ -134,6 +150,9 @@ pub fn project(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 
 pub fn membership(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let (start, end) = record.period()?;
+    if end.is_none() && record.text("status").is_some_and(leavers::says_gone) {
+        return None;
+    }
     let mut groups = listed(record, "team", Kind::Team, out);
     groups.extend(listed(record, "project", Kind::Project, out));
     let people = parties::subjects(record, out);
@@ -154,6 +173,13 @@ pub fn membership(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 /// Work that was done stays done, so it has no end.
 pub fn contribution(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let (start, last) = record.period().unwrap_or_default();
+    let commits = record.text("commits").and_then(|count| {
+        let number = count.replace([',', '.', ' ', '\''], "").parse::<u64>().ok().filter(|_| count.split(['.', ',']).skip(1).all(|group| group.len() == 3));
+        number.or_else(|| {
+            record.complain(format!("{count:?} is not a number of commits"));
+            None
+        })
+    });
     let mut things = listed(record, "service", Kind::Service, out);
     things.extend(listed(record, "project", Kind::Project, out));
     things.extend(listed(record, "repository", Kind::Repository, out));
@@ -167,6 +193,8 @@ pub fn contribution(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
             if let Some(role) = record.get("role") {
                 work.with(detail::ROLE, role.text);
             }
+            work.details.extend(commits.map(|commits| (detail::COUNT.into(), commits.to_string())));
+            work.details.extend(last.map(|last| (detail::LAST.into(), last.to_string())));
         }
     }
     Some(())
