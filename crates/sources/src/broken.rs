@@ -45,7 +45,11 @@ impl Broken {
         }
         let defined = |claim: &'c Claim| (claim.relation == Relation::Defined).then_some(&claim.from);
         let sound: HashSet<&Id> = now.filter_map(defined).collect();
-        let is_named = |id: &Id| self.0.contains(&spaced(id.slug().rsplit('/').next().unwrap_or_default()));
+        let is_named = |id: &Id| {
+            self.0.contains(&spaced(
+                id.slug().rsplit('/').next().and_then(|name| name.split('@').next()).unwrap_or_default(),
+            ))
+        };
         let lost = before.clone().filter_map(defined).filter(|id| !sound.contains(id) && is_named(id));
         let lost: HashSet<Id> = lost.cloned().collect();
         let links = before.filter_map(|claim| Some([&claim.from, claim.to()?]));

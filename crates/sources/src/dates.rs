@@ -7,10 +7,13 @@ mod zone;
 
 use std::ops::Range;
 
-use wherefore_schema::{Time, text::{self, excerpt}};
+use wherefore_schema::{
+    Time,
+    text::{self, excerpt},
+};
 
-pub use self::zone::Zone;
 use self::scan::{Day, Written};
+pub use self::zone::Zone;
 use crate::DateOrder;
 
 /// Why a text gave no date. Each holds the text, shortened.
@@ -78,7 +81,8 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Result<Time, DateProblem> 
 pub fn parse_in(text: &str, order: Option<DateOrder>, zone: Option<&Zone>) -> Result<Time, DateProblem> {
     let (text, own) = Zone::split_off(text);
     let time = parse(text, order)?;
-    let is_absolute = scan::whole(unwrapped(text)).map_or(text.split(['.', ',']).next().is_some_and(|whole| whole.len() > 5), |written| written.has_zone);
+    let is_absolute = scan::whole(unwrapped(text))
+        .map_or(text.split(['.', ',']).next().is_some_and(|whole| whole.len() > 5), |written| written.has_zone);
     Ok(own.as_ref().or(zone).filter(|_| !is_absolute).map_or(time, |zone| zone.to_utc(time)))
 }
 
@@ -131,6 +135,13 @@ pub fn find(text: &str) -> Vec<Found<'_>> {
     found
 }
 
+/// A date in a file's name, where anything may follow it: `20260331-outage`, `2026_03_31b`, `rca-2026.03.31`.
+pub fn in_name(name: &str) -> Option<(Range<usize>, Time)> {
+    let starts = name.match_indices(['1', '2']).map(|(at, _)| at);
+    let mut starts = starts.filter(|at| !name[..*at].ends_with(|c: char| c.is_ascii_alphanumeric()));
+    starts.find_map(|start| scan::in_name(&name[start..]).map(|(time, length)| (start..start + length, time)))
+}
+
 /// The order that the dates of one column or folder show, if some show one and none the other.
 pub fn settle<S: AsRef<str>>(samples: impl IntoIterator<Item = S>) -> Option<DateOrder> {
     let mut orders = samples.into_iter().filter_map(|sample| order_shown(sample.as_ref()));
@@ -149,7 +160,9 @@ pub fn order_shown(text: &str) -> Option<DateOrder> {
 }
 
 fn unwrapped(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '*' | '_' | '`' | '@' | '[' | ']' | '{' | '}'))
+    text.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '"' | '\'' | '*' | '_' | '`' | '@' | '[' | ']' | '{' | '}')
+    })
 }
 
 fn resolve(written: Written, order: Option<DateOrder>, text: &str) -> Result<Time, DateProblem> {

@@ -48,11 +48,15 @@ pub fn passed_over(path: &str) -> Option<&'static str> {
 }
 
 fn is_secret(stem: &str, ending: &str) -> bool {
-    const NAMES: &[&str] = &["secret", "secrets", "credentials", "password", "passwords", "token", "tokens"];
+    const NAMES: &[&str] = &["secret", "secrets", "credentials", "password", "passwords", "token", "tokens", "logins"];
     let is_example = matches!(ending, "example" | "sample" | "template" | "dist" | "defaults");
     (stem.starts_with(".env") && !is_example)
         || matches!(ending, "env" | "pem" | "key")
-        || (NAMES.contains(&stem) && matches!(ending, "txt" | "json" | "yaml" | "yml" | "csv"))
+        || (NAMES.contains(&stem)
+            && matches!(
+                ending,
+                "txt" | "json" | "yaml" | "yml" | "csv" | "tsv" | "xlsx" | "xls" | "ods" | "docx" | "doc" | "odt"
+            ))
 }
 
 #[rustfmt::skip]
@@ -105,7 +109,10 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) {
     if is_a_failed_export(file) {
         return out.fail(None, "it is empty, as a failed export leaves it; delete it to end what it said");
     }
-    let _ = exports::read(file, out) || structured::read(file, out) || written::read(file, out);
+    let is_recognised = exports::read(file, out) || structured::read(file, out) || written::read(file, out);
     estate::read(file, out);
+    if !is_recognised {
+        structured::advise_on_owner_list(file, out);
+    }
     secrets::scrub_headings(&mut out.claims);
 }

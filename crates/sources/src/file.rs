@@ -86,6 +86,19 @@ impl<'a> File<'a> {
         self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    /// Where a path that this file writes leads, from the source's root. `None` if it leads out of the source.
+    pub fn resolve(&self, path: &str) -> Option<String> {
+        let mut parts: Vec<&str> = Vec::new();
+        for part in self.folder().split('/').filter(|_| !path.starts_with('/')).chain(path.split('/')) {
+            match part {
+                "" | "." => {}
+                ".." => drop(parts.pop()?),
+                part => parts.push(part),
+            }
+        }
+        Some(parts.join("/"))
+    }
+
     /// The id of the record, document or incident that this file is.
     pub fn id(&self, kind: Kind) -> Id {
         Id::file(kind, self.source, self.first_path)

@@ -36,20 +36,24 @@ fn replace<'t>(text: Cow<'t, str>, pattern: &Regex, with: impl FnMut(&Captures<'
 pub fn tidy(text: &str) -> Cow<'_, str> {
     static WIKI_LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[\[([^\[\]]+)\]\]( *\[\[[^\[\]]+\]\])*"));
     // Notion writes a relation as `Wren (Teams/Wren%20<32 hex digits>.md)`, or with the page's address.
-    static RELATION: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r" \((?:[^\s()]|\([^\s()]*\))*[0-9a-f]{32}(?:\.md|\.html|\.csv|\?[^\s()]*)?\)(, )?")
-    });
+    static RELATION: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r" \((?:[^\s()]|\([^\s()]*\))*[0-9a-f]{32}(?:\.md|\.html|\.csv|\?[^\s()]*)?\)(, )?"));
     static DIRECTORY_NAME: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i)\b(?:cn|uid)=((?:\\.|[^,\\])+)(?:, ?(?:cn|ou|dc|o|c)=(?:\\.|[^,;\\\n])+)+"));
     static MARKS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"\x1b\[[0-9;]*m|</?(?:a|b|i|u|p|em|strong|span|div|code)(?: [^<>@]*)?>|(<br ?/?>)|\*\*|`|(;#[0-9]+(?:;#)?)")
+        pattern(
+            r"\x1b\[[0-9;]*m|</?(?:a|b|i|u|p|em|strong|span|div|code)(?: [^<>@]*)?>|(<br ?/?>)|\*\*|`|(;#[0-9]+(?:;#)?)",
+        )
     });
     if text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && !b"<*[(&~=`#".contains(&byte)) {
         return Cow::Borrowed(text);
     }
-    let text = replace(without_struck(text), &MARKS, |found| if found.get(1).or(found.get(2)).is_some() { "\n" } else { "" }.into());
+    let text = replace(without_struck(text), &MARKS, |found| {
+        if found.get(1).or(found.get(2)).is_some() { "\n" } else { "" }.into()
+    });
     let text = replace(text, &WIKI_LINK, |found| {
-        let links = found[0].split("]]").map(|link| link.trim().trim_start_matches('[')).filter(|link| !link.is_empty());
+        let links =
+            found[0].split("]]").map(|link| link.trim().trim_start_matches('[')).filter(|link| !link.is_empty());
         links.map(wiki_name).collect::<Vec<_>>().join(", ")
     });
     let text = replace(text, &RELATION, |found| found.get(1).map_or("", |_| "\n").into());
@@ -97,7 +101,11 @@ pub fn without_links(text: Cow<'_, str>) -> Cow<'_, str> {
 /// The items of a list. A comma inside brackets parts nothing.
 pub fn split_list(text: &str) -> Vec<&str> {
     let text = text.trim();
-    let text = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|inside| !inside.contains(']')).unwrap_or(text);
+    let text = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .filter(|inside| !inside.contains(']'))
+        .unwrap_or(text);
     let (mut items, mut start, mut depth) = (Vec::new(), 0, 0u32);
     for (at, c) in text.char_indices() {
         let is_spaced_slash = c == '/' && text[..at].ends_with(' ') && text[at + 1..].starts_with(' ');
@@ -113,7 +121,9 @@ pub fn split_list(text: &str) -> Vec<&str> {
     }
     items.push(&text[start..]);
     let items = items.into_iter().map(|item| item.trim_matches([' ', '"', '\'']));
-    let items = items.map(|item| ["- ", "* ", "and ", "& "].iter().find_map(|start| item.strip_prefix(start)).unwrap_or(item).trim());
+    let items = items.map(|item| {
+        ["- ", "* ", "and ", "& "].iter().find_map(|start| item.strip_prefix(start)).unwrap_or(item).trim()
+    });
     items.filter(|item| !item.is_empty()).collect()
 }
 

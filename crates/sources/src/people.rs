@@ -29,16 +29,20 @@ pub fn split(text: &str) -> Vec<&str> {
 pub fn surname_first(text: &str) -> Option<String> {
     let (name, rest) = text.split_at(text.find(['(', '<']).unwrap_or(text.len()));
     let (last, first) = name.split_once(',').map(|(last, first)| (last.trim(), first.trim()))?;
-    let is_name = |part: &str| part.contains(char::is_uppercase) && part.chars().all(|c| c.is_alphabetic() || " -'’.".contains(c));
+    let is_name = |part: &str| {
+        part.contains(char::is_uppercase) && part.chars().all(|c| c.is_alphabetic() || " -'’.".contains(c))
+    };
     let is_one = is_name(last) && is_name(first) && !continues_a_name(first) && split(text).len() == 2;
-    (is_one && !(names::is_full_name(last) && names::is_full_name(first))).then(|| format!("{first} {last} {rest}").trim().into())
+    (is_one && !(names::is_full_name(last) && names::is_full_name(first)))
+        .then(|| format!("{first} {last} {rest}").trim().into())
 }
 
 /// Like [`split`], for lists in which names may have the surname first. `Obi, Ada` is one person among semicolons,
 /// before an address such as `obi@example.com`, or if `is_one` says so of `Ada Obi`. Otherwise it is two.
 pub fn split_names(text: &str, is_one: impl Fn(&str) -> bool) -> Vec<String> {
     let has_own_address = |part: &str| {
-        let (surname, address) = (part.split(',').next().unwrap_or_default(), part.split_once('<').map_or("", |cut| cut.1));
+        let (surname, address) =
+            (part.split(',').next().unwrap_or_default(), part.split_once('<').map_or("", |cut| cut.1));
         text::key(address).contains(&text::key(surname))
     };
     let parts: Vec<&str> = text.split([';', '\n']).map(without_bullet).filter(|part| !part.is_empty()).collect();
@@ -136,9 +140,15 @@ impl Written {
         static HANDLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^\w/])@([A-Za-z0-9][\w.-]*(?:/[\w.-]+)?)"));
 
         // Notion, Confluence and Slack show a mention as `@Ada Obi`.
-        static MENTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|[\[\s])@(\p{Lu}[\p{L}'’-]+ (?:\p{Ll}{2,3} ){0,2}\p{Lu})"));
+        static MENTION: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"(^|[\[\s])@(\p{Lu}[\p{L}'’-]+ (?:\p{Ll}{2,3} ){0,2}\p{Lu})"));
 
-        if text.len() > 500 || names::is_prompt(text) || text.contains("{{") || text.contains("${") || text.contains("[bot]") {
+        if text.len() > 500
+            || names::is_prompt(text)
+            || text.contains("{{")
+            || text.contains("${")
+            || text.contains("[bot]")
+        {
             return None;
         }
         let unescaped = names::tidy(text).replace("\\_", "_").replace("\\@", "@").replace("](", "] (");

@@ -27,7 +27,8 @@ fn has_any(words: &str, phrases: &str) -> bool {
 
 /// Pay, bank details, official numbers, health and the like.
 pub fn is_confidential(header: &str) -> bool {
-    const STEMS: &[&str] = &["salar", "salair", "gehalt", "remunerat", "compensat", "stipend", "vergutung", "ethnic", "disabilit"];
+    const STEMS: &[&str] =
+        &["salar", "salair", "gehalt", "remunerat", "compensat", "stipend", "vergutung", "ethnic", "disabilit"];
     const ANYWHERE: &str = "pay, wage, wages, bonus, bonuses, ote, ctc, rsu, rsus, equity, stock options, commission, pension, \
         severance, payrate, dayrate, day rate, daily rate, hourly, hour rate, rate per hour, rate per day, bill rate, billing rate, \
         cost rate, charge rate, contract rate, total comp, annual comp, base comp, compa ratio, annual base, allowance, lohn, sueldo, iban, bic, \
@@ -35,7 +36,8 @@ pub fn is_confidential(header: &str) -> bool {
         tax code, passport, dob, birth, birthday, birthdate, gender, sex, race, religion, marital, nationality, citizenship, \
         visa status, sick, sickness, medical, diagnosis, performance rating, performance review, performance score, appraisal, disciplinary, \
         reason for leaving, leaving reason, termination reason";
-    const ALONE: &[&str] = &[" rate ", " comp ", " gross ", " net ", " raise ", " income ", " earnings ", " visa ", " payroll "];
+    const ALONE: &[&str] =
+        &[" rate ", " comp ", " gross ", " net ", " raise ", " income ", " earnings ", " visa ", " payroll "];
     let words = spaced(header);
     STEMS.iter().any(|stem| words.contains(stem)) || has_any(&words, ANYWHERE) || ALONE.contains(&words.as_str())
 }
@@ -43,7 +45,8 @@ pub fn is_confidential(header: &str) -> bool {
 /// How to reach somebody at home. A team's hotline is no such thing.
 fn is_private_contact(header: &str) -> bool {
     let words = spaced(header);
-    let is_phone = has_any(&words, "phone, telephone, tel, mobile number, mobile no, cell number, whatsapp") || words == " mobile ";
+    let is_phone = has_any(&words, "phone, telephone, tel, mobile number, mobile no, cell number, whatsapp")
+        || words == " mobile ";
     (is_phone && !has_any(&words, "team, support, hotline, escalation, desk, call"))
         || has_any(&words, "home address, street, postcode, postal code, zip code, next of kin, emergency contact")
         || has_any(&words, "personal email, private email, home email, email personal, email home, recovery email")
@@ -56,6 +59,8 @@ pub(crate) fn is_like_money(value: &str) -> bool {
     match rest.to_lowercase().as_str() {
         "" => digits >= 3 && value.split('.').next().is_some_and(|whole| whole.len() >= 3 || value.ends_with("00")),
         "k" => digits > 0,
-        rest => digits > 0 && ["$", "€", "£", "¥", "₹", "usd", "eur", "gbp", "chf"].iter().any(|sign| rest.contains(sign)),
+        rest => {
+            digits > 0 && ["$", "€", "£", "¥", "₹", "usd", "eur", "gbp", "chf"].iter().any(|sign| rest.contains(sign))
+        }
     }
 }

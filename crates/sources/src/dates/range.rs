@@ -16,7 +16,8 @@ pub fn split(text: &str) -> Option<(String, String)> {
 }
 
 fn is_date(text: &str) -> bool {
-    !text.bytes().all(|byte| byte.is_ascii_digit()) && matches!(parse(text, None), Ok(_) | Err(DateProblem::Ambiguous(_)))
+    !text.bytes().all(|byte| byte.is_ascii_digit())
+        && matches!(parse(text, None), Ok(_) | Err(DateProblem::Ambiguous(_)))
 }
 
 fn complete(start: &str, end: &str) -> Option<(String, String)> {
@@ -25,7 +26,8 @@ fn complete(start: &str, end: &str) -> Option<(String, String)> {
     }
     let (before_year, year) = end.split_at_checked(end.len().checked_sub(4)?)?;
     let year: u32 = year.parse().ok().filter(|_| !start.is_empty())?;
-    let is_day = |text: &str| (1..=2).contains(&text.trim_end_matches(['.', ',', ' ', 's', 't', 'n', 'd', 'r', 'h']).len());
+    let is_day =
+        |text: &str| (1..=2).contains(&text.trim_end_matches(['.', ',', ' ', 's', 't', 'n', 'd', 'r', 'h']).len());
     let (start, end) = if is_day(start) {
         let month_and_year = end.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
         (format!("{}{month_and_year}", start.trim_end_matches('.')), end.to_string())
@@ -35,7 +37,8 @@ fn complete(start: &str, end: &str) -> Option<(String, String)> {
     } else {
         let joint = before_year.chars().next_back().filter(|c| "/.-".contains(*c)).unwrap_or(' ');
         let in_year = |year: u32| format!("{}{joint}{year}", start.trim_end_matches('.'));
-        let crosses_new_year = matches!((parse(&in_year(year), None), parse(end, None)), (Ok(from), Ok(to)) if from > to);
+        let crosses_new_year =
+            matches!((parse(&in_year(year), None), parse(end, None)), (Ok(from), Ok(to)) if from > to);
         (in_year(year.saturating_sub(crosses_new_year.into())), end.to_string())
     };
     (is_date(&start) && is_date(&end)).then_some((start, end))

@@ -41,6 +41,14 @@ pub fn in_prose(text: &str) -> Option<(Written, usize)> {
     Some((cursor.date()?, text.len() - cursor.rest.len()))
 }
 
+/// The day that `text` starts with, in digits with the year first, and its length.
+pub fn in_name(text: &str) -> Option<(Time, usize)> {
+    let mut cursor = Cursor { rest: text, in_prose: true, has_zone: false };
+    let Day::Certain(day) = cursor.year_first()? else { return None };
+    let length = text.len() - cursor.rest.len();
+    (length == 8 && text.as_bytes()[4].is_ascii_digit() || length == 10).then_some((day?, length))
+}
+
 pub fn is_clock(text: &str) -> bool {
     let mut cursor = Cursor { rest: text, in_prose: false, has_zone: false };
     cursor.clock().is_some() && (cursor.rest.is_empty() || cursor.rest.starts_with([' ', 'Z', '+']))

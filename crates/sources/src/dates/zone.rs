@@ -38,7 +38,9 @@ impl Zone {
         let everyday = EVERYDAY.iter().find(|(spellings, _)| spellings.split(' ').any(|one| one == key));
         let by_city = || {
             let city = name.replace(' ', "_");
-            ["Europe", "America", "Asia", "Australia", "Africa", "Pacific"].iter().find_map(|area| Zone::listed(&format!("{area}/{city}")))
+            ["Europe", "America", "Asia", "Australia", "Africa", "Pacific"]
+                .iter()
+                .find_map(|area| Zone::listed(&format!("{area}/{city}")))
         };
         Zone::by_offset(name)
             .or_else(|| Zone::listed(everyday.map_or(name, |(_, listed)| listed)))
@@ -58,7 +60,10 @@ impl Zone {
     fn by_offset(name: &str) -> Option<Zone> {
         let offset = name.to_ascii_uppercase().replace("UTC", "").replace("GMT", "").replace('−', "-").replace(' ', "");
         let (sign, digits) = offset.split_at_checked(1).filter(|(sign, _)| matches!(*sign, "+" | "-"))?;
-        let (hours, minutes) = digits.split_once(':').or(digits.split_at_checked(2).filter(|_| digits.len() == 4)).unwrap_or((digits, "0"));
+        let (hours, minutes) = digits
+            .split_once(':')
+            .or(digits.split_at_checked(2).filter(|_| digits.len() == 4))
+            .unwrap_or((digits, "0"));
         let seconds = i64::from(hours.parse::<u8>().ok()?) * 3600 + i64::from(minutes.parse::<u8>().ok()?) * 60;
         Zone::fixed(if sign == "-" { -seconds } else { seconds })
     }
@@ -67,7 +72,9 @@ impl Zone {
     pub fn split_off(text: &str) -> (&str, Option<Zone>) {
         let bracketed = text.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
         // A bare `PST` is a fixed offset, which the date's own parser reads.
-        let is_name = |(_, last): &(&str, &str)| last.len() >= 2 && last.starts_with(char::is_uppercase) && names::zone(&last.to_lowercase()).is_none();
+        let is_name = |(_, last): &(&str, &str)| {
+            last.len() >= 2 && last.starts_with(char::is_uppercase) && names::zone(&last.to_lowercase()).is_none()
+        };
         let found = bracketed.or(text.rsplit_once(' ').filter(is_name));
         match found.and_then(|(rest, name)| Some((rest.trim_end(), Zone::named(name)?))) {
             Some((rest, zone)) => (rest, Some(zone)),

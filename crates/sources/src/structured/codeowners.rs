@@ -30,8 +30,24 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
         out.skipped = Some("a CODEOWNERS file outside the root, .github, .gitlab and docs, which forges ignore".into());
         return true;
     };
-    let dialect = dialect(source);
+    let is_on_gitlab = is_on_gitlab(file);
+    if precedence == 0 && is_on_gitlab {
+        out.skipped = Some("in .github, which GitLab doesn't read; move it to the root or to .gitlab".into());
+        return true;
+    }
+    let mut earlier =
+        FOLDERS[usize::from(is_on_gitlab).min(precedence)..precedence].iter().map(|folder| path_in(folder));
+    let winner = earlier.find(|path| file.around.read(path).is_some());
+    if let Some(winner) = winner.as_ref().filter(|_| file.first_committed.is_none()) {
+        out.skipped = Some(format!("the forge reads {winner} in its place"));
+        return true;
+    }
+    let dialect = dialect(source, is_on_gitlab);
     let (mut sections, mut found) = parse(source.text, dialect, out);
+    // It counted until the other file came, so its rules are kept, apart from that file's rules for the same paths.
+    for section in sections.iter_mut().filter(|_| winner.is_some()) {
+        section.name = format!("{} {}", file.path, section.name).trim_end().into();
+    }
     // Of one pattern written twice, only the last ever wins.
     let mut seen = HashSet::new();
     found.reverse();
@@ -45,7 +61,12 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
             continue;
         }
         let area = rules::area(file.source, &section.name, rule.pattern);
-        out.define(&area, &rule.pattern.replace("\\ ", " "), source.cite(rule.line, rule.pattern, "codeowners.rule"));
+        let defined = out.define(
+            &area,
+            &rule.pattern.replace("\\ ", " "),
+            source.cite(rule.line, rule.pattern, "codeowners.rule"),
+        );
+        defined.details.extend(winner.clone().map(|winner| ("overruled_by".into(), winner)));
         for (written, line) in &rule.owners {
             let evidence = Evidence::at_line(*line, up_to(source.line(*line), written), "codeowners.owner");
             if let Some(owner) = owner(written, &evidence, out) {
@@ -67,15 +88,28 @@ fn up_to<'a>(line: &'a str, owner: &'a str) -> &'a str {
     if text::clip_words(line, 400).contains(owner) { line } else { owner }
 }
 
-fn dialect(source: &TextFile<'_>) -> Dialect {
-    let file: &File<'_> = source.file;
-    let is_gitlab = match file.folder() {
+fn path_in(folder: &str) -> String {
+    format!("{folder}/CODEOWNERS").trim_start_matches('/').into()
+}
+
+fn has_sections(text: &str) -> bool {
+    text.lines().any(|line| heading(line.trim()).is_some())
+}
+
+/// Whether the repository has GitLab's pipeline or sections, and none of GitHub's workflows.
+fn is_on_gitlab(file: &File<'_>) -> bool {
+    let others =
+        FOLDERS[1..].iter().filter(|_| file.folder() == ".github" || file.around.read(".github/CODEOWNERS").is_some());
+    let mut others = others.filter_map(|folder| file.around.read(&path_in(folder)));
+    (file.around.read(".gitlab-ci.yml").is_some() || others.any(|bytes| has_sections(&crate::decode::text(&bytes))))
+        && file.around.list(".github/workflows").is_empty()
+}
+
+fn dialect(source: &TextFile<'_>, is_on_gitlab: bool) -> Dialect {
+    let is_gitlab = match source.file.folder() {
         ".github" => false,
         ".gitlab" => true,
-        _ => {
-            source.text.lines().any(|line| heading(line.trim()).is_some())
-                || (file.around.read(".gitlab-ci.yml").is_some() && file.around.list(".github/workflows").is_empty())
-        }
+        _ => is_on_gitlab || has_sections(source.text),
     };
     if is_gitlab { Dialect::GitLab } else { Dialect::GitHub }
 }

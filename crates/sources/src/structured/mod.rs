@@ -3,6 +3,7 @@
 pub(crate) mod backstage;
 mod codeowners;
 pub(crate) mod deployment;
+mod gerrit;
 pub(crate) mod hosted;
 mod owners;
 mod tables;
@@ -11,7 +12,7 @@ pub(crate) mod text_file;
 use wherefore_schema::text;
 
 pub use self::tables::{Mapping, TableKind};
-pub(crate) use self::tables::{PageTable, advise_on_owner_list};
+pub(crate) use self::tables::{PageTable, advise_on_owner_list, is_listed_person};
 pub(crate) use self::text_file::TextFile;
 use crate::{File, Reading, Settings};
 
@@ -47,6 +48,7 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
         "OWNERS" => owners::read,
         "OWNERS_ALIASES" => owners::read_aliases,
         _ if is_yaml(file.path) => |text, out| backstage::read(text, out) || deployment::read(text, out),
+        _ if backstage::is_saved_from_api(file) => backstage::read,
         _ => return false,
     };
     text_file::open(file, out, read)

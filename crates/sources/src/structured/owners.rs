@@ -1,4 +1,4 @@
-//! Kubernetes-style `OWNERS` and `OWNERS_ALIASES`, and the plain lists of addresses that Gerrit reads.
+//! Kubernetes-style `OWNERS` and `OWNERS_ALIASES`. The other kind of `OWNERS` file is read in `gerrit`.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Keeps these areas apart from those of a CODEOWNERS rule with the same pattern.
-const SECTION: &str = "OWNERS";
+pub const SECTION: &str = "OWNERS";
 
 pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
     let file = source.file;
@@ -23,19 +23,21 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
         let key = line.split_once(':').map_or("", |cut| cut.0.trim_matches([' ', '"', '\'', '{']));
         ["approvers", "reviewers", "filters", "labels"].iter().any(|known| key.eq_ignore_ascii_case(known))
     });
-    let documents = if is_yaml { source.documents(out) } else { Vec::new() };
+    if !is_yaml {
+        return super::gerrit::read(source, out);
+    }
+    let documents = source.documents(out);
     let listed = |key: &str| -> Vec<(&str, Evidence)> {
         // Of the filters, only the one for every file speaks of the folder.
         let maps = documents.iter().flat_map(|root| [Some(root), root.at(&["filters", ".*"])]).flatten();
         let items = maps.filter_map(|map| map.get(key)).flat_map(Node::items);
         items.filter_map(|item| Some((item.text()?, source.cite_node(item, &format!("owners.{key}"))))).collect()
     };
-    let approvers = if is_yaml { listed("approvers") } else { accounts(source) };
+    let approvers = listed("approvers");
     let (reviewers, emeritus) = (listed("reviewers"), listed("emeritus_approvers"));
     let Some((_, first)) = approvers.iter().chain(&reviewers).chain(&emeritus).next() else { return true };
 
-    let shown = if file.folder().is_empty() { "/".into() } else { format!("/{}/", file.folder()) };
-    let pattern = shown.replace('\\', "\\\\").replace('*', "\\*").replace('?', "\\?");
+    let (shown, pattern) = folder_rule(file);
     let area = rules::area(file.source, SECTION, &pattern);
     out.define(&area, &shown, first.clone());
     // With no approvers of its own, a folder is its parent's.
@@ -58,11 +60,11 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
     true
 }
 
-/// The lines that are an address or a handle and nothing else.
-fn accounts<'a>(source: &TextFile<'a>) -> Vec<(&'a str, Evidence)> {
-    let lines = source.text.split('\n').map(|line| line.split('#').next().unwrap_or_default().trim()).zip(1..);
-    let accounts = lines.filter(|(line, _)| line.contains('@') && !line.contains([' ', ':', '=']));
-    accounts.map(|(account, line)| (account, source.cite(line, account, "owners.approvers"))).collect()
+/// The file's folder as it is shown, and as a pattern.
+pub fn folder_rule(file: &File<'_>) -> (String, String) {
+    let shown = if file.folder().is_empty() { "/".into() } else { format!("/{}/", file.folder()) };
+    let pattern = shown.replace('\\', "\\\\").replace('*', "\\*").replace('?', "\\?");
+    (shown, pattern)
 }
 
 /// An alias is a team.
@@ -80,7 +82,7 @@ pub fn read_aliases(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
     true
 }
 
-fn party(file: &File<'_>, name: &str, evidence: &Evidence, out: &mut Reading<'_>) -> Option<Id> {
+pub fn party(file: &File<'_>, name: &str, evidence: &Evidence, out: &mut Reading<'_>) -> Option<Id> {
     let aliases = file.shared("owners/aliases", |around| {
         let bytes = around.read("OWNERS_ALIASES").unwrap_or_default();
         let text = decode::text(&bytes);

@@ -1,8 +1,5 @@
 //! The dates that a page gives itself.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use wherefore_schema::{Evidence, Id, Relation, Time};
 
 use super::{
@@ -10,7 +7,6 @@ use super::{
     fields::{self, Field, Key},
     format_of, inline,
     page::Page,
-    pattern,
     subject::Subject,
 };
 use crate::{
@@ -51,10 +47,8 @@ pub fn in_fields(subject: &Subject<'_>, keys: &[Key], out: &mut Reading<'_>) -> 
 }
 
 fn in_field(subject: &Subject<'_>, field: &Field) -> Result<Time, DateProblem> {
-    static RANGE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^([A-Za-z]+ [0-9]{1,2}) ?[-–] ?[0-9]{1,2}(,? [0-9]{4})"));
-    let plain = field.plain();
-    let text = RANGE.replace(&plain, "$1$2").replace(" ,", ",");
+    let plain = field.plain().replace(" ,", ",");
+    let text = dates::range::split(&plain).map_or(plain, |(start, _)| start);
     let read = |order| match dates::parse(&text, order) {
         Err(problem @ DateProblem::NotADate(_)) if !text.contains("://") => {
             dates::find(&text).first().map_or(Err(problem), |found| found.time(order))
@@ -166,14 +160,7 @@ fn dotted_date(line: &str) -> Option<&str> {
 
 /// The date in the file's name.
 pub fn in_name(subject: &Subject<'_>) -> Option<Time> {
-    static DATE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?:^|[^0-9A-Za-z])((?:19|20)[0-9]{2})[-_./]?([01][0-9])[-_./]?([0-3][0-9])(?:[^0-9]|$)")
-    });
-    let read = |text| {
-        let found = DATE.captures(text)?;
-        Time::from_ymd(found[1].parse().ok()?, found[2].parse().ok()?, found[3].parse().ok()?)
-    };
-    read(subject.own_name())
+    dates::in_name(subject.own_name()).map(|(_, time)| time)
 }
 
 pub fn by_name(subject: &Subject<'_>) -> Option<Dated> {

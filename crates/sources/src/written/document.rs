@@ -11,6 +11,7 @@ use super::{
     passages::{self, NoRoles},
     status,
     subject::Subject,
+    tables,
 };
 use crate::Reading;
 
@@ -29,7 +30,8 @@ pub fn read(subject: &Subject<'_>, out: &mut Reading<'_>) {
     let title = subject.title(|title| title.into());
     let title =
         if subject.titles.is_empty() && subject.own_name().is_empty() { naming::in_words(subject.stem) } else { title };
-    out.define(&id, &title, subject.cite_title("document.title")).with(detail::TYPE, type_of(subject, &title));
+    let of_type = type_of(subject, &title);
+    out.define(&id, &title, subject.cite_title("document.title")).with(detail::TYPE, of_type);
     subject.say_labels(&id, out);
     if let Some(date) =
         dating::in_fields(subject, &[Key::Decided, Key::Date, Key::Created], out).or_else(|| dating::by_name(subject))
@@ -52,6 +54,12 @@ pub fn read(subject: &Subject<'_>, out: &mut Reading<'_>) {
     let resolver = Resolver { subject, own: None, series: "" };
     let in_lineage = lineage::say(&resolver, &id, stated.as_ref().map(|stated| stated.status), out);
     links::say(&resolver, &id, Relation::Mentions, &in_lineage, out);
+    // Minutes and drafts tell how things were, or might be.
+    let is_in_force = stated.as_ref().is_none_or(|stated| stated.status == Status::Accepted)
+        && subject.field(Key::SupersededBy).is_none();
+    if is_in_force && !matches!(of_type, "minutes" | "changelog") {
+        tables::say(subject, &title, out);
+    }
     let mut taken = vec![Key::Supersedes, Key::SupersededBy, Key::Amends, Key::AmendedBy, Key::Type];
     taken.extend(stated.map(|_| Key::Status));
     subject.say_attributes(&id, &taken, out);

@@ -189,6 +189,7 @@ fn is_record(subject: &Subject<'_>) -> bool {
     let by_form = (decides && signs >= 2 && !is_minutes(subject))
         || (is_numbered && decides && signs >= 1 && name.is_some())
         || (is_numbered && is_proposal && (has_status || subject.field(Key::Created).is_some()))
+        || (has_decision_fields(subject, has_status) && !is_minutes(subject))
         || (is_y_statement(subject) && (is_numbered || has_status));
     let Some(series) = series_by_folder(subject) else { return labelled || by_form };
     if subject.is_index() && !is_numbered {
@@ -204,6 +205,21 @@ fn is_record(subject: &Subject<'_>) -> bool {
         || is_proposal
         || is_y_statement(subject)
         || (!is_loose && is_titled_as_a_choice(subject))
+}
+
+/// A wiki's decision page, such as one in the DACI layout, is known by its fields. A policy has a status and an approver too.
+fn has_decision_fields(subject: &Subject<'_>, has_status: bool) -> bool {
+    let has = |names: &[&str]| subject.fields.iter().any(|field| names.iter().any(|name| field.name.starts_with(name)));
+    let has_approver = subject.fields.iter().any(|field| field.key == Key::Deciders);
+    let weighs = subject.has_section(&["options considered", "considered options", "options", "outcome"]);
+    let signs = [
+        has_status,
+        has(&["driver"]),
+        has(&["outcome", "decision", "decider", "decided"]),
+        weighs,
+        has(&["informed", "consulted"]),
+    ];
+    has_approver && signs[1..4].contains(&true) && signs.into_iter().filter(|sign| *sign).count() >= 2
 }
 
 /// "Use Postgres for billing".
@@ -222,7 +238,7 @@ fn is_y_statement(subject: &Subject<'_>) -> bool {
     FORM.is_match(wherefore_schema::text::clip(subject.page.text, 3_000))
 }
 
-fn among_incidents(subject: &Subject<'_>) -> bool {
+pub fn among_incidents(subject: &Subject<'_>) -> bool {
     static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?i)(?:^|[-_/ ])(?:post[-_ ]?mortems?|incidents|outages|rcas?|pirs|incident[-_ ]?(?:report|review|log|analysi)s?)(?:$|[-_/ ])",

@@ -5,6 +5,7 @@ use std::{borrow::Cow, ops::Range, sync::LazyLock};
 use regex::Regex;
 
 use super::pattern;
+use crate::names;
 
 pub struct Link<'t> {
     pub span: Range<usize>,
@@ -56,8 +57,8 @@ fn dissect(text: &str) -> Option<(&str, Destination<'_>)> {
         [b'`' | b':' | b'{', ..] => return quoted(text),
         [b'[', b'[', .., b']', b']'] => {
             let inside = &text[2..text.len() - 2];
-            let (name, label) = inside.split_once('|').unwrap_or((inside, inside));
-            (label, Name(name))
+            let page = names::wiki_page(inside);
+            (inside.split_once('|').map_or(page, |(_, label)| label), Name(page))
         }
         [b'[', .., b')'] => {
             let (label, address) = text[1..text.len() - 1].rsplit_once("](")?;
@@ -104,13 +105,13 @@ fn quoted(text: &str) -> Option<(&str, Destination<'_>)> {
 pub fn plain(text: &str) -> String {
     static NOISE: LazyLock<Regex> = LazyLock::new(|| {
         let tags = "a|b|br|code|div|em|h[1-6]|i|img|li|p|picture|source|span|strong|su[bp]|t[dhr]|table|tbody|u|ul|details|summary";
-        pattern(&format!(r"~~[^~]*~~|<(?:del|s)>[^<]*</[a-z]+>|<%[^>]*%>|\{{#[^}}]*\}}|</?(?:{tags})(?:[\s/][^>]*)?>"))
+        pattern(&format!(r"<%[^>]*%>|\{{#[^}}]*\}}|</?(?:{tags})(?:[\s/][^>]*)?>"))
     });
-    let mut text = Cow::Borrowed(text);
+    let mut text = names::without_struck(text);
     if text.contains(['[', '`', '<']) {
         text = relabel(&text).into();
     }
-    if text.contains(['~', '<', '{']) {
+    if text.contains(['<', '{']) {
         text = NOISE.replace_all(&text, " ").into_owned().into();
     }
     let text = unescape(&text);
@@ -140,17 +141,12 @@ fn relabel(text: &str) -> String {
     plain + &text[at..]
 }
 
-/// Without backslash escapes and the common entities.
+/// Without backslash escapes and entities.
 pub fn unescape(text: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\\[[:punct:]]|\\$|&(?:#x20|#32|nbsp|amp|lt|gt|quot|#39);"));
-    ESCAPE.replace_all(text, |found: &regex::Captures<'_>| match &found[0] {
-        "&amp;" => "&".to_string(),
-        "&lt;" => "<".into(),
-        "&gt;" => ">".into(),
-        "&quot;" => "\"".into(),
-        "&#39;" => "'".into(),
-        other => other.strip_prefix('\\').unwrap_or(" ").into(),
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\[[:punct:]]|\\$|&#?[A-Za-z0-9]{2,8};"));
+    ESCAPE.replace_all(text, |found: &regex::Captures<'_>| match found[0].strip_prefix('\\') {
+        Some(escaped) => escaped.to_string(),
+        None => html_escape::decode_html_entities(&found[0]).replace('\u{a0}', " "),
     })
 }
 

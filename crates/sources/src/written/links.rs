@@ -6,6 +6,7 @@ use regex::Regex;
 use wherefore_schema::{Grade, Id, Relation, reference::Reference};
 
 use super::{
+    citing,
     inline::{self, Destination, Link},
     naming::{self, Label},
     page::{Markup, Shape},
@@ -13,7 +14,7 @@ use super::{
     subject::Subject,
 };
 use crate::{
-    Reading,
+    Reading, names,
     prose::{self, Target},
 };
 
@@ -185,6 +186,9 @@ fn in_text(resolver: &Resolver<'_>, text: &str) -> Vec<(usize, Target, Grade)> {
         };
         found.push((span.start, target, grade));
     }
+    for struck in names::STRUCK.find_iter(text) {
+        found.retain(|(at, ..)| !struck.range().contains(at));
+    }
     found
 }
 
@@ -201,25 +205,37 @@ pub fn say(resolver: &Resolver<'_>, id: &Id, relation: Relation, except: &[Targe
             field.value.lines().filter(|item| !item.contains([' ', '['])).filter_map(|item| resolver.path(item));
         found.extend(paths.map(|path| (field.span.start, Target::Record(path), Grade::Stated)));
     }
-    // A record that is both linked and named by its number is said once, as linked.
-    found.sort_by_key(|(at, _, grade)| (*grade != Grade::Stated, *at));
+    let relation_at = |at: usize, target: &Target| match relation == Relation::BasedOn
+        && citing::is_in_passing(resolver, at, target)
+    {
+        true => Relation::Mentions,
+        false => relation,
+    };
+    let mut found: Vec<_> =
+        found.into_iter().map(|(at, target, grade)| (at, relation_at(at, &target), target, grade)).collect();
+    // A record that is cited several times is said once: as a basis if it is one, and as linked if it is.
+    found.sort_by_key(|(at, own, _, grade)| (*own != relation, *grade != Grade::Stated, *at));
     let number = |target: &Target| match target {
         Target::Record(reference) => resolver.number_of(reference),
         _ => None,
     };
     let lineage: HashSet<u64> = except.iter().filter_map(number).collect();
     let (mut numbers, mut said) = (HashSet::new(), HashSet::new());
-    for (at, target, grade) in found {
+    for (at, own, target, grade) in found {
         let is_bare_number = matches!(target, Target::Record(Reference::Number { .. }));
-        let is_repeated = number(&target)
-            .is_some_and(|number| lineage.contains(&number) || (!numbers.insert(number) && is_bare_number));
-        if is_repeated || except.contains(&target) || matches!(&target, Target::Record(own) if resolver.is_self(own)) {
+        let is_repeated = number(&target).is_some_and(|number| {
+            lineage.contains(&number) || (!numbers.insert(number) && (is_bare_number || own != relation))
+        });
+        if is_repeated
+            || except.contains(&target)
+            || matches!(&target, Target::Record(other) if resolver.is_self(other))
+        {
             continue;
         }
         let evidence = page.cite(at, if grade == Grade::Stated { "written.link" } else { "written.key" });
         let node = target.node(file, out, &evidence);
         if said.insert(node.clone()) && node != *id {
-            out.link(id, relation, &node, evidence).graded(grade);
+            out.link(id, own, &node, evidence).graded(grade);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Every format becomes a [`Page`] of blocks. One field reader finds its fields in any layout, `genre` says what
 //! it is, and `record`, `postmortem` or `document` makes the claims.
 
+mod citing;
 mod convert;
 mod dating;
 mod document;
@@ -20,6 +21,7 @@ mod postmortem;
 mod record;
 mod status;
 mod subject;
+mod tables;
 
 use std::borrow::Cow;
 
@@ -32,6 +34,7 @@ use self::{
     subject::Subject,
 };
 pub(crate) use self::{
+    inline::unescape,
     postmortem::{is_culprit, says_a_cause},
     status::status_of,
 };
@@ -41,7 +44,12 @@ use crate::{File, Reading, decode, pattern};
 enum Format {
     Lines(Markup),
     Html,
+    /// A page with its pictures in one file, as browsers save it.
+    WebArchive,
+    /// Whatever has been given the ending `.doc`.
+    Doc,
     Docx,
+    Odt,
     Pptx,
     Pdf,
 }
@@ -54,6 +62,7 @@ const ENDINGS: &[(&str, Format)] = {
         (".md", Lines(Markdown)), (".markdown", Lines(Markdown)), (".mdx", Lines(Markdown)), (".qmd", Lines(Markdown)),
         (".rst", Lines(Rst)), (".adoc", Lines(Asciidoc)), (".asciidoc", Lines(Asciidoc)), (".txt", Lines(Plain)),
         (".html", Html), (".htm", Html), (".docx", Docx), (".pptx", Pptx), (".pdf", Pdf),
+        (".mht", WebArchive), (".mhtml", WebArchive), (".doc", Doc), (".docm", Docx), (".odt", Odt),
     ]
 };
 
@@ -102,6 +111,14 @@ fn read_as(format: Format, bytes: &[u8], file: &File<'_>, out: &mut Reading<'_>)
         return Ok(());
     }
     let limits = &file.settings.limits;
+    let format = match (format, bytes.trim_ascii_start()) {
+        (Format::Doc, [b'P', b'K', ..]) => Format::Docx,
+        (Format::Doc, [b'<', ..] | [0xef, 0xbb, 0xbf, b'<', ..]) => Format::Html,
+        (Format::Doc, start) if memchr::memmem::find(&start[..start.len().min(2_000)], b"MIME-Version").is_some() => {
+            Format::WebArchive
+        }
+        (format, _) => format,
+    };
     let (text, markup): (Cow<'_, str>, _) = match format {
         Format::Lines(markup) => (decode::text(bytes), markup),
         Format::Html => {
@@ -112,6 +129,12 @@ fn read_as(format: Format, bytes: &[u8], file: &File<'_>, out: &mut Reading<'_>)
             }
             (convert::html(&html, limits)?.into(), Markup::Markdown)
         }
+        Format::Doc => {
+            out.skipped = Some("in Word's old format, which is not read; save it as .docx".into());
+            return Ok(());
+        }
+        Format::WebArchive => (convert::html(&convert::html_in_archive(bytes)?, limits)?.into(), Markup::Markdown),
+        Format::Odt => (convert::odt(bytes, limits)?.into(), Markup::Markdown),
         Format::Docx => (convert::docx(bytes, limits)?.into(), Markup::Markdown),
         Format::Pptx => (convert::pptx(bytes, limits)?.into(), Markup::Markdown),
         Format::Pdf => (convert::pdf(bytes, file.settings)?.into(), Markup::Plain),
@@ -119,12 +142,13 @@ fn read_as(format: Format, bytes: &[u8], file: &File<'_>, out: &mut Reading<'_>)
     if memchr::memchr(0, text.as_bytes()).is_some() {
         return Err("this is not text: it holds NUL bytes".into());
     }
-    let page = match format {
+    let mut page = match format {
         Format::Lines(_) => Page::new(&text, markup),
         Format::Pdf => Page::converted(&text, markup, Some("page")),
         Format::Pptx => Page::converted(&text, markup, Some("slide")),
-        Format::Html | Format::Docx => Page::converted(&text, markup, None),
+        _ => Page::converted(&text, markup, None),
     };
+    tables::drop_confidential(&mut page);
     let subject = Subject::new(file, &page);
     match genre::of(&subject, format) {
         Genre::Record => record::read(&subject, out),

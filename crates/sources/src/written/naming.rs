@@ -70,10 +70,13 @@ fn starts_with_month(text: &str) -> bool {
 
 /// The length of the date that a text starts with.
 fn date_at_start(text: &str) -> Option<usize> {
-    static DATE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:(?:19|20)[0-9]{2}[-_.]?[01][0-9][-_.]?[0-3][0-9]|[0-3][0-9]-[0-3][0-9]-20[0-9]{2})(?:[^0-9]|$)")
-    });
-    DATE.find(text).map(|found| found.as_str().trim_end_matches(|c: char| !c.is_ascii_digit()).len())
+    let year_first = dates::in_name(text).map(|(span, _)| span);
+    let span = year_first
+        .into_iter()
+        .chain(dates::find(text).first().map(|date| date.range.clone()))
+        .find(|span| span.start == 0)?;
+    // `12 March 2024 review` may be a record's number and its title.
+    (!text[span.clone()].contains([' ', ':'])).then_some(span.end)
 }
 
 /// A record's number. Where they disagree, the file's name wins over a field, and that over the title.

@@ -7,7 +7,7 @@ use super::{
     inline,
     subject::Subject,
 };
-use crate::{Reading, people};
+use crate::{Reading, names, people, structured};
 
 /// Says `relation` from everyone in the fields of a kind to the page.
 pub fn say(subject: &Subject<'_>, key: Key, relation: Relation, id: &Id, out: &mut Reading<'_>) {
@@ -19,10 +19,12 @@ pub fn say(subject: &Subject<'_>, key: Key, relation: Relation, id: &Id, out: &m
         _ => true,
     };
     for field in subject.all(key).filter(is_about_people).filter(|field| field.value.len() <= 4_000) {
-        let value = inline::unescape(&field.value).replace("&#x20;", " ");
-        let value = value.split("<!--").next().unwrap_or_default();
-        for written in people::split(value) {
-            let evidence = field.cite(subject.page, written, "written.people");
+        let value = inline::unescape(field.value.split("<!--").next().unwrap_or_default());
+        let is_one = |name: &str| structured::is_listed_person(subject.file, name);
+        for written in &people::split_names(&names::tidy(&value), is_one) {
+            let is_as_written = subject.page.slice(&field.span).contains(written.as_str());
+            let part = if is_as_written { written } else { written.split(' ').next().unwrap_or(written) };
+            let evidence = field.cite(subject.page, part, "written.people");
             let party = match team_name(field, written) {
                 Some(name) => Some(named(Kind::Team, &name, &evidence, out)),
                 None => people::person(out, written.trim_matches(['`', '_']), &evidence),
@@ -35,24 +37,26 @@ pub fn say(subject: &Subject<'_>, key: Key, relation: Relation, id: &Id, out: &m
     }
 }
 
-#[rustfmt::skip]
 fn team_name(field: &Field, written: &str) -> Option<String> {
     let plain = inline::plain(written);
-    let name = plain.split(['(', '<']).next()?.trim_matches([' ', '.', '"', '[', ']']);
+    let name = names::split_aside(plain.split(['(', '<']).next()?).0.trim_matches([' ', '.', '"', '[', ']']);
     if let Some((_, team)) = name.strip_prefix('@').and_then(|handle| handle.split_once('/')) {
         return Some(team.into());
     }
-    let name = ["group:default/", "group:", "team:", "The ", "the "].iter().find_map(|start| name.strip_prefix(start)).unwrap_or(name);
+    let name = ["group:default/", "group:", "team:", "#", "@", "The ", "the "]
+        .iter()
+        .find_map(|start| name.strip_prefix(start))
+        .unwrap_or(name);
     let words = text::words(name);
-    let is_collective = |word: &String| matches!(word.as_str(),
-        "team" | "teams" | "squad" | "group" | "sig" | "wg" | "guild" | "committee" | "council" | "board" | "leads"
-        | "maintainers" | "engineering" | "department" | "leadership" | "platform" | "security" | "operations"
-        | "infrastructure" | "architects" | "developers" | "devs");
+    let is_collective = |word: &String| names::is_collective(word);
     // An owner is a team unless it is written as a person is: an address, a handle, or a capitalised full name.
     let is_full_name = name.contains(' ') && name.split(' ').next_back()?.starts_with(char::is_uppercase);
-    let owns = field.key == Key::Owners && (!is_full_name || field.name.contains("team") || field.name.starts_with("owning"));
-    let is_team = !written.contains('@') && !written.contains("://") && (owns || words.iter().any(is_collective));
-    (is_team && words.len() <= 5 && !text::is_placeholder(name)).then(|| name.into())
+    let owns =
+        field.key == Key::Owners && (!is_full_name || field.name.contains("team") || field.name.starts_with("owning"));
+    let is_mention = plain.starts_with('@') && name.contains(' ') && words.iter().any(is_collective);
+    let is_team =
+        (is_mention || !written.contains('@') && !written.contains("://")) && (owns || words.iter().any(is_collective));
+    (is_team && words.len() <= 5 && !text::is_placeholder(name) && !names::is_prompt(&plain)).then(|| name.into())
 }
 
 pub fn named(kind: Kind, name: &str, evidence: &Evidence, out: &mut Reading<'_>) -> Id {
@@ -68,7 +72,7 @@ pub fn say_services(subject: &Subject<'_>, relation: Relation, id: &Id, out: &mu
     let is_list = |field: &&Field| field.layout != Layout::Section || field.name.contains(' ');
     for field in subject.all(Key::Services).filter(is_list) {
         for item in field.items() {
-            let name = item.split(" (").next().unwrap_or_default();
+            let name = names::split_aside(item.split(" (").next().unwrap_or_default()).0;
             let name = name.strip_prefix("component:").map_or(name, |name| name.trim_start_matches("default/"));
             let is_name = name.split(' ').count() <= 3
                 && name.starts_with(char::is_alphabetic)

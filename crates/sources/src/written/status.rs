@@ -25,7 +25,7 @@ impl Stated<'_> {
     }
 
     pub fn cite(&self, subject: &Subject<'_>, rule: &str) -> Evidence {
-        self.field.cite(subject.page, self.line, rule)
+        self.field.cite(subject.page, self.line.lines().next().unwrap_or_default(), rule)
     }
 }
 
@@ -118,7 +118,11 @@ struct Line<'s> {
 
 fn read_line(text: &str) -> Option<Line<'_>> {
     let mut plain = inline::plain(after_bullet(text).unwrap_or(text));
-    if plain.starts_with("[ ]") || is_a_choice(&plain) {
+    // Of a row of tick boxes, the one that is ticked.
+    if let Some((_, ticked)) = plain.replace("[X]", "☒").replace("[x]", "☒").split_once(['☒', '☑']) {
+        plain = ticked.split(['☐', '[']).next().unwrap_or_default().trim().into();
+    }
+    if plain.starts_with("[ ]") || plain.starts_with('☐') || is_a_choice(&plain) {
         return None;
     }
     // Of "Proposed → Accepted", the last.
@@ -128,12 +132,8 @@ fn read_line(text: &str) -> Option<Line<'_>> {
     if let Some(date) = dates::find(&plain).first().filter(|date| date.range.start <= 1) {
         plain = plain[date.range.end..].into();
     }
-    let written: Vec<&str> = plain
-        .trim_start_matches("[x]")
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(14)
-        .collect();
+    let written: Vec<&str> =
+        plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(14).collect();
     let lower: Vec<String> = written.iter().map(|word| word.to_lowercase()).collect();
     let words: Vec<&str> = lower.iter().map(String::as_str).collect();
     for at in 0..words.len() {
@@ -156,7 +156,10 @@ fn read_line(text: &str) -> Option<Line<'_>> {
             };
             let own = if status == Status::Superseded { 1 } else { length };
             let word = written[if is_qualified && before != ["status"] { 0 } else { at }..at + own].join(" ");
-            let is_own = is_qualified || matches!(words[0], "this" | "it");
+            // "This keeps the timer, which is deprecated" is about the timer.
+            let is_of_another =
+                before.iter().any(|word| matches!(*word, "which" | "that" | "whose" | "because" | "since" | "when"));
+            let is_own = is_qualified || (matches!(words[0], "this" | "it") && !is_of_another);
             return Some(Line { status, word, text, leads: is_own });
         }
     }
@@ -179,8 +182,36 @@ fn in_tags(field: &Field) -> Option<Stated<'_>> {
     Some(Stated { status: read_line(&tag)?.status, word: tag, line: "", field })
 }
 
+/// Whether a line goes on with the sentence of the one before it, which was only wrapped.
+#[rustfmt::skip]
+pub fn continues(before: &str, line: &str) -> bool {
+    let (before, line) = (before.trim(), line.trim());
+    let last = before.rsplit(' ').next().unwrap_or_default();
+    let is_unfinished = matches!(last,
+        "is" | "are" | "was" | "were" | "be" | "been" | "being" | "not" | "the" | "a" | "an" | "has" | "have" | "get" | "gets");
+    let is_prose = before.split(' ').count() >= 4 && !before.ends_with(['.', '!', '?', ':', ')']) && line.starts_with(char::is_lowercase);
+    // "Accepted by the whole board", with its end noted on the next line.
+    let are_two_statuses = || status_of(&inline::plain(before)).is_some() && inline::folded(line).split(' ').nth(1) == Some("by");
+    !line.is_empty() && after_bullet(line).is_none() && (is_unfinished || (is_prose && !are_two_statuses()))
+}
+
+/// The lines that say something, with a wrapped sentence as one.
+fn unwrapped_lines(text: &str) -> Vec<&str> {
+    let (mut lines, mut start, mut end, mut last) = (Vec::new(), 0, 0, "");
+    for line in text.split_inclusive('\n') {
+        if !continues(last, line) {
+            lines.push(text[start..end].trim());
+            start = end;
+        }
+        (end, last) = (end + line.len(), line);
+    }
+    lines.push(text[start..].trim());
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
 fn in_field(field: &Field) -> Option<Stated<'_>> {
-    let texts: Vec<&str> = field.value.lines().map(str::trim).filter(|line| !line.is_empty()).take(30).collect();
+    let texts: Vec<&str> = unwrapped_lines(&field.value).into_iter().take(30).collect();
     let lines: Vec<Line<'_>> = texts.iter().flat_map(|text| clauses(text)).filter_map(read_line).collect();
     let Some(first) = lines
         .first()

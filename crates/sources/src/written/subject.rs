@@ -137,7 +137,9 @@ impl<'a> Subject<'a> {
 fn is_empty(field: &Field) -> bool {
     // A tick can be a whole status, and one that was chosen may keep the template's braces.
     let is_status = field.key == Key::Status && (!field.value.is_ascii() || super::status::is_bare(&field.value));
-    !is_status && field.value.len() < 200 && text::is_placeholder(&field.plain())
+    !is_status
+        && field.value.len() < 200
+        && (text::is_placeholder(&field.plain()) || crate::names::is_prompt(&field.plain()))
 }
 
 /// The first heading, if it stands above all others or opens the page.

@@ -87,7 +87,7 @@ impl Life {
 }
 
 /// When a link takes effect: `None` if it doesn't, `Time::UNKNOWN` if it does on no known date.
-fn effect(link: &Edge, new: &Life, old: &Life, moment: Time) -> Option<Time> {
+fn effect(link: &Edge, is_believed: bool, new: &Life, old: &Life, moment: Time) -> Option<Time> {
     let said_by_old = || {
         link.parts.iter().filter(|part| part.grade > Grade::Mentioned && part.detail(detail::SAID_BY) == Some("old"))
     };
@@ -97,7 +97,7 @@ fn effect(link: &Edge, new: &Life, old: &Life, moment: Time) -> Option<Time> {
         new.stated_at(moment).is_some_and(|edge| matches!(status_of(edge), Status::Rejected | Status::Proposed));
     // A link that was later taken out again counts only while it stood.
     let stands = link.valid.end().is_none() || link.valid.contains(moment);
-    if link.grade == Grade::Mentioned || !stands || (!certain && (in_force.is_none() || withdrawn)) {
+    if !is_believed || !stands || (!certain && (in_force.is_none() || withdrawn)) {
         return None;
     }
     let marked = old.marked_superseded(moment);
@@ -119,10 +119,25 @@ impl View<'_> {
         let lives = self.lives(asked.iter().chain(ends).cloned().collect())?;
         let mut found: BTreeMap<Id, Standing> =
             asked.iter().map(|id| (id.clone(), Standing::alone(&lives[id], moment))).collect();
+        // Prose changes no status. But where a record says that it is superseded, and nothing else says by what, it tells.
+        let in_prose = |link: &&Edge| link.relation == Relation::Supersedes && link.grade == Grade::Mentioned;
+        let ended = links
+            .iter()
+            .filter(in_prose)
+            .filter_map(Edge::to)
+            .filter(|old| lives[*old].marked_superseded(moment).is_some());
+        let mut unexplained: BTreeSet<Id> = ended.cloned().collect();
+        if !unexplained.is_empty() {
+            let others =
+                self.around_at_any_time(&Vec::from_iter(unexplained.clone()), Direction::In, &[Relation::Supersedes])?;
+            unexplained
+                .retain(|old| others.iter().all(|link| link.to() != Some(old) || link.grade == Grade::Mentioned));
+        }
         for link in links {
             let (new, old) = (link.from.clone(), link.other(&link.from).clone());
             let is_amendment = link.relation == Relation::Amends;
-            let takes_effect = effect(&link, &lives[&new], &lives[&old], moment).filter(|_| !is_amendment);
+            let is_believed = link.grade > Grade::Mentioned || unexplained.contains(&old);
+            let takes_effect = effect(&link, is_believed, &lives[&new], &lives[&old], moment).filter(|_| !is_amendment);
             let exists = lives[&new].began.is_none_or(|began| began <= moment);
             // A record may be marked superseded before its successor is written.
             let at = takes_effect.filter(|at| *at <= moment && (exists || link.valid.contains(moment)));

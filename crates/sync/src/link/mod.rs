@@ -9,12 +9,14 @@ mod homes;
 mod hosts;
 mod mentions;
 mod names;
+mod namespaces;
 mod ownership;
 mod packages;
 mod people;
 mod projects;
 pub mod references;
 mod sets;
+mod titles;
 mod vocabulary;
 mod work;
 
@@ -49,6 +51,7 @@ const CONTENT: (&[Relation], &[Kind]) = (&[Says, Affects, Documents, BasedOn], &
 /// In order: a step may read what those before it say.
 const STEPS: &[Step] = &[
     Step { name: "people", reads: &[(&[Defined, Named, SameAs], &[Person])], run: people::joins },
+    Step { name: "namespaces", reads: &[(&[Defined, Named], &[Service, Team])], run: namespaces::joins },
     Step { name: "teams", reads: &[(&[Defined, Named], &[Team])], run: names::teams },
     Step {
         name: "repositories",
@@ -91,6 +94,7 @@ const STEPS: &[Step] = &[
         run: projects::reaching_services,
     },
     Step { name: "tracked", reads: &[(&[Defined], &[Ticket, PullRequest]), SERVICE_NAMES], run: mentions::in_trackers },
+    Step { name: "titles", reads: &[(&[Defined], &[Decision, Document]), (&[Says], &[Decision])], run: titles::bases },
     Step { name: "candidates/replacement", reads: &[STANDING], run: candidates::replacements },
     Step { name: "candidates/reversal", reads: &[STANDING, CONTENT, SERVICE_NAMES], run: candidates::reversals },
     Step { name: "candidates/value", reads: &[STANDING, CONTENT, SERVICE_NAMES], run: candidates::values },

@@ -145,7 +145,12 @@ fn spread(roots: Vec<Fault>, bases: &[Edge], chains: &Chains) -> BTreeMap<Id, Fa
         let later: Vec<Id> = chains.after(&fault.basis).into_iter().map(|(id, _)| id).chain(fault.by.clone()).collect();
         // A decision that made the change, or that also cites what did, knows of it.
         let knows = |id: &Id| {
-            later.contains(id) || resting_on.all(id).iter().filter_map(Edge::to).any(|basis| later.contains(basis))
+            // It may say that it replaces or amends the basis, though that has not taken effect.
+            let own = chains.get(id).into_iter().flat_map(|own| own.claims.iter().chain(&own.amendments));
+            let changes_it = own.into_iter().any(|link| link.from == *id && link.to() == Some(&fault.basis));
+            changes_it
+                || later.contains(id)
+                || resting_on.all(id).iter().filter_map(Edge::to).any(|basis| later.contains(basis))
         };
         // Whoever cites a decision that has already ended is telling its history.
         let is_history = |edge: &&Edge| {

@@ -3,18 +3,27 @@
 mod code;
 mod mend;
 mod names;
+mod substitute;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, io::Read};
 
 use wherefore_schema::{Evidence, Id, Kind, Relation, detail, text};
 
 pub use self::code::component_in;
 use self::names::{Names, Reference, Sort};
 use super::{TextFile, is_unfilled};
-use crate::{Reading, people, yaml::Node};
+use crate::{File, Reading, people, personal, yaml::Node};
 
 /// A longer annotation is a program's data.
 const LONGEST_ATTRIBUTE: usize = 1_000;
+
+/// Whether this is JSON with a catalogue's entities in it, as Backstage's API gives them.
+pub fn is_saved_from_api(file: &File<'_>) -> bool {
+    let mut head = Vec::new();
+    super::ending(file.path) == "json"
+        && file.stream().and_then(|bytes| bytes.take(64 << 10).read_to_end(&mut head)).is_ok()
+        && crate::decode::text(&head).contains("\"backstage.io/v1")
+}
 
 /// Returns whether the file is a catalogue.
 pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
@@ -25,6 +34,8 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
     let mut trouble = Reading::default();
     let mut text = Cow::Borrowed(source.text);
     let documents = mend::documents(source, &mut text, &mut trouble);
+    let documents: Vec<Node<'_>> =
+        documents.into_iter().map(|document| substitute::all(source, document, &mut trouble)).collect();
     let nodes = documents.iter().flat_map(|document| document.get("items").unwrap_or(document).items());
     let nodes: Vec<&Node<'_>> = nodes.filter(|node| is_entity(node)).collect();
     if nodes.is_empty() && trouble.problems.is_empty() {
@@ -152,7 +163,11 @@ impl<'a> Entity<'a> {
 
     fn say_attributes(&self, out: &mut Reading<'_>) {
         let mut say = |name: &str, value: &str, evidence: Evidence| {
-            if !is_unfilled(value) && value.len() <= LONGEST_ATTRIBUTE && !text::key(name).is_empty() {
+            if !is_unfilled(value)
+                && value.len() <= LONGEST_ATTRIBUTE
+                && !text::key(name).is_empty()
+                && !personal::is_withheld(name)
+            {
                 out.attribute(&self.id, name, value, evidence);
             }
         };

@@ -68,8 +68,8 @@ fn is_address(name: &str) -> bool {
     name.find('@').is_some_and(|at| at > 0)
 }
 
-/// Namespaces are left out of ids, so that an entity that moves to another stays itself.
-/// Only where one file defines a name in several do they tell the entities apart.
+/// Outside the default namespace an id is `name@namespace`, which sync joins with plain `name` unless another namespace
+/// has that name too. Where one file defines a name in several namespaces, it is `namespace/name`.
 pub struct Names {
     namespaces: HashMap<(Sort, String), BTreeSet<String>>,
 }
@@ -86,7 +86,11 @@ impl Names {
     pub fn id(&self, reference: &Reference<'_>) -> Id {
         let (name, namespace) = (text::slug(reference.name), text::slug(reference.namespace));
         let is_shared = self.namespaces.get(&(reference.sort, name.clone())).is_some_and(|all| all.len() > 1);
-        let name = if is_shared && namespace != DEFAULT_NAMESPACE { format!("{namespace}/{name}") } else { name };
+        let name = match namespace == DEFAULT_NAMESPACE {
+            true => name,
+            false if is_shared => format!("{namespace}/{name}"),
+            false => format!("{name}@{namespace}"),
+        };
         match reference.sort {
             Sort::User if is_address(reference.name) => Id::person_by_address(reference.name),
             Sort::User => Id::person_by_handle(reference.name),

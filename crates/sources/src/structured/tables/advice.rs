@@ -55,14 +55,19 @@ fn table_mapping(place: Place<'_>, kind: TableKind, columns: &[(&str, String)], 
 
 /// The fields that a table lacks, each with a column that looks like it and is no other field.
 fn suspects(layout: &Layout) -> Vec<(&'static str, usize)> {
-    let has = |field: &str| layout.has(field) || matches!(field, "owner" | "team") && layout.has_any(&["team", "department"]);
+    let has =
+        |field: &str| layout.has(field) || matches!(field, "owner" | "team") && layout.has_any(&["team", "department"]);
     let clues = CLUES.iter().filter(|(kind, field, _)| *kind == layout.kind && !has(field));
     let suspect = |(_, field, starts): &(TableKind, &'static str, &str)| {
         let is_clue = |word: &String| word != "department" && starts.split(' ').any(|start| word.starts_with(start));
-        let is_other_matter = |word: &String| matches!(word.as_str(), "balance" | "annual" | "type" | "size" | "level" | "id");
+        let is_other_matter =
+            |word: &String| matches!(word.as_str(), "balance" | "annual" | "type" | "size" | "level" | "id");
         let fits = |(at, header): &(usize, &String)| {
             let words = text::words(header);
-            layout.fields.iter().all(|(_, taken)| taken != at) && words.iter().any(is_clue) && !words.iter().any(is_other_matter) && !personal::is_withheld(header)
+            layout.fields.iter().all(|(_, taken)| taken != at)
+                && words.iter().any(is_clue)
+                && !words.iter().any(is_other_matter)
+                && !personal::is_withheld(header)
         };
         Some((*field, layout.headers.iter().enumerate().find(fits)?.0))
     };
@@ -71,10 +76,14 @@ fn suspects(layout: &Layout) -> Vec<(&'static str, usize)> {
 
 /// For a table that is read, but with a column that may say who has left, or who owns what.
 pub fn for_columns(place: Place<'_>, layout: &Layout) -> Option<String> {
-    let columns: Vec<(&str, String)> = suspects(layout).into_iter().map(|(field, at)| (field, layout.headers[at].clone())).collect();
-    let doubts: Vec<String> = columns.iter().map(|(field, header)| format!("the column {header:?} was not read as `{field}`")).collect();
+    let columns: Vec<(&str, String)> =
+        suspects(layout).into_iter().map(|(field, at)| (field, layout.headers[at].clone())).collect();
+    let doubts: Vec<String> =
+        columns.iter().map(|(field, header)| format!("the column {header:?} was not read as `{field}`")).collect();
     let mapping = table_mapping(place, layout.kind, &columns, &[]);
-    (!columns.is_empty() && layout.constants.is_empty()).then(|| format!("{}; if that is what it holds, put this at the top of wherefore.toml: {mapping}", doubts.join(", and ")))
+    (!columns.is_empty() && layout.constants.is_empty()).then(|| {
+        format!("{}; if that is what it holds, put this at the top of wherefore.toml: {mapping}", doubts.join(", and "))
+    })
 }
 
 /// The likeliest kind, with the columns that are recognised and a guess at those that it needs.
@@ -82,7 +91,8 @@ pub fn for_unknown(place: Place<'_>, head: &[Row]) -> Advice {
     let widest = head.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let at = head.iter().position(|row| row.cells.len() * 2 > widest).unwrap_or(0);
     // A first row of data may hold somebody's pay, so it is never shown.
-    let is_data = |text: &str| text.contains('@') || text.bytes().filter(u8::is_ascii_digit).count() > 2 || text.len() > 80;
+    let is_data =
+        |text: &str| text.contains('@') || text.bytes().filter(u8::is_ascii_digit).count() > 2 || text.len() > 80;
     let texts = || head[at].cells.iter().map(|cell| cell.text.as_str());
     let has_header = texts().filter(|text| spelling::is_known(text)).count() > usize::from(texts().any(is_data))
         || !texts().any(|text| is_data(text) || names::is_full_name(text));
@@ -104,11 +114,17 @@ pub fn for_unknown(place: Place<'_>, head: &[Row]) -> Advice {
     let is_near_miss = layout.kind.is_hinted_by(hint) && (layout.fields.len() > 1 || layout.has("owner"));
 
     let mut values = Vec::new();
-    for field in layout.kind.needs().iter().filter(|group| !layout.has_any(group)).map(|group| group[0]).collect::<Vec<_>>() {
+    for field in
+        layout.kind.needs().iter().filter(|group| !layout.has_any(group)).map(|group| group[0]).collect::<Vec<_>>()
+    {
         let is_free = |at: &usize| !layout.reads(*at) && !personal::is_withheld(&layout.headers[*at]);
         let is_word = |text: &str| text.starts_with(char::is_alphabetic) != (field == "date");
         let mut free = (0..layout.headers.len()).filter(is_free).filter(|at| holds(*at, &is_word));
-        match free.clone().find(|at| holds(*at, &is_person) == (field == "person" || layout.kind == TableKind::People)).or(free.next()) {
+        match free
+            .clone()
+            .find(|at| holds(*at, &is_person) == (field == "person" || layout.kind == TableKind::People))
+            .or(free.next())
+        {
             Some(column) => layout.fields.push((field, column)),
             // One team's rota has no column for the team.
             None => values.push(field),
@@ -118,11 +134,17 @@ pub fn for_unknown(place: Place<'_>, head: &[Row]) -> Advice {
     let mut columns: Vec<(&str, String)> = layout.fields.iter().map(|(field, at)| (*field, column(*at))).collect();
     columns.dedup_by_key(|(field, _)| *field);
     let shown: Vec<&str> = texts().filter(|text| !is_data(text)).take(8).collect();
-    let what = if has_header { format!("with the columns {}", text::excerpt(&shown.join(", "), 160)) } else { "with no header".into() };
+    let what = if has_header {
+        format!("with the columns {}", text::excerpt(&shown.join(", "), 160))
+    } else {
+        "with no header".into()
+    };
     let mapping = table_mapping(place, layout.kind, &columns, &values);
     Advice {
         line: head[at].locator.is_none().then_some(head[at].line),
-        text: format!("a table of no known kind, {what}; to read it, adapt this at the top of wherefore.toml: {mapping} (kind = \"ignore\" leaves it out)"),
+        text: format!(
+            "a table of no known kind, {what}; to read it, adapt this at the top of wherefore.toml: {mapping} (kind = \"ignore\" leaves it out)"
+        ),
         is_near_miss,
     }
 }

@@ -66,7 +66,9 @@ impl Event {
             (None, None) => Time::DAY,
         };
         let made = self.times("DTSTAMP", usual)?.pop().map_or(start, |(made, _)| made.max(start));
-        let starts = self.text("RRULE").map_or(Ok(vec![start]), |rule| repeats(&rule, start, made.plus_days(HORIZON_DAYS), &in_zone))?;
+        let starts = self
+            .text("RRULE")
+            .map_or(Ok(vec![start]), |rule| repeats(&rule, start, made.plus_days(HORIZON_DAYS), &in_zone))?;
         let left_out: HashSet<Time> = self.times("EXDATE", usual)?.iter().map(to_utc).collect();
         let shifts = starts.into_iter().map(|start| (in_zone(start), in_zone(Time(start.0 + length))));
         Ok(shifts.filter(|(start, end)| start < end && !left_out.contains(start) && !moved.contains(start)).collect())
@@ -79,9 +81,12 @@ impl Event {
             let name = parameter(property, "CN").and_then(|name| parties::written(name)?.name);
             (parameter(property, "PARTSTAT") != Some("DECLINED")).then_some(Written { name, ..person })
         };
-        let (attendees, named): (Vec<Written>, _) = (self.all("ATTENDEE").filter_map(attendee).collect(), in_title.and_then(parties::written));
+        let (attendees, named): (Vec<Written>, _) =
+            (self.all("ATTENDEE").filter_map(attendee).collect(), in_title.and_then(parties::written));
         match (&attendees[..], named) {
-            ([only], Some(named)) if only.name.is_none() || only.name == named.name => vec![Written { name: named.name, ..only.clone() }],
+            ([only], Some(named)) if only.name.is_none() || only.name == named.name => {
+                vec![Written { name: named.name, ..only.clone() }]
+            }
             (_, Some(named)) => vec![named],
             (_, None) => attendees,
         }
@@ -115,18 +120,25 @@ fn repeats(rule: &str, first: Time, horizon: Time, in_zone: &dyn Fn(Time) -> Tim
         let is_listed = part("BYDAY").map(|days| days.contains(WEEKDAYS[weekday(first.plus_days(*day)) as usize]));
         match frequency {
             "DAILY" => day % interval == 0 && is_listed.unwrap_or(true),
-            _ => (day + (weekday(first) - week_start).rem_euclid(7)) / 7 % interval == 0 && is_listed.unwrap_or(day % 7 == 0),
+            _ => {
+                (day + (weekday(first) - week_start).rem_euclid(7)) / 7 % interval == 0
+                    && is_listed.unwrap_or(day % 7 == 0)
+            }
         }
     };
     let starts = (0..LONGEST_SERIES_DAYS).filter(is_due).map(|day| first.plus_days(day));
-    let starts = starts.take_while(|start| until.map_or(*start <= horizon || number("COUNT").is_some(), |until| in_zone(*start) <= until));
+    let starts = starts.take_while(|start| {
+        until.map_or(*start <= horizon || number("COUNT").is_some(), |until| in_zone(*start) <= until)
+    });
     Ok(starts.take(number("COUNT").map_or(usize::MAX, |count| count as usize)).collect())
 }
 
 /// The calendar's own properties, and its events.
 fn parse(source: &TextFile<'_>, out: &mut Reading<'_>) -> (Event, Vec<Event>) {
-    let mut starts = source.text.split('\n').zip(1..).filter(|(line, _)| line.trim_end().eq_ignore_ascii_case("BEGIN:VEVENT"));
-    let (mut calendar, mut events, mut open) = (Event { line: 1, properties: Vec::new() }, Vec::<Event>::new(), Vec::new());
+    let mut starts =
+        source.text.split('\n').zip(1..).filter(|(line, _)| line.trim_end().eq_ignore_ascii_case("BEGIN:VEVENT"));
+    let (mut calendar, mut events, mut open) =
+        (Event { line: 1, properties: Vec::new() }, Vec::<Event>::new(), Vec::new());
     for property in PropertyParser::from_reader(source.text.as_bytes()) {
         let property = match property {
             Ok(property) => property,
@@ -138,7 +150,10 @@ fn parse(source: &TextFile<'_>, out: &mut Reading<'_>) -> (Event, Vec<Event>) {
         let value = property.value.as_deref().unwrap_or_default().to_uppercase();
         match (property.name.to_uppercase().as_str(), open.last().map(String::as_str)) {
             ("BEGIN", _) => {
-                events.extend((value == "VEVENT").then(|| Event { line: starts.next().map_or(1, |(_, line)| line), properties: Vec::new() }));
+                events.extend(
+                    (value == "VEVENT")
+                        .then(|| Event { line: starts.next().map_or(1, |(_, line)| line), properties: Vec::new() }),
+                );
                 open.push(value);
             }
             ("END", _) => drop(open.pop()),
@@ -167,12 +182,20 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
         has_shifts = true;
         let team = team.flatten().or_else(|| place::own_name(&title).filter(|_| person.is_none()));
         let team = team.or_else(|| place::own_name(&name)).or_else(|| place.team(""));
-        let same_series = events.iter().filter(|other| event.all("RRULE").next().is_some() && other.text("UID") == event.text("UID"));
-        let moved = same_series.flat_map(|other| other.times("RECURRENCE-ID", &zone).unwrap_or_default()).map(|time| to_utc(&time));
+        let same_series =
+            events.iter().filter(|other| event.all("RRULE").next().is_some() && other.text("UID") == event.text("UID"));
+        let moved = same_series
+            .flat_map(|other| other.times("RECURRENCE-ID", &zone).unwrap_or_default())
+            .map(|time| to_utc(&time));
         match (event.shifts(&zone, &moved.collect()), team, event.people(person.as_deref())) {
             (Err(cause), ..) => out.problem(Some(event.line), format!("this shift was left out: {cause}")),
-            (_, None, _) => out.problem(Some(event.line), "this shift names no team; put the team's name in the file's, as in atlas-on-call.ics"),
-            (_, _, people) if people.is_empty() => out.problem(Some(event.line), "this shift names nobody, in its title or as an attendee"),
+            (_, None, _) => out.problem(
+                Some(event.line),
+                "this shift names no team; put the team's name in the file's, as in atlas-on-call.ics",
+            ),
+            (_, _, people) if people.is_empty() => {
+                out.problem(Some(event.line), "this shift names nobody, in its title or as an attendee")
+            }
             (Ok(shifts), Some(team), people) => say(source, event, (&team, &title), &people, &shifts, out),
         }
     }
@@ -182,7 +205,14 @@ pub fn read(source: &TextFile<'_>, out: &mut Reading<'_>) -> bool {
     true
 }
 
-fn say(source: &TextFile<'_>, event: &Event, (team, title): (&str, &str), people: &[Written], shifts: &[(Time, Time)], out: &mut Reading<'_>) {
+fn say(
+    source: &TextFile<'_>,
+    event: &Event,
+    (team, title): (&str, &str),
+    people: &[Written],
+    shifts: &[(Time, Time)],
+    out: &mut Reading<'_>,
+) {
     let own_lines = (event.line..).take_while(|line| !matches!(source.line(*line), "END:VEVENT" | ""));
     let line = own_lines.into_iter().find(|line| source.line(*line).starts_with("SUMMARY")).unwrap_or(event.line);
     let evidence = source.cite(line, "", "calendar.shift");
@@ -192,7 +222,8 @@ fn say(source: &TextFile<'_>, event: &Event, (team, title): (&str, &str), people
     for person in people {
         let Some(person) = person.refer(out, &evidence) else { continue };
         for (start, end) in shifts {
-            let shift = out.link(&person, Relation::OnCallFor, &team_id, evidence.clone()).during(Some(*start), Some(*end));
+            let shift =
+                out.link(&person, Relation::OnCallFor, &team_id, evidence.clone()).during(Some(*start), Some(*end));
             shift.details.extend(role.map(|role| (detail::ROLE.into(), role.replace("backup", "secondary"))));
         }
     }

@@ -56,7 +56,10 @@ const STATUS: Field = ("status", "state");
 const PROJECT: Field = ("project", "projects projectname");
 const ZONE: Field = ("timezone", "tz zone");
 const DEPENDS_ON: Field = ("depends_on", "dependency dependencies dependsupon needs requires uses calls deps");
-const CONTACT: Field = ("contact", "contacts contactperson pointofcontact poc pointperson technicalcontact contactemail managedby supportedby");
+const CONTACT: Field = (
+    "contact",
+    "contacts contactperson pointofcontact poc pointperson technicalcontact contactemail managedby supportedby",
+);
 const CHANNEL: Field = ("channel", "slack slackchannel chat teamschannel supportchannel");
 const REPLACES: Field = ("supersedes", "supercedes replaces");
 const REPLACED_BY: Field = ("superseded_by", "supercededby replacedby");

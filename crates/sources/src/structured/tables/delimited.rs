@@ -11,8 +11,9 @@ use std::{
 use wherefore_schema::limits;
 
 use super::{
-    header, spelling,
+    header,
     row::{Cell, Row, Rows, Trouble},
+    spelling,
 };
 use crate::{File, decode};
 

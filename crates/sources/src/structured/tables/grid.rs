@@ -14,7 +14,8 @@ use crate::dates::{self, DateProblem};
 const TIMES: &[&str] = &["start", "end", "day", "start_time", "end_time", "timezone"];
 
 fn is_date(text: &str) -> bool {
-    let is_one = !text.bytes().all(|byte| byte.is_ascii_digit()) && matches!(dates::parse(text, None), Ok(_) | Err(DateProblem::Ambiguous(_)));
+    let is_one = !text.bytes().all(|byte| byte.is_ascii_digit())
+        && matches!(dates::parse(text, None), Ok(_) | Err(DateProblem::Ambiguous(_)));
     is_one || dates::range::split(text).is_some()
 }
 
@@ -51,7 +52,12 @@ pub fn shifts(place: Place<'_>, head: &[Row], rows: &dyn Rows) -> Result<Option<
             for (heading, name) in &teams {
                 let mut more = vec![moved(heading, team, name)];
                 more.extend(role_in(&heading.text).map(|word| moved(heading, role, word)));
-                more.extend(row.cells.iter().filter(|cell| cell.column == heading.column).map(|cell| moved(cell, person, &cell.text)));
+                more.extend(
+                    row.cells
+                        .iter()
+                        .filter(|cell| cell.column == heading.column)
+                        .map(|cell| moved(cell, person, &cell.text)),
+                );
                 add(row, more);
             }
         })?;
@@ -70,7 +76,9 @@ pub fn shifts(place: Place<'_>, head: &[Row], rows: &dyn Rows) -> Result<Option<
                 let own = row.cells.iter().find(|cell| cell.column == day.column);
                 let mut more = vec![moved(day, start, &day.text)];
                 match own {
-                    Some(tick) if is_ticked && is_tick(&tick.text) => more.extend(role_in(&tick.text).map(|word| moved(tick, role, word))),
+                    Some(tick) if is_ticked && is_tick(&tick.text) => {
+                        more.extend(role_in(&tick.text).map(|word| moved(tick, role, word)))
+                    }
                     _ if is_ticked => continue,
                     own => more.extend(own.map(|cell| moved(cell, person, &cell.text))),
                 }
@@ -85,7 +93,9 @@ pub fn shifts(place: Place<'_>, head: &[Row], rows: &dyn Rows) -> Result<Option<
 }
 
 fn is_remark(header: &str) -> bool {
-    let is_remark = |word: &String| matches!(word.trim_end_matches('s'), "note" | "comment" | "remark" | "number" | "no" | "wk" | "swap" | "phone");
+    let is_remark = |word: &String| {
+        matches!(word.trim_end_matches('s'), "note" | "comment" | "remark" | "number" | "no" | "wk" | "swap" | "phone")
+    };
     text::words(header).iter().any(is_remark)
 }
 
@@ -98,5 +108,7 @@ fn role_in(text: &str) -> Option<&'static str> {
 }
 
 fn is_tick(text: &str) -> bool {
-    role_in(text).is_some() || text.contains(['✓', '✔', '✅']) || matches!(text::key(text).as_str(), "x" | "y" | "yes" | "1" | "true" | "oncall" | "oc")
+    role_in(text).is_some()
+        || text.contains(['✓', '✔', '✅'])
+        || matches!(text::key(text).as_str(), "x" | "y" | "yes" | "1" | "true" | "oncall" | "oc")
 }

@@ -57,7 +57,9 @@ pub fn recognise(place: Place<'_>, head: &[Row]) -> Option<Layout> {
         }
         let joined = head.get(at + 1).and_then(|lower| two_row_header(&head[at], lower));
         let title = title_above(head, at);
-        joined.and_then(|header| best_kind(place, title, &header, head, at + 2)).or_else(|| best_kind(place, title, &head[at], head, at + 1))
+        joined
+            .and_then(|header| best_kind(place, title, &header, head, at + 2))
+            .or_else(|| best_kind(place, title, &head[at], head, at + 1))
     };
     (0..head.len()).find_map(at_row).filter(|layout| !is_of_outsiders(place, layout))
 }
@@ -69,13 +71,21 @@ pub fn title_above(head: &[Row], at: usize) -> &str {
 /// `Owner` above `Team` and `Contact`, as one row of headers.
 fn two_row_header(upper: &Row, lower: &Row) -> Option<Row> {
     let above = |cell: &Cell| upper.cells.iter().rfind(|over| over.column <= cell.column);
-    let own: Vec<&Cell> = lower.cells.iter().filter(|cell| above(cell).is_none_or(|over| over.text != cell.text)).collect();
+    let own: Vec<&Cell> =
+        lower.cells.iter().filter(|cell| above(cell).is_none_or(|over| over.text != cell.text)).collect();
     let is_spanned = |cell: &&Cell| {
-        above(cell).is_some_and(|over| over.column < cell.column || upper.cells.iter().filter(|other| other.text == over.text).count() > 1)
+        above(cell).is_some_and(|over| {
+            over.column < cell.column || upper.cells.iter().filter(|other| other.text == over.text).count() > 1
+        })
     };
     let is_data = |cell: &Cell| cell.text.contains(['@', ':']) || cell.text.starts_with(|c: char| c.is_ascii_digit());
     let known = own.iter().filter(|cell| spelling::is_known(&cell.text)).count();
-    if own.len() < 2 || known * 2 < own.len() || !own.iter().any(is_spanned) || lower.follows_gap || upper.cells.iter().chain(&lower.cells).any(is_data) {
+    if own.len() < 2
+        || known * 2 < own.len()
+        || !own.iter().any(is_spanned)
+        || lower.follows_gap
+        || upper.cells.iter().chain(&lower.cells).any(is_data)
+    {
         return None;
     }
     let mut cells = upper.cells.clone();
@@ -84,8 +94,16 @@ fn two_row_header(upper: &Row, lower: &Row) -> Option<Row> {
         let over = above(cell).map_or("", |over| &over.text);
         let both = format!("{over} {}", cell.text);
         // Under `Manager`, `Email` is not the person's own.
-        let is_anothers = matches!(spelling::key(&cell.text).as_str(), "name" | "email") && spelling::is_known(over) && cells.iter().any(|left| left.column < cell.column && spelling::key(&left.text).ends_with(&spelling::key(&cell.text)));
-        let text = if spelling::is_known(&both) || is_anothers || personal::is_withheld(&both) { both } else { cell.text.clone() };
+        let is_anothers = matches!(spelling::key(&cell.text).as_str(), "name" | "email")
+            && spelling::is_known(over)
+            && cells.iter().any(|left| {
+                left.column < cell.column && spelling::key(&left.text).ends_with(&spelling::key(&cell.text))
+            });
+        let text = if spelling::is_known(&both) || is_anothers || personal::is_withheld(&both) {
+            both
+        } else {
+            cell.text.clone()
+        };
         cells.push(Cell { text, ..cell.clone() });
     }
     cells.sort_by_key(|cell| cell.column);
@@ -93,7 +111,8 @@ fn two_row_header(upper: &Row, lower: &Row) -> Option<Row> {
 }
 
 fn best_kind(place: Place<'_>, title: &str, header: &Row, head: &[Row], first_row: usize) -> Option<Layout> {
-    let (bare, below, hint) = (Layout::under(TableKind::Ignore, header, first_row), &head[first_row..], place.hint(title));
+    let (bare, below, hint) =
+        (Layout::under(TableKind::Ignore, header, first_row), &head[first_row..], place.hint(title));
     let spellings = bare.spellings();
     let as_kind = |kind: TableKind| {
         let mut layout = Layout { kind, ..bare.clone() };
@@ -108,7 +127,9 @@ fn best_kind(place: Place<'_>, title: &str, header: &Row, head: &[Row], first_ro
     let (_, mut layout) = fitting.max_by_key(|(fields, layout)| (*fields, layout.kind.is_hinted_by(hint)))?;
     layout.take_attributes();
     if may_list_people(&layout, below) {
-        let holds_money = |at: usize| below.iter().flat_map(|row| &row.cells).any(|cell| cell.column == at && personal::is_like_money(&cell.text));
+        let holds_money = |at: usize| {
+            below.iter().flat_map(|row| &row.cells).any(|cell| cell.column == at && personal::is_like_money(&cell.text))
+        };
         layout.attributes.retain(|(_, at)| !holds_money(*at));
     }
     Some(layout)
@@ -140,13 +161,20 @@ fn is_of_outsiders(place: Place<'_>, layout: &Layout) -> bool {
 
 /// Whether the rows are people, or have a person each, whatever the table is taken for.
 fn may_list_people(layout: &Layout, below: &[Row]) -> bool {
-    let is_person = |header: &str| matches!(spelling::key(header).as_str(), "person" | "employee" | "employeename" | "contractor" | "fullname" | "worker");
+    let is_person = |header: &str| {
+        matches!(
+            spelling::key(header).as_str(),
+            "person" | "employee" | "employeename" | "contractor" | "fullname" | "worker"
+        )
+    };
     has_people_for_names(layout, below) || layout.headers.iter().any(|header| is_person(header))
 }
 
 /// Whether a column that is only called `Name` holds what look like people's names.
 fn has_people_for_names(layout: &Layout, below: &[Row]) -> bool {
-    let Some(field) = ["name", "title"].into_iter().find(|field| spelling::key(layout.header(field)) == "name") else { return false };
+    let Some(field) = ["name", "title"].into_iter().find(|field| spelling::key(layout.header(field)) == "name") else {
+        return false;
+    };
     let values = layout.values(below, field);
     values.iter().filter(|value| names::is_full_name(value)).count() * 2 > values.len()
 }
@@ -161,36 +189,59 @@ fn is_likely(layout: &Layout, hint: &str, below: &[Row]) -> bool {
     let says = |field: &str| layout.kind.is_hinted_by(&header(field));
     let is_plain_name = |field: &str| matches!(header(field).as_str(), "name" | "title");
     let has_header = |keys: &[&str]| layout.headers.iter().any(|header| keys.contains(&spelling::key(header).as_str()));
-    let is_about_staff = || hints_at(&[People]) || layout.headers.iter().any(|header| personal::is_confidential(header));
+    let is_about_staff =
+        || hints_at(&[People]) || layout.headers.iter().any(|header| personal::is_confidential(header));
     if layout.kind.takes_attributes() && has_people_for_names(layout, below) && is_about_staff() {
         return false;
     }
     match layout.kind {
         Facts => header("relation") != "type" || layout.values(below, "relation").into_iter().any(kinds::is_relation),
-        Incidents => is_hinted || says("id") || says("title") || layout.values(below, "id").iter().any(|id| id.starts_with("INC")) || (any(&["cause"]) && any(&["severity", "services", "date"])),
+        Incidents => {
+            is_hinted
+                || says("id")
+                || says("title")
+                || layout.values(below, "id").iter().any(|id| id.starts_with("INC"))
+                || (any(&["cause"]) && any(&["severity", "services", "date"]))
+        }
         Decisions if !any(&["title", "decision"]) => says("id") && layout.fields.len() > 1,
         Decisions => {
             let is_one = header("decision") == "decision" && any(&["date", "status", "deciders", "rationale", "basis"]);
-            is_hinted || is_one || says("id") || any(&["deciders"]) || (any(&["supersedes", "superseded_by"]) && !hints_at(&[Documents]))
+            is_hinted
+                || is_one
+                || says("id")
+                || any(&["deciders"])
+                || (any(&["supersedes", "superseded_by"]) && !hints_at(&[Documents]))
         }
-        Documents => (is_hinted || header("title").starts_with("doc")) && any(&["authors", "owner", "services", "project", "date"]),
+        Documents => {
+            (is_hinted || header("title").starts_with("doc"))
+                && any(&["authors", "owner", "services", "project", "date"])
+        }
         Messages => is_hinted || (any(&["channel"]) && header("text") == "message"),
         OnCall if !any(&["person", "email", "handle", "primary"]) => {
             let titles = layout.values(below, "summary");
-            any(&["start"]) && titles.iter().any(|title| kinds::shift_in_title(title).is_some() && (is_hinted || OnCall.is_hinted_by(title)))
+            any(&["start"])
+                && titles
+                    .iter()
+                    .any(|title| kinds::shift_in_title(title).is_some() && (is_hinted || OnCall.is_hinted_by(title)))
         }
-        OnCall => is_hinted || any(&["primary"]) && (header("primary") != "primary" || any(&["start"])) || holds_shifts(layout, below),
+        OnCall => {
+            is_hinted
+                || any(&["primary"]) && (header("primary") != "primary" || any(&["start"]))
+                || holds_shifts(layout, below)
+        }
         Contributions => !hints_at(&[OnCall]) && (is_hinted || !is_plain_name("person") || any(&["commits"])),
         Memberships => {
             // In a directory, `Name, Email, Team, Start date, End date` are the dates of employment.
-            let is_directory = hints_at(&[People]) || (is_plain_name("person") && any(&["email", "handle"]) && header("start") != "from");
+            let is_directory = hints_at(&[People])
+                || (is_plain_name("person") && any(&["email", "handle"]) && header("start") != "from");
             let is_of_things = hints_at(&[Services, Projects]) && is_plain_name("person");
             !hints_at(&[OnCall]) && !is_of_things && (is_hinted || !is_directory)
         }
         Projects => is_hinted || says("name"),
         Dependencies => {
             let is_vague = matches!(header("depends_on").as_str(), "to" | "target");
-            let holds_dates = layout.values(below, "depends_on").iter().any(|value| value.starts_with(|c: char| c.is_ascii_digit()));
+            let holds_dates =
+                layout.values(below, "depends_on").iter().any(|value| value.starts_with(|c: char| c.is_ascii_digit()));
             !holds_dates && (is_hinted || !is_vague)
         }
         Services if is_plain_name("name") => {
@@ -204,7 +255,10 @@ fn is_likely(layout: &Layout, hint: &str, below: &[Row]) -> bool {
             let is_at_work = any(&["manager", "manager_id"]) || (any(&["title"]) && any(&["team", "department"]));
             // Any program has users, so that word alone is no hint.
             let is_hinted = is_hinted && (!text::key(hint).starts_with("user") || any(&["team", "department"]));
-            names.count() > 1 || is_at_work || (is_hinted && layout.fields.len() > 1) || (any(&["team"]) && !layout.constants.is_empty())
+            names.count() > 1
+                || is_at_work
+                || (is_hinted && layout.fields.len() > 1)
+                || (any(&["team"]) && !layout.constants.is_empty())
         }
         Teams => (is_hinted || says("name")) && layout.fields.len() > 1,
         Ignore => false,
@@ -214,7 +268,9 @@ fn is_likely(layout: &Layout, hint: &str, below: &[Row]) -> bool {
 fn holds_shifts(layout: &Layout, rows: &[Row]) -> bool {
     let is_short = |row: &Row| {
         let cell = |field| layout.cells(row, field).next().map(|cell| cell.text.clone());
-        let Some((start, end)) = cell("start").zip(cell("end")).or_else(|| dates::range::split(&cell("start")?)) else { return false };
+        let Some((start, end)) = cell("start").zip(cell("end")).or_else(|| dates::range::split(&cell("start")?)) else {
+            return false;
+        };
         [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().any(|order| {
             let time = |text: &str| -> Option<Time> { dates::parse(text, Some(order)).ok() };
             time(&start).zip(time(&end)).is_some_and(|(a, b)| (0..=LONGEST_SHIFT_DAYS).contains(&b.days_since(a)))

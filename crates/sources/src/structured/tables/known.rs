@@ -34,7 +34,10 @@ impl Names {
                     // Only where a thing is defined is an aside part of its name.
                     _ if *field == "name" => cell.text.clone(),
                     _ if names::split_list(&cell.text).len() > 1 => continue,
-                    _ => Some(names::split_aside(&cell.text)).filter(|(_, aside)| !aside.is_some_and(names::is_region)).map_or(&*cell.text, |(name, _)| name).into(),
+                    _ => Some(names::split_aside(&cell.text))
+                        .filter(|(_, aside)| !aside.is_some_and(names::is_region))
+                        .map_or(&*cell.text, |(name, _)| name)
+                        .into(),
                 };
                 self.0.insert(text::key(&name), *kind);
             }
@@ -60,7 +63,11 @@ impl<'a> Known<'a> {
 
     pub fn kind_of(&self, name: &str) -> Option<Kind> {
         let key = text::key(name);
-        self.own.0.get(&key).or_else(|| self.beside.get_or_init(|| beside(self.file)).0.get(&key)).copied()
+        self.own
+            .0
+            .get(&key)
+            .or_else(|| self.beside.get_or_init(|| in_folder(self.file, self.file.folder())).0.get(&key))
+            .copied()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -68,20 +75,30 @@ impl<'a> Known<'a> {
     }
 }
 
-fn beside(file: &File<'_>) -> Arc<Names> {
+/// Whether a table of people, beside the file or at the top of its source, has this name.
+pub fn is_listed_person(file: &File<'_>, name: &str) -> bool {
+    [file.folder(), ""].into_iter().any(|folder| in_folder(file, folder).0.get(&text::key(name)) == Some(&Kind::Person))
+}
+
+fn in_folder(file: &File<'_>, folder: &str) -> Arc<Names> {
     use TableKind::*;
-    file.shared(&format!("tables/names/{}", file.folder()), |around| {
-        let defines_names = |name: &String| is_table(name) && [People, Memberships, Services, Projects].iter().any(|kind| kind.is_hinted_by(name));
+    file.shared(&format!("tables/names/{folder}"), |around| {
+        let defines_names = |name: &String| {
+            is_table(name) && [People, Memberships, Services, Projects].iter().any(|kind| kind.is_hinted_by(name))
+        };
         let mut names = Names::default();
-        for name in around.list(file.folder()).into_iter().filter(defines_names) {
-            let path = format!("{}/{name}", file.folder());
+        for name in around.list(folder).into_iter().filter(defines_names) {
+            let path = format!("{folder}/{name}");
             let path = path.trim_start_matches('/');
             let Some(bytes) = around.read(path) else { continue };
-            let file = &File { path, first_path: path, content: Content::Bytes(&bytes), around: &NoSurroundings, ..*file };
+            let file =
+                &File { path, first_path: path, content: Content::Bytes(&bytes), around: &NoSurroundings, ..*file };
             // A table that can't be read is reported when its own turn comes.
             let _ = each_table(file, &mut |rows, sheet| {
                 for section in sections::of(rows)? {
-                    if let Some(layout) = header::recognise(Place { file, sheet, headings: &[] }, &header::head(&section)?) {
+                    if let Some(layout) =
+                        header::recognise(Place { file, sheet, headings: &[] }, &header::head(&section)?)
+                    {
                         layout.each_row(&section, &mut |row| names.note(&layout, row))?;
                     }
                 }

@@ -50,10 +50,12 @@ impl Layout {
         for is_exact in [true, false] {
             for field in self.kind.fields() {
                 let ranked = spellings.iter().enumerate().filter_map(|(at, header)| Some((header.rank(field)?, at)));
-                let ranked: Vec<_> = ranked.filter(|((distance, _), at)| (*distance == 0 || !is_exact) && !self.reads(*at)).collect();
+                let ranked: Vec<_> =
+                    ranked.filter(|((distance, _), at)| (*distance == 0 || !is_exact) && !self.reads(*at)).collect();
                 let Some((best, _)) = ranked.iter().min().filter(|_| !self.has(field.0)) else { continue };
                 let is_taken = |rank| rank == best || self.kind.reads_every_column_of(field.0);
-                let taken: Vec<_> = ranked.iter().filter(|(rank, _)| is_taken(rank)).map(|(_, at)| (field.0, *at)).collect();
+                let taken: Vec<_> =
+                    ranked.iter().filter(|(rank, _)| is_taken(rank)).map(|(_, at)| (field.0, *at)).collect();
                 self.fields.extend(taken);
             }
         }
@@ -108,7 +110,10 @@ impl Layout {
     pub fn is_furniture(&self, row: &Row) -> bool {
         let Some(first) = row.cells.first().filter(|_| !self.headers.is_empty()) else { return false };
         let repeats = |cell: &Cell| self.headers.get(cell.column).is_some_and(|h| h.eq_ignore_ascii_case(&cell.text));
-        let is_sum = |text: &str| matches!(text::words(text).concat().as_str(), "total" | "totals" | "grandtotal" | "subtotal" | "sum") || text.ends_with(" Total");
+        let is_sum = |text: &str| {
+            matches!(text::words(text).concat().as_str(), "total" | "totals" | "grandtotal" | "subtotal" | "sum")
+                || text.ends_with(" Total")
+        };
         let is_number = |cell: &Cell| !cell.text.contains(char::is_alphabetic);
         let is_note = row.cells.len() == 1 && (first.text.contains(": ") || first.text.split(' ').count() > 5);
         (row.cells.len() > 1 && row.cells.iter().all(repeats))

@@ -8,13 +8,7 @@ use wherefore_schema::{
     text,
 };
 
-use super::{
-    columns::TableKind,
-    groups::Groups,
-    header::Verdict,
-    layout::Layout,
-    row::Row,
-};
+use super::{columns::TableKind, groups::Groups, header::Verdict, layout::Layout, row::Row};
 use crate::{DateOrder, File};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -28,13 +28,16 @@ mod workbook;
 
 use wherefore_schema::limits;
 
-pub use self::{columns::TableKind, in_page::PageTable, mapping::Mapping, owner_lists::advise_on_owner_list};
 use self::{
     advice::Advice,
     header::Verdict,
     place::Place,
     record::Table,
     row::{Rows, Trouble},
+};
+pub use self::{
+    columns::TableKind, in_page::PageTable, known::is_listed_person, mapping::Mapping,
+    owner_lists::advise_on_owner_list,
 };
 use super::{ending, text_file};
 use crate::{File, Reading, Settings};
@@ -105,7 +108,12 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
 }
 
 /// Reads one table. If it is of no known kind, gives what to tell the user.
-fn read_one(place: Place<'_>, rows: &dyn Rows, mappings: &[&Mapping], out: &mut Reading<'_>) -> Result<Option<Advice>, Trouble> {
+fn read_one(
+    place: Place<'_>,
+    rows: &dyn Rows,
+    mappings: &[&Mapping],
+    out: &mut Reading<'_>,
+) -> Result<Option<Advice>, Trouble> {
     let head = header::head(rows)?;
     for verdict in header::judge(place, &head, mappings) {
         match verdict {

@@ -24,13 +24,24 @@ pub fn has_page(file: &File<'_>, kind: Kind, title: &str) -> bool {
     let Some(folders) = database(file) else { return false };
     let pages = file.shared(&format!("tables/notion/{}", folders[0]), |around| {
         let mut pages = HashSet::new();
-        for path in folders.iter().flat_map(|folder| around.list(folder).into_iter().map(move |name| format!("{folder}/{name}"))) {
-            let Some(bytes) = (path.ends_with(".md") || path.ends_with(".html")).then(|| around.read(&path)).flatten() else { continue };
+        for path in folders
+            .iter()
+            .flat_map(|folder| around.list(folder).into_iter().map(move |name| format!("{folder}/{name}")))
+        {
+            let Some(bytes) = (path.ends_with(".md") || path.ends_with(".html")).then(|| around.read(&path)).flatten()
+            else {
+                continue;
+            };
             let (path, mut page) = (&*path, Reading::default());
-            written::read(&File { path, first_path: path, content: Content::Bytes(&bytes), around: &NoSurroundings, ..*file }, &mut page);
+            written::read(
+                &File { path, first_path: path, content: Content::Bytes(&bytes), around: &NoSurroundings, ..*file },
+                &mut page,
+            );
             // A page's title loses its number or date, so the heading is compared as it is written.
             if let Some(defined) = page.claims.iter().find(|claim| claim.relation == Relation::Defined) {
-                pages.extend([defined.text(), &defined.evidence[0].quote].map(|title| (defined.from.kind(), text::key(title))));
+                pages.extend(
+                    [defined.text(), &defined.evidence[0].quote].map(|title| (defined.from.kind(), text::key(title))),
+                );
             }
         }
         pages

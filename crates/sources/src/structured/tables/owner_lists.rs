@@ -28,9 +28,16 @@ fn is_owner_key(key: &str) -> bool {
 
 /// Call it once the other readers have had the file.
 pub fn advise_on_owner_list(file: &File<'_>, out: &mut Reading<'_>) {
-    static OWNER: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r#"(?i-u)(?:owne[rd]|team|squad|maintainer|responsible|steward|custodian)[a-z_-]*"?:"#));
+    static OWNER: LazyLock<Regex> = LazyLock::new(|| {
+        crate::pattern(r#"(?i-u)(?:owne[rd]|team|squad|maintainer|responsible|steward|custodian)[a-z_-]*"?:"#)
+    });
     let is_understood = out.claims.iter().any(|claim| matches!(claim.relation, Relation::Owns | Relation::MemberOf));
-    if !matches!(ending(file.path).as_str(), "json" | "yaml" | "yml") || file.size() > LARGEST || is_understood || out.skipped.is_some() || out.unreadable {
+    if !matches!(ending(file.path).as_str(), "json" | "yaml" | "yml")
+        || file.size() > LARGEST
+        || is_understood
+        || out.skipped.is_some()
+        || out.unreadable
+    {
         return;
     }
     text_file::open(file, out, |source, out| {
@@ -48,9 +55,18 @@ pub fn advise_on_owner_list(file: &File<'_>, out: &mut Reading<'_>) {
 
 /// Where the rows start, and the keys of the mapping that reads them.
 fn find(node: &Node<'_>, path: &str, is_named_so: bool) -> Option<(u32, Vec<String>)> {
-    let rows: Vec<&Node<'_>> = if node.is_map() { node.entries().iter().map(|entry| &entry.value).collect() } else { node.items().iter().collect() };
+    let rows: Vec<&Node<'_>> = if node.is_map() {
+        node.entries().iter().map(|entry| &entry.value).collect()
+    } else {
+        node.items().iter().collect()
+    };
     let holds_names = |value: &Node<'_>| {
-        let is_name = |name: &str| name.contains(char::is_alphabetic) && name.len() < 60 && !matches!(name, "root" | "true" | "false") && !text::is_placeholder(name);
+        let is_name = |name: &str| {
+            name.contains(char::is_alphabetic)
+                && name.len() < 60
+                && !matches!(name, "root" | "true" | "false")
+                && !text::is_placeholder(name)
+        };
         value.items().first().and_then(Node::text).is_some_and(is_name)
     };
     let in_most = |key: &&str| rows.iter().filter(|row| row.get(key).is_some_and(holds_names)).count() * 2 > rows.len();
@@ -60,13 +76,20 @@ fn find(node: &Node<'_>, path: &str, is_named_so: bool) -> Option<(u32, Vec<Stri
     let owner = keys().filter(|key| is_owner_key(key)).find(in_most).or(is_bare_map.then_some("."));
     // A list of files to install has owners too.
     let is_of_files = keys().any(|key| matches!(key, "mode" | "permissions" | "dest"));
-    if let (Some(name), Some(owner), true) = (name.or(node.is_map().then_some("$key")), owner, rows.len() >= FEWEST_ROWS && !is_of_files) {
+    if let (Some(name), Some(owner), true) =
+        (name.or(node.is_map().then_some("$key")), owner, rows.len() >= FEWEST_ROWS && !is_of_files)
+    {
         let rows = if node.is_map() { format!("{path}.*") } else { path.into() };
         let field = if ["team", "squad"].iter().any(|word| text::key(owner).contains(word)) { "team" } else { "owner" };
-        let mut keys = vec!["kind = \"services\"".to_string(), format!("columns = {{ name = {}, {field} = {} }}", quoted(name), quoted(owner))];
+        let mut keys = vec![
+            "kind = \"services\"".to_string(),
+            format!("columns = {{ name = {}, {field} = {} }}", quoted(name), quoted(owner)),
+        ];
         keys.extend((!rows.is_empty()).then(|| format!("rows = {}", quoted(rows.trim_start_matches('.')))));
         return Some((node.line, keys));
     }
     let mut below = node.entries().iter().filter(|_| path.matches('.').count() < 2);
-    below.find_map(|entry| find(&entry.value, &format!("{path}.{}", entry.key), is_named_so || text::key(&entry.key).contains("owner")))
+    below.find_map(|entry| {
+        find(&entry.value, &format!("{path}.{}", entry.key), is_named_so || text::key(&entry.key).contains("owner"))
+    })
 }

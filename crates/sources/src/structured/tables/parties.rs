@@ -12,7 +12,9 @@ use crate::{
 pub fn written(text: &str) -> Option<Written> {
     // Windows writes `DOMAIN\login`.
     let text = text.split_once('\\').filter(|_| !text.contains(' ')).map_or(text, |(_, login)| login);
-    let bare = Some(names::split_aside(text)).filter(|(_, aside)| !aside.is_some_and(|aside| aside.contains('@'))).map_or(text, |(name, _)| name);
+    let bare = Some(names::split_aside(text))
+        .filter(|(_, aside)| !aside.is_some_and(|aside| aside.contains('@')))
+        .map_or(text, |(name, _)| name);
     let is_login = !bare.contains([' ', '@', '/', ','])
         && bare.is_ascii()
         && (!bare.contains(char::is_uppercase) || bare.contains(|c: char| c.is_ascii_digit() || c == '_'));
@@ -29,7 +31,9 @@ pub fn people_in(record: &Record<'_>, field: &str, out: &mut Reading<'_>) -> Vec
     let is_one = |name: &str| field != "members" || record.table.known.kind_of(name) == Some(Kind::Person);
     let mut found = Vec::new();
     for said in record.all(field) {
-        let ids = people::split_names(said.text, is_one).into_iter().filter_map(|name| written(&name)?.refer(out, &said.evidence));
+        let ids = people::split_names(said.text, is_one)
+            .into_iter()
+            .filter_map(|name| written(&name)?.refer(out, &said.evidence));
         found.extend(ids.map(|id| (id, said.evidence.clone())));
     }
     found
@@ -74,7 +78,9 @@ pub fn owners(record: &Record<'_>, field: &str, out: &mut Reading<'_>) -> Vec<(I
     let mut found = Vec::new();
     for said in record.all(field) {
         for part in said.text.split([';', '\n']).map(str::trim) {
-            let parties: Vec<String> = match people::surname_first(part).map(|name| (is_one_person(record, part, &name), name)) {
+            let parties: Vec<String> = match people::surname_first(part)
+                .map(|name| (is_one_person(record, part, &name), name))
+            {
                 Some((Some(true), name)) => vec![name],
                 Some((None, _)) => {
                     record.complain(format!("{part:?} may be one person, surname first, or two teams; write the first name first, or part the teams with a semicolon"));
@@ -83,7 +89,8 @@ pub fn owners(record: &Record<'_>, field: &str, out: &mut Reading<'_>) -> Vec<(I
                 _ if part.starts_with('@') => people::split(part).into_iter().map(String::from).collect(),
                 _ => record.names_in(part, Kind::Team).into_iter().map(String::from).collect(),
             };
-            let ids = parties.iter().filter_map(|text| party(record, &Said { text, evidence: said.evidence.clone() }, out));
+            let ids =
+                parties.iter().filter_map(|text| party(record, &Said { text, evidence: said.evidence.clone() }, out));
             found.extend(ids.map(|id| (id, said.evidence.clone())));
         }
     }
@@ -93,7 +100,9 @@ pub fn owners(record: &Record<'_>, field: &str, out: &mut Reading<'_>) -> Vec<(I
 /// Whether `Marsh, Odile` is one person and not two teams. `None` if nothing tells.
 fn is_one_person(record: &Record<'_>, as_written: &str, turned: &str) -> Option<bool> {
     let table = record.table;
-    let is_team = |part: &str| table.known.kind_of(part) == Some(Kind::Team) || text::words(part).iter().any(|word| is_team_word(word));
+    let is_team = |part: &str| {
+        table.known.kind_of(part) == Some(Kind::Team) || text::words(part).iter().any(|word| is_team_word(word))
+    };
     if table.known.kind_of(names::split_aside(turned).0) == Some(Kind::Person) || as_written.contains('@') {
         Some(true)
     } else if as_written.split(',').any(is_team) || table.owners.single_words > 0 {
@@ -129,6 +138,8 @@ fn is_team(record: &Record<'_>, name: &str) -> bool {
         Some(Kind::Team) => true,
         Some(Kind::Person) => false,
         _ if mention.is_some() && !name.contains(' ') => name.contains('/'),
-        _ => !names::is_full_name(names::split_aside(name).0) || text::words(name).iter().any(|word| is_team_word(word)),
+        _ => {
+            !names::is_full_name(names::split_aside(name).0) || text::words(name).iter().any(|word| is_team_word(word))
+        }
     }
 }

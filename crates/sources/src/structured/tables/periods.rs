@@ -21,9 +21,13 @@ pub struct Orders(Vec<(&'static str, DateOrder)>);
 
 impl Orders {
     pub fn note(&mut self, layout: &Layout, row: &Row) {
-        for (field, cell) in DATES.into_iter().flat_map(|field| layout.cells(row, field).map(move |cell| (field, cell))) {
-            let texts = dates::range::split(&cell.text).map_or_else(|| vec![cell.text.clone()], |(start, end)| vec![start, end]);
-            for order in texts.iter().filter(|text| !dates::is_open_end(text)).filter_map(|text| dates::order_shown(text)) {
+        for (field, cell) in DATES.into_iter().flat_map(|field| layout.cells(row, field).map(move |cell| (field, cell)))
+        {
+            let texts = dates::range::split(&cell.text)
+                .map_or_else(|| vec![cell.text.clone()], |(start, end)| vec![start, end]);
+            for order in
+                texts.iter().filter(|text| !dates::is_open_end(text)).filter_map(|text| dates::order_shown(text))
+            {
                 self.0.extend(Some((field, order)).filter(|found| !self.0.contains(found)));
             }
         }
@@ -32,7 +36,8 @@ impl Orders {
     /// A field's own dates decide, else those of the other columns.
     pub fn settled(&self, layout: &Layout) -> HashMap<&'static str, DateOrder> {
         let agreed = |field: Option<&str>| {
-            let mut orders = self.0.iter().filter(|found| field.is_none_or(|field| found.0 == field)).map(|found| found.1);
+            let mut orders =
+                self.0.iter().filter(|found| field.is_none_or(|field| found.0 == field)).map(|found| found.1);
             orders.next().filter(|first| orders.all(|order| order == *first))
         };
         let order = |field| Some((field, layout.date_order.or(agreed(Some(field))).or(agreed(None))?));
@@ -49,8 +54,11 @@ impl Record<'_> {
     fn side(&self, field: &str, start_field: &str, is_end: bool) -> Option<String> {
         let range = |text: &str| {
             let (text, zone) = text.split_at(Zone::split_off(text).0.len());
-            let times = text.split_once(['-', '–']).filter(|(start, end)| dates::is_clock(start) && dates::is_clock(end));
-            let (start, end) = times.map(|(start, end)| (start.trim().into(), end.trim().into())).or_else(|| dates::range::split(text))?;
+            let times =
+                text.split_once(['-', '–']).filter(|(start, end)| dates::is_clock(start) && dates::is_clock(end));
+            let (start, end) = times
+                .map(|(start, end)| (start.trim().into(), end.trim().into()))
+                .or_else(|| dates::range::split(text))?;
             Some(format!("{}{zone}", if is_end { end } else { start }))
         };
         match self.text(field) {
@@ -64,13 +72,23 @@ impl Record<'_> {
         let is_end = field == "end";
         let time = self.side(if is_end { "end_time" } else { "start_time" }, "start_time", is_end);
         // A spreadsheet may put a day of its own before a time.
-        let time = time.and_then(|time| [&*time, time.split_once(' ').map_or("", |cut| cut.1)].into_iter().find(|time| dates::is_clock(time)).map(String::from));
+        let time = time.and_then(|time| {
+            [&*time, time.split_once(' ').map_or("", |cut| cut.1)]
+                .into_iter()
+                .find(|time| dates::is_clock(time))
+                .map(String::from)
+        });
         match (self.side(field, self.start_field(), is_end), time) {
-            (Some(day), Some(time)) if !dates::is_clock(&day) && !dates::has_clock(&day) => Some((format!("{day} {time}"), false)),
+            (Some(day), Some(time)) if !dates::is_clock(&day) && !dates::has_clock(&day) => {
+                Some((format!("{day} {time}"), false))
+            }
             (Some(day), _) if !dates::is_clock(&day) => Some((day, false)),
             (own, time) => {
                 let time = own.or(time)?;
-                let start = self.text("day").map(String::from).or_else(|| self.side(self.start_field(), "", false).filter(|_| is_end));
+                let start = self
+                    .text("day")
+                    .map(String::from)
+                    .or_else(|| self.side(self.start_field(), "", false).filter(|_| is_end));
                 let day = start.and_then(|start| dates::parse(&start, self.order("day")).ok());
                 Some(day.map_or((time.clone(), false), |day| (format!("{} {time}", day.date()), is_end)))
             }
@@ -88,15 +106,22 @@ impl Record<'_> {
             return Ok(None);
         }
         let Some(name) = self.text("timezone") else {
-            return Ok(["start", "start_time", "date", "end"].iter().find_map(|field| Zone::split_off(layout.header(field)).1));
+            return Ok(["start", "start_time", "date", "end"]
+                .iter()
+                .find_map(|field| Zone::split_off(layout.header(field)).1));
         };
-        Zone::named(name).map(Some).ok_or_else(|| self.complain(format!("{name:?} is not a known time zone; write it as Europe/Berlin or UTC+2")))
+        Zone::named(name).map(Some).ok_or_else(|| {
+            self.complain(format!("{name:?} is not a known time zone; write it as Europe/Berlin or UTC+2"))
+        })
     }
 
     /// `Err` is a date that can't be read, which has been complained of.
     pub fn date(&self, field: &str) -> Result<Option<Time>, ()> {
-        let Some((text, is_on_start_day)) = self.moment(field).filter(|(text, _)| !dates::is_open_end(text)) else { return Ok(None) };
-        let time = dates::parse_in(&text, self.order(field), self.zone()?.as_ref()).map_err(|problem| self.complain(problem.to_string()))?;
+        let Some((text, is_on_start_day)) = self.moment(field).filter(|(text, _)| !dates::is_open_end(text)) else {
+            return Ok(None);
+        };
+        let time = dates::parse_in(&text, self.order(field), self.zone()?.as_ref())
+            .map_err(|problem| self.complain(problem.to_string()))?;
         // A night shift ends on the next day.
         let is_overnight = is_on_start_day && self.date(self.start_field())?.is_some_and(|start| time <= start);
         Ok(Some(time.plus_days(is_overnight.into())))

@@ -32,7 +32,8 @@ impl<'a> Place<'a> {
     pub fn team(&self, title: &str) -> Option<String> {
         let says_so = |name: &&str| TableKind::OnCall.is_hinted_by(name) || is_one_teams(name);
         let is_bare = !title.contains(' ');
-        let nearer = self.headings.iter().copied().filter(says_so).chain(Some(title).filter(|title| is_bare || says_so(title)));
+        let nearer =
+            self.headings.iter().copied().filter(says_so).chain(Some(title).filter(|title| is_bare || says_so(title)));
         nearer.chain([self.sheet]).chain(Some(self.stem()).filter(says_so)).find_map(own_name)
     }
 }
@@ -41,7 +42,9 @@ fn is_one_teams(name: &str) -> bool {
     let words = text::words(name);
     words.iter().any(|word| word == "team" || word == "squad")
         && words.iter().any(|word| !is_generic(word))
-        && !TableKind::READ.iter().any(|kind| words.iter().any(|word| word != "team" && word != "squad" && kind.is_hinted_by(word)))
+        && !TableKind::READ
+            .iter()
+            .any(|kind| words.iter().any(|word| word != "team" && word != "squad" && kind.is_hinted_by(word)))
 }
 
 /// What is left of a title without the words that any rota could have.

@@ -46,7 +46,8 @@ impl<'a> Table<'a> {
                 owners.pairs += cell.text.split(';').filter_map(people::surname_first).count();
             }
         })?;
-        let table = Table { file, layout, rows, orders: orders.settled(layout), known: Known::new(file, names), owners };
+        let table =
+            Table { file, layout, rows, orders: orders.settled(layout), known: Known::new(file, names), owners };
         let mut say = kinds::reader(&table, out)?;
         let mut troubles = 0;
         table.each(&mut |record| {
@@ -132,7 +133,8 @@ impl<'a> Record<'a> {
     fn values<'f>(&self, field: &'f str) -> impl Iterator<Item = (&'a str, Option<&'a Cell>)> + use<'a, 'f> {
         let layout = self.table.layout;
         let cells = layout.cells(self.row, field).map(|cell| (whole_number(&cell.text), Some(cell)));
-        let constants = layout.constants.iter().filter(move |(name, _)| name == field).map(|(_, text)| (text.as_str(), None));
+        let constants =
+            layout.constants.iter().filter(move |(name, _)| name == field).map(|(_, text)| (text.as_str(), None));
         cells.chain(constants).filter(|(text, _)| !is_absent(text))
     }
 
@@ -175,7 +177,11 @@ impl<'a> Record<'a> {
     pub fn titles(&self, field: &str) -> Vec<Said<'a>> {
         let in_line = |line: &'a str| {
             let items = names::split_list(line);
-            if items.iter().any(|item| item.contains(' ') && item.starts_with(char::is_lowercase)) { vec![line.trim()] } else { items }
+            if items.iter().any(|item| item.contains(' ') && item.starts_with(char::is_lowercase)) {
+                vec![line.trim()]
+            } else {
+                items
+            }
         };
         self.items(field, |text| text.split(['\n', ';']).flat_map(in_line).collect())
     }
@@ -197,7 +203,9 @@ impl<'a> Record<'a> {
             let is_one = |part: &&str| {
                 let name = self.without_remark(part);
                 let is_slug = kind == Kind::Service && !name.contains(' ') && !name.contains(char::is_uppercase);
-                known.has(name) || (!item.contains('/') && (is_slug || name.contains('@') || (kind == Kind::Team && names::is_full_name(name))))
+                known.has(name)
+                    || (!item.contains('/')
+                        && (is_slug || name.contains('@') || (kind == Kind::Team && names::is_full_name(name))))
             };
             let is_whole = || kind == Kind::Service && known.kind_of(item) == Some(kind);
             if !parts.is_empty() && parts.iter().all(is_one) && !is_whole() { parts } else { vec![item] }
@@ -210,7 +218,11 @@ impl<'a> Record<'a> {
     pub fn without_remark<'t>(&self, item: &'t str) -> &'t str {
         let known = &self.table.known;
         match names::split_aside(item) {
-            (name, Some(aside)) if aside.contains('@') || known.has(item) || (names::is_region(aside) && !known.has(name)) => item,
+            (name, Some(aside))
+                if aside.contains('@') || known.has(item) || (names::is_region(aside) && !known.has(name)) =>
+            {
+                item
+            }
             (name, _) => name,
         }
     }
@@ -231,12 +243,24 @@ impl<'a> Record<'a> {
         }
         // A `Technical owner` is an owner, and can also be asked for by that name. So can a `Slack channel`.
         let renamed = layout.fields.iter().filter(|(field, _)| matches!(*field, "owner" | "contact" | "channel"));
-        let renamed = renamed.filter_map(|(field, at)| Some((layout.headers.get(*at).filter(|header| text::key(header) != *field && !text::key(header).starts_with("own"))?, *at)));
-        let attributes = layout.attributes.iter().filter(|(name, _)| !secrets::is_label(name) && !personal::is_confidential(name));
+        let renamed = renamed.filter_map(|(field, at)| {
+            Some((
+                layout
+                    .headers
+                    .get(*at)
+                    .filter(|header| text::key(header) != *field && !text::key(header).starts_with("own"))?,
+                *at,
+            ))
+        });
+        let attributes =
+            layout.attributes.iter().filter(|(name, _)| !secrets::is_label(name) && !personal::is_confidential(name));
         for (name, column) in attributes.map(|(name, column)| (name, *column)).chain(renamed) {
             let is_version = ["version", "release"].iter().any(|word| text::key(name).contains(word));
             let cells = self.row.cells.iter().filter(|cell| cell.column == column && !is_absent(&cell.text));
-            let said = |cell: &'a Cell| Said { text: if is_version { &cell.text } else { whole_number(&cell.text) }, evidence: self.cite(Some(cell), "attribute") };
+            let said = |cell: &'a Cell| Said {
+                text: if is_version { &cell.text } else { whole_number(&cell.text) },
+                evidence: self.cite(Some(cell), "attribute"),
+            };
             say(name, cells.map(said).collect());
         }
     }
@@ -244,7 +268,9 @@ impl<'a> Record<'a> {
 
 /// Programs that keep a column as fractions write `1.0` for 1.
 fn whole_number(text: &str) -> &str {
-    let is_whole = |(whole, fraction): &(&str, &str)| !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) && matches!(*fraction, "0" | "00");
+    let is_whole = |(whole, fraction): &(&str, &str)| {
+        !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) && matches!(*fraction, "0" | "00")
+    };
     text.split_once(['.', ',']).filter(is_whole).map_or(text, |(whole, _)| whole)
 }
 

@@ -32,7 +32,9 @@ fn is_header(row: &Row, after_gap: bool) -> bool {
         return false;
     }
     match after_gap {
-        true => row.cells.iter().filter(|cell| spelling::is_known(&cell.text)).count() >= row.cells.len().div_ceil(2).max(2),
+        true => {
+            row.cells.iter().filter(|cell| spelling::is_known(&cell.text)).count() >= row.cells.len().div_ceil(2).max(2)
+        }
         false => row.cells.len() > 2 && row.cells.iter().all(|cell| spelling::is_known(&cell.text)),
     }
 }

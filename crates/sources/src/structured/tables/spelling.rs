@@ -14,7 +14,8 @@ static KNOWN: LazyLock<HashSet<String>> = LazyLock::new(|| {
 
 /// A header without its aside, and with `#` spelt out.
 fn bare(header: &str) -> String {
-    let before = header.split(['(', '[']).next().filter(|before| before.contains(|c: char| c.is_alphanumeric() || c == '#'));
+    let before =
+        header.split(['(', '[']).next().filter(|before| before.contains(|c: char| c.is_alphanumeric() || c == '#'));
     before.unwrap_or(header).replace('#', " number ")
 }
 
@@ -33,7 +34,10 @@ impl Spellings {
         }
         let bare = bare(header);
         // Okta writes `profile.firstName`, and ServiceNow `u_owner`.
-        let own = bare.rsplit_once('.').filter(|(start, end)| !start.contains(' ') && end.len() > 1).map_or(&*bare, |cut| cut.1);
+        let own = bare
+            .rsplit_once('.')
+            .filter(|(start, end)| !start.contains(' ') && end.len() > 1)
+            .map_or(&*bare, |cut| cut.1);
         let mut words = text::words(own.strip_prefix("u_").unwrap_or(own));
         words.retain(|word| !matches!(word.as_str(), "of" | "the" | "s" | "is"));
         let mut forms = vec![text::key(&bare), words.concat()];
@@ -45,8 +49,12 @@ impl Spellings {
         if let [first, rest @ ..] = &words[..] {
             // `Date of leaving`, `Owner name`, `Employment start date`.
             forms.push(format!("{}{first}", rest.concat()));
-            if let Some(("name" | "names" | "date" | "email", before)) = words.split_last().map(|(last, before)| (last.as_str(), before)) {
-                forms.extend(Some(before.concat()).filter(|before| rest.last().is_some_and(|last| fits_before(before, last))));
+            if let Some(("name" | "names" | "date" | "email", before)) =
+                words.split_last().map(|(last, before)| (last.as_str(), before))
+            {
+                forms.extend(
+                    Some(before.concat()).filter(|before| rest.last().is_some_and(|last| fits_before(before, last))),
+                );
             }
         }
         forms.extend(words.concat().strip_suffix('s').filter(|singular| singular.len() > 5).map(String::from));
@@ -75,7 +83,9 @@ fn is_qualifier(word: &str) -> bool {
 fn fits_before(before: &str, last: &str) -> bool {
     match last {
         "email" => before.ends_with("owner"),
-        "date" => before.ends_with("start") || before.ends_with("end") || before.starts_with("last") || before.ends_with("ed"),
+        "date" => {
+            before.ends_with("start") || before.ends_with("end") || before.starts_with("last") || before.ends_with("ed")
+        }
         _ => !matches!(before, "first" | "last" | "user" | "file"),
     }
 }

@@ -46,14 +46,21 @@ pub fn each_sheet_of_other_format(file: &File<'_>, take: &mut TakeTable<'_>) -> 
         check_size(file)?;
     }
     let mut book = calamine::open_workbook_auto_from_rs(io::Cursor::new(&*bytes)).map_err(damaged)?;
-    for sheet in book.sheets_metadata().to_vec().iter().filter(|s| s.typ == SheetType::WorkSheet && s.visible == SheetVisible::Visible) {
+    for sheet in book
+        .sheets_metadata()
+        .to_vec()
+        .iter()
+        .filter(|s| s.typ == SheetType::WorkSheet && s.visible == SheetVisible::Visible)
+    {
         let range = book.worksheet_range(&sheet.name).map_err(damaged)?;
         let mut rows: Vec<Row> = Vec::new();
         for (values, line) in range.rows().zip(range.start().map_or(1, |(row, _)| row + 1)..) {
             let cell = |(column, value): (usize, &Data)| {
                 let text = match value {
                     Data::DateTime(time) => text(&DataRef::DateTime(*time)),
-                    Data::DurationIso(time) => time.trim_start_matches("PT").trim_end_matches('S').replace(['H', 'M'], ":"),
+                    Data::DurationIso(time) => {
+                        time.trim_start_matches("PT").trim_end_matches('S').replace(['H', 'M'], ":")
+                    }
                     Data::Error(_) => String::new(),
                     other => other.to_string(),
                 };
@@ -176,11 +183,17 @@ impl Rows for Sheet<'_, '_> {
             let Some((cell, style)) = next else { return Ok(()) };
             let ((row, column), whole) = (cell.get_position(), text(cell.get_value()));
             let font = reader.styles().get(style).and_then(|style| style.font.as_ref());
-            let left = if self.unstruck.is_empty() { None } else { self.unstruck.get(&whole.split_whitespace().collect::<String>()) };
+            let left = if self.unstruck.is_empty() {
+                None
+            } else {
+                self.unstruck.get(&whole.split_whitespace().collect::<String>())
+            };
             open.number = row;
             let text = left.unwrap_or(&whole);
             match Cell::new(column as usize, text, row.saturating_add(1), text) {
-                Some(_) if left.is_none() && font.is_some_and(|font| font.has_strikethrough()) => open.is_struck |= open.cells.is_empty(),
+                Some(_) if left.is_none() && font.is_some_and(|font| font.has_strikethrough()) => {
+                    open.is_struck |= open.cells.is_empty()
+                }
                 Some(cell) => {
                     // A column of names may be bold too, but then it has something beside it.
                     open.is_bold = open.cells.is_empty() && font.is_some_and(|font| font.is_bold());

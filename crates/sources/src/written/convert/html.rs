@@ -9,6 +9,7 @@ use htmd::{
 use regex::Regex;
 use wherefore_schema::limits::{Limits, exceeded};
 
+use super::table;
 use crate::written::{inline, pattern};
 
 /// Whether a page is a program's template or shell, or a generated reference, and not something to read.
@@ -25,16 +26,101 @@ pub fn html(html: &str, limits: &Limits) -> Result<String, String> {
     if depth(html) > limits.nesting {
         return Err(exceeded("the depth of nesting", "nesting", limits.nesting));
     }
+    let (in_table, in_line) = (struck_classes(html), struck_classes(html));
     let converter = HtmlToMarkdown::builder()
         .skip_tags(vec![
             "head", "script", "style", "nav", "footer", "noscript", "svg", "img", "form", "button", "iframe",
             "colgroup",
         ])
-        .add_handler(vec!["table", "thead", "tbody", "tfoot", "tr", "td", "th"], table_part)
+        .add_handler(
+            vec!["table", "thead", "tbody", "tfoot", "tr", "td", "th"],
+            move |handlers: &dyn Handlers, element: &Element<'_>| table_part(handlers, element, &in_table),
+        )
+        .add_handler(
+            vec!["span", "a", "del", "s", "strike", "time", "p"],
+            move |handlers: &dyn Handlers, element: &Element<'_>| phrase(handlers, element, &in_line),
+        )
         .add_handler(vec!["div"], division)
         .build();
     let body = converter.convert(html).map_err(|error| format!("this HTML can't be read: {error}"))?;
-    Ok(format!("{}{}", head(html, &body), as_shown(&body)))
+    static NEIGHBOURS: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{CHIP_END}[ \u{a0}]*{CHIP_START}")));
+    let body = NEIGHBOURS
+        .replace_all(&body, ", ")
+        .replace([CHIP_START, CHIP_END], "")
+        .replace(&format!("{STRIKE}{STRIKE}"), "");
+    Ok(format!("{}{}", head(html, &body), as_shown(&body).replace(STRIKE, "~~")))
+}
+
+/// Marks from Unicode's private area, which the converter doesn't escape.
+const CHIP_START: char = '\u{e000}';
+const CHIP_END: char = '\u{e001}';
+const STRIKE: &str = "\u{e004}";
+
+/// The page in a web archive, which is also what Confluence's "Export to Word" makes.
+pub fn html_in_archive(bytes: &[u8]) -> Result<String, String> {
+    let damaged = |error: mailparse::MailParseError| format!("this web archive is damaged: {error}");
+    let archive = mailparse::parse_mail(bytes).map_err(damaged)?;
+    let page =
+        archive.parts().find(|part| part.ctype.mimetype == "text/html").ok_or("this web archive holds no page")?;
+    Ok(crate::decode::text(&page.get_body_raw().map_err(damaged)?).into_owned())
+}
+
+/// Google Docs strikes text out with a class of its own making.
+fn struck_classes(html: &str) -> Vec<String> {
+    static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.([A-Za-z][A-Za-z0-9_-]*) *\{[^{}]*line-through"));
+    RULE.captures_iter(html).map(|rule| rule[1].to_string()).collect()
+}
+
+fn has_class(element: &Element<'_>, test: impl Fn(&str) -> bool) -> bool {
+    element.node.attr("class").is_some_and(|classes| classes.split_whitespace().any(test))
+}
+
+fn has_style(element: &Element<'_>, rule: &str) -> bool {
+    element.node.attr("style").is_some_and(|style| style.replace(' ', "").contains(rule))
+}
+
+fn is_struck(element: &Element<'_>, classes: &[String]) -> bool {
+    matches!(element.tag, "del" | "s" | "strike")
+        || has_style(element, "line-through")
+        || has_class(element, |class| classes.iter().any(|struck| struck == class))
+}
+
+fn struck(text: &str) -> String {
+    super::struck(&text.replace(STRIKE, "")).replace("~~", STRIKE)
+}
+
+/// Text inside a line. People, statuses and tags are drawn as chips, with nothing but a margin between them.
+fn phrase(handlers: &dyn Handlers, element: &Element<'_>, struck_classes: &[String]) -> Option<HandlerResult> {
+    let is_unseen = |class: &str| {
+        matches!(
+            class,
+            "user-icon" | "text-icon" | "avatar" | "aui-avatar" | "text-placeholder" | "placeholder-inline-tasks"
+        )
+    };
+    if has_class(element, is_unseen) || has_style(element, "display:none") {
+        return None;
+    }
+    let is_chip = |class: &str| {
+        matches!(
+            class,
+            "user" | "selected-value" | "status-macro" | "confluence-userlink" | "chip" | "tag" | "aui-label"
+        ) || class.ends_with("mention")
+    };
+    let inside = || handlers.walk_children_content(element.node, element.context);
+    let text = match element.tag {
+        "p" if has_class(element, |class| class == "title") => format!("\n\n# {}\n\n", inside().trim()),
+        "del" | "s" | "strike" => inside(),
+        "time" => Some(inside())
+            .filter(|shown| !shown.trim().is_empty())
+            .or_else(|| Some(element.node.attr("datetime")?.to_string()))?,
+        _ if is_struck(element, struck_classes) || has_class(element, is_chip) => handlers.fallback(element)?.content,
+        _ => return handlers.fallback(element),
+    };
+    Some(HandlerResult::from(match text {
+        text if is_struck(element, struck_classes) => struck(&text),
+        text if has_class(element, is_chip) => format!("{CHIP_START}{}{CHIP_END}", text.trim()),
+        text => text,
+    }))
 }
 
 /// The text is quoted to people, so it loses the converter's escapes, but for those that keep a line from starting
@@ -68,12 +154,17 @@ fn depth(html: &str) -> usize {
 }
 
 /// The library drops the rows of a table that has no header, which is how wikis write fields.
-fn table_part(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult> {
+fn table_part(handlers: &dyn Handlers, element: &Element<'_>, struck_classes: &[String]) -> Option<HandlerResult> {
     let content = handlers.walk_children_content(element.node, element.context);
+    let span = |name: &str| element.node.attr(name).and_then(|count| count.trim().parse().ok()).unwrap_or(1);
     Some(HandlerResult::from(match element.tag {
-        "td" | "th" => super::cell(&content),
+        "td" | "th" => {
+            let content = if is_struck(element, struck_classes) { struck(&content) } else { content };
+            table::cell(&(table::spanning(span("rowspan"), span("colspan")) + &content))
+        }
+        "tr" if is_struck(element, struck_classes) => String::new(),
         "tr" => format!("\n| {}\n", content.split_whitespace().collect::<Vec<_>>().join(" ")),
-        "table" => super::table(&content),
+        "table" => table::whole(&content),
         _ => content,
     }))
 }

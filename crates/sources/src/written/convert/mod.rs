@@ -1,29 +1,28 @@
-//! Other formats, turned into Markdown or plain text.
+//! Other formats, turned into Markdown or plain text that shows what a reader of the original would see.
 
 mod html;
 mod office;
+mod open_document;
+mod package;
 mod pdf;
+mod pdf_layout;
+mod styles;
+mod table;
 
 pub use self::{
-    html::{html, is_application},
+    html::{html, html_in_archive, is_application},
     office::{docx, pptx},
+    open_document::odt,
     pdf::{pdf, pdf_text},
 };
 
-/// A Markdown table of rows that are already written as `| a | b |`.
-fn table(rows: &str) -> String {
-    let rows: Vec<&str> = rows.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
-    let Some((first, rest)) = rows.split_first() else { return String::new() };
-    let columns = first.matches('|').count() - first.matches("\\|").count();
-    format!("\n\n{first}\n|{}\n{}\n\n", " --- |".repeat(columns.saturating_sub(1)), rest.join("\n"))
-}
-
-/// A table cell's content on one line, and the bar that ends it.
-fn cell(content: &str) -> String {
-    let lines: Vec<&str> = content
-        .lines()
-        .map(|line| line.trim().trim_start_matches(['#', ' ']))
-        .filter(|line| !line.is_empty())
-        .collect();
-    format!(" {} |", lines.join("; ").replace('|', "\\|"))
+/// Marks each line of a text as struck out.
+fn struck(text: &str) -> String {
+    let line = |line: &str| match line.trim().replace("~~", "") {
+        words if words.is_empty() => line.into(),
+        words => {
+            format!("{}~~{words}~~{}", &line[..line.len() - line.trim_start().len()], &line[line.trim_end().len()..])
+        }
+    };
+    text.split('\n').map(line).collect::<Vec<String>>().join("\n")
 }

@@ -1,107 +1,67 @@
 //! Word and PowerPoint files.
 
-use std::{
-    collections::HashMap,
-    io::{Cursor, Read},
-};
+use std::collections::HashMap;
 
 use quick_xml::{
-    Reader, XmlVersion,
+    Reader,
     events::{BytesStart, Event},
 };
-use wherefore_schema::limits::{Limits, exceeded};
-use zip::{ZipArchive, result::ZipError};
+use wherefore_schema::limits::Limits;
 
-struct Package<'a> {
-    archive: ZipArchive<Cursor<&'a [u8]>>,
-    limits: &'a Limits,
-    unpacked: u64,
-}
-
-impl<'a> Package<'a> {
-    fn open(bytes: &'a [u8], limits: &'a Limits) -> Result<Package<'a>, String> {
-        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err("this file has a password, or is in Office's old format; save a copy without either".into());
-        }
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        Ok(Package { archive, limits, unpacked: 0 })
-    }
-
-    fn part(&mut self, name: &str) -> Result<Option<String>, String> {
-        let entry = match self.archive.by_name(name) {
-            Err(ZipError::FileNotFound) => return Ok(None),
-            entry => entry.map_err(damaged)?,
-        };
-        let (limit, mut bytes) = (self.limits.document_bytes, Vec::new());
-        entry.take((limit - self.unpacked).saturating_add(1)).read_to_end(&mut bytes).map_err(damaged)?;
-        self.unpacked += bytes.len() as u64;
-        if self.unpacked > limit {
-            return Err(exceeded("this document, unpacked,", "document_bytes", format!("{limit} bytes")));
-        }
-        let xml = crate::decode::text(&bytes).into_owned();
-        match is_deeper_than(&xml, self.limits.nesting) {
-            true => Err(exceeded("the depth of nesting", "nesting", self.limits.nesting)),
-            false => Ok(Some(xml)),
-        }
-    }
-
-    fn required(&mut self, name: &str) -> Result<String, String> {
-        self.part(name)?.ok_or_else(|| damaged(format!("it has no {name}")))
-    }
-
-    /// What a part refers to, by id.
-    fn targets(&mut self, part: &str) -> Result<HashMap<String, String>, String> {
-        let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
-        let xml = self.part(&format!("{folder}/_rels/{name}.rels"))?.unwrap_or_default();
-        let pairs =
-            elements(&xml, "Relationship").filter_map(|tag| attribute(&tag, "Id").zip(attribute(&tag, "Target")));
-        Ok(pairs.collect())
-    }
-}
-
-fn damaged(cause: impl std::fmt::Display) -> String {
-    format!("this file is damaged: {cause}")
-}
-
-fn is_deeper_than(xml: &str, levels: usize) -> bool {
-    let (mut reader, mut depth) = (Reader::from_str(xml), 0usize);
-    while depth <= levels {
-        match reader.read_event() {
-            Ok(Event::Start(_)) => depth += 1,
-            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
-            Ok(Event::Eof) | Err(_) => return false,
-            Ok(_) => {}
-        }
-    }
-    true
-}
-
-fn elements<'x>(xml: &'x str, name: &'x str) -> impl Iterator<Item = BytesStart<'x>> {
-    let mut reader = Reader::from_str(xml);
-    let events = std::iter::from_fn(move || reader.read_event().ok().filter(|event| *event != Event::Eof));
-    events.filter_map(move |event| match event {
-        Event::Start(tag) | Event::Empty(tag) if tag.local_name().as_ref() == name => Some(tag),
-        _ => None,
-    })
-}
-
-fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
-    let found = tag.try_get_attribute(name).ok()??;
-    Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
-}
+use super::{
+    package::{Package, attribute, damaged, elements},
+    styles::{self, Style},
+    table,
+};
+use crate::written::{
+    fields::{self, Key},
+    inline,
+    page::{Markup, Page},
+};
 
 pub fn docx(bytes: &[u8], limits: &Limits) -> Result<String, String> {
     const BODY: &str = "word/document.xml";
     let mut package = Package::open(bytes, limits)?;
     let xml = package.required(BODY)?;
-    // A style's id is in the author's language; its name is not.
-    let styles = package.part("word/styles.xml")?.unwrap_or_default();
-    let named = |style: &str| {
-        let id = style.split_once("w:styleId=\"")?.1.split('"').next()?;
-        Some((id.to_string(), style.split_once("<w:name w:val=\"")?.1.split('"').next()?.to_string()))
+    let styles = styles::read(&package.part("word/styles.xml")?.unwrap_or_default());
+    let targets = package.targets(BODY)?;
+    let mut parts: Vec<&str> = targets.values().map(|target| target.rsplit('/').next().unwrap_or(target)).collect();
+    parts.retain(|name| (name.starts_with("header") || name.starts_with("footer")) && name.ends_with(".xml"));
+    parts.sort();
+    let mut margins = Vec::new();
+    for name in parts {
+        let xml = package.part(&format!("word/{name}"))?.unwrap_or_default();
+        margins.push(Writer { styles: styles.clone(), is_margin: true, ..Writer::default() }.markdown(&xml)?);
+    }
+    Ok(with_fields_of(&margins, Writer { styles, targets, ..Writer::default() }.markdown(&xml)?, limits))
+}
+
+/// Company templates put the status and the approver in the page's header. What the body says itself comes first.
+fn with_fields_of(margins: &[String], body: String, limits: &Limits) -> String {
+    let fields_of = |text: &str| {
+        let page = Page::new(text, Markup::Markdown);
+        fields::read(&page, page.blocks.first().and_then(|block| block.heading()).map(|_| 0), limits)
     };
-    let styles = styles.split("<w:style ").filter_map(named).collect();
-    Writer { styles, targets: package.targets(BODY)?, ..Writer::default() }.markdown(&xml)
+    let in_margins: Vec<_> =
+        margins.iter().flat_map(|margin| fields_of(margin)).filter(|field| field.key.is_known()).collect();
+    if in_margins.is_empty() {
+        return body;
+    }
+    let mut said: Vec<Key> =
+        fields_of(&body).iter().filter(|field| !field.value.is_empty()).map(|field| field.key).collect();
+    let mut lines = String::new();
+    for field in in_margins.into_iter().filter(|field| !field.value.is_empty()) {
+        if !said.contains(&field.key) {
+            said.push(field.key);
+            let (first, rest) = field.name.split_at(field.name.ceil_char_boundary(1));
+            lines += &format!("{}{rest}: {}\n", first.to_uppercase(), field.value);
+        }
+    }
+    let first = body.trim_start().split("\n\n").next().unwrap_or_default();
+    let is_title =
+        !first.contains(['|', '\n']) && !crate::written::genre::is_section_name(first.trim_start_matches(['#', ' ']));
+    let (title, rest) = body.trim_start().split_at(if is_title { first.len() } else { 0 });
+    format!("{title}\n\n{lines}\n{rest}")
 }
 
 /// The slides in the order shown, each with its notes, parted by form feeds.
@@ -124,7 +84,7 @@ pub fn pptx(bytes: &[u8], limits: &Limits) -> Result<String, String> {
 /// Both formats hold paragraphs (`p`) of text (`t`), and tables (`tbl`) of rows (`tr`) of cells (`tc`).
 #[derive(Default)]
 struct Writer {
-    styles: HashMap<String, String>,
+    styles: HashMap<String, Style>,
     targets: HashMap<String, String>,
     is_first_slide: bool,
     /// What has been written: the page's, then that of each open table, row and cell.
@@ -136,7 +96,21 @@ struct Writer {
     /// The kind of placeholder that the open shape is.
     shape: String,
     in_text: bool,
-    in_fallback: bool,
+    /// A page's header or footer, where tabs part the fields.
+    is_margin: bool,
+    /// How many elements are open inside one whose content isn't shown.
+    hidden_depth: usize,
+    /// The open form control still shows its prompt.
+    is_unfilled: bool,
+    run: Run,
+}
+
+/// A stretch of text in one format.
+#[derive(Default)]
+struct Run {
+    start: usize,
+    is_struck: bool,
+    is_hidden: bool,
 }
 
 impl Writer {
@@ -146,9 +120,10 @@ impl Writer {
         loop {
             match reader.read_event().map_err(damaged)? {
                 Event::Eof => return Ok(self.open.concat()),
-                // The same text again, for older programs.
-                Event::End(tag) if tag.local_name().as_ref() == "Fallback" => self.in_fallback = false,
-                _ if self.in_fallback => {}
+                Event::Start(_) if self.hidden_depth > 0 => self.hidden_depth += 1,
+                Event::End(_) if self.hidden_depth > 0 => self.hidden_depth -= 1,
+                _ if self.hidden_depth > 0 => {}
+                Event::Start(tag) if self.hides(&tag) => self.hidden_depth = 1,
                 Event::Start(tag) => self.start(&tag),
                 Event::Empty(tag) => {
                     self.start(&tag);
@@ -165,25 +140,51 @@ impl Writer {
         }
     }
 
+    /// The same text again for older programs, text and formats from before a tracked change, and prompts.
+    fn hides(&mut self, tag: &BytesStart<'_>) -> bool {
+        match tag.local_name().as_ref() {
+            "Fallback" | "moveFrom" | "pPrChange" | "rPrChange" | "tabs" => true,
+            "r" => self.is_unfilled,
+            _ => false,
+        }
+    }
+
     fn start(&mut self, tag: &BytesStart<'_>) {
+        let value = || attribute(tag, "w:val").unwrap_or_default();
+        let is_on = || !matches!(value().as_str(), "0" | "false" | "off");
         match tag.local_name().as_ref() {
             "t" => self.in_text = true,
-            "tab" => self.paragraph.push(' '),
+            "r" => self.run = Run { start: self.paragraph.len(), ..Run::default() },
+            "strike" | "dstrike" => self.run.is_struck = is_on(),
+            "vanish" => self.run.is_hidden = is_on(),
+            "rPr" => self.run.is_struck |= attribute(tag, "strike").is_some_and(|strike| strike != "noStrike"),
+            "rStyle" => {
+                self.run.is_struck |= self.styles.get(&value()).is_some_and(|style| style.is_struck);
+                self.run.is_hidden |= value() == "PlaceholderText";
+            }
+            "showingPlcHdr" => self.is_unfilled = is_on(),
+            "tab" | "ptab" => {
+                let last = self.paragraph.rsplit('\n').next().unwrap_or_default();
+                self.paragraph.push_str(match last.trim_end() {
+                    name if name.ends_with(':') => " ",
+                    name if self.prefix.is_empty() && Key::of(&inline::folded(name)).is_known() => ": ",
+                    _ if self.is_margin => "\n",
+                    _ => " ",
+                });
+            }
             "br" | "cr" => self.paragraph.push('\n'),
             "tbl" | "tr" | "tc" => self.open.push(String::new()),
-            "Fallback" => self.in_fallback = true,
+            "gridSpan" => self.write(&table::spanning(1, value().parse().unwrap_or(1))),
+            "vMerge" if value() != "restart" => self.write(table::AS_ABOVE),
             "ph" => self.shape = attribute(tag, "type").unwrap_or_default(),
             "numPr" if self.prefix.is_empty() => self.prefix = "- ".into(),
             "pStyle" => {
-                let id = attribute(tag, "w:val").unwrap_or_default();
-                let style = self.styles.get(&id).unwrap_or(&id).to_lowercase();
-                self.prefix = match style.strip_prefix("heading").and_then(|level| level.trim().parse::<usize>().ok()) {
-                    Some(level) => "#".repeat(level.clamp(1, 5) + 1) + " ",
-                    None if style == "title" => "# ".into(),
-                    None if style.starts_with("list") => "- ".into(),
-                    None => String::new(),
-                };
+                self.prefix = self
+                    .styles
+                    .get(&value())
+                    .map_or_else(|| styles::prefix_by_name(&value()), |style| style.prefix.clone())
             }
+            "outlineLvl" if !self.prefix.starts_with('#') => self.prefix = styles::prefix_by_outline(&value()),
             "hyperlink" => {
                 let address = attribute(tag, "r:id").and_then(|id| self.targets.get(&id).cloned());
                 self.link = address.map(|address| (self.paragraph.len(), address));
@@ -196,7 +197,14 @@ impl Writer {
         match name {
             "t" => self.in_text = false,
             "sp" => self.shape.clear(),
-            "Fallback" => self.in_fallback = false,
+            "sdt" => self.is_unfilled = false,
+            "r" => {
+                let run = std::mem::take(&mut self.run);
+                if (run.is_struck || run.is_hidden) && self.paragraph.is_char_boundary(run.start) {
+                    let text = self.paragraph.split_off(run.start);
+                    self.paragraph += &if run.is_hidden { String::new() } else { super::struck(&text) };
+                }
+            }
             "hyperlink" => {
                 if let Some((start, address)) = self.link.take() {
                     self.paragraph.insert(start, '[');
@@ -207,9 +215,9 @@ impl Writer {
             "tbl" | "tr" | "tc" if self.open.len() > 1 => {
                 let content = self.open.pop().unwrap_or_default();
                 self.write(&match name {
-                    "tc" => super::cell(&content),
+                    "tc" => table::cell(&content),
                     "tr" => format!("|{content}\n"),
-                    _ => super::table(&content),
+                    _ => table::whole(&content),
                 });
             }
             _ => {}
@@ -225,6 +233,7 @@ impl Writer {
             "title" | "ctrTitle" => "## ",
             _ => &prefix,
         };
+        let text = text.replace("~~~~", "");
         let text = if prefix.starts_with('#') { text.replace('\n', " ") } else { text };
         if !text.trim().is_empty() {
             self.write(&format!("{prefix}{}\n\n", text.trim()));

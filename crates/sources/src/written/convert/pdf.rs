@@ -17,7 +17,7 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The text of a PDF, with a form feed between pages. This is what the child process runs.
 pub fn pdf_text(bytes: &[u8]) -> Result<String, String> {
-    match std::panic::catch_unwind(|| pdf_extract::extract_text_from_mem_by_pages(bytes)) {
+    match std::panic::catch_unwind(|| super::pdf_layout::pages(bytes)) {
         Ok(Ok(pages)) if pages.is_empty() => Err("no page of it could be read".into()),
         Ok(Ok(pages)) => {
             let pages: Vec<String> = pages.iter().map(|page| page.replace(['\0', '\x0c'], "")).collect();

@@ -50,11 +50,12 @@ fn cooked(value: &str, limits: &Limits) -> String {
         let uncommented = bare.split(" # ").next().filter(|_| !bare.starts_with("# ")).unwrap_or_default();
         return if matches!(uncommented, "~" | "null") { String::new() } else { uncommented.into() };
     }
+    let has_bare_wiki_link = bare.match_indices("[[").any(|(at, _)| !bare[..at].contains(['"', '\'']));
     let document = format!("field: {value}\n");
     let parsed = yaml::parse(&document, limits);
     match parsed.documents.first().and_then(|document| document.get("field")) {
         // `{a placeholder}` and `[[a wiki link]]` parse, as what they aren't.
-        Some(node) if !bare.starts_with("[[") && (!bare.starts_with('{') || bare.contains(':')) => {
+        Some(node) if !has_bare_wiki_link && (!bare.starts_with('{') || bare.contains(':')) => {
             node.items().iter().filter_map(item).collect::<Vec<_>>().join("\n")
         }
         _ => {

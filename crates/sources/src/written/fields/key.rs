@@ -22,6 +22,8 @@ pub enum Key {
     SupersededBy,
     Amends,
     AmendedBy,
+    /// Why it was withdrawn or ended, which may name its successor.
+    EndedBecause,
     Requires,
     Related,
     Services,
@@ -61,12 +63,14 @@ impl Key {
             "deprecated on" | "deprecation date" | "date deprecated" | "superseded on" | "superseded date"
             | "date superseded" | "retired on" => Key::Ended,
             "author" | "authors" | "written by" | "created by" | "authored by" | "prepared by" | "proposed by"
-            | "proposer" | "submitted by" | "by" | "driver" | "postmortem owner" | "postmortem author" => Key::Authors,
+            | "proposer" | "submitted by" | "by" | "driver" | "postmortem owner" | "postmortem author"
+            | "drivers" | "driver d" => Key::Authors,
             "decider" | "deciders" | "decision maker" | "decision makers" | "decisionmakers" | "decided by"
             | "decision made by" | "approver" | "approvers" | "approved by" | "accepted by" | "delegate"
-            | "pep delegate" | "bdfl delegate" | "signed off by" => Key::Deciders,
+            | "pep delegate" | "bdfl delegate" | "signed off by" | "sign off" | "final approver" | "decision owners"
+            | "approver a" | "authorised by" | "authorized by" => Key::Deciders,
             "owner" | "owners" | "owned by" | "owning sig" | "owning team" | "owning group" | "team" | "maintainer"
-            | "maintainers" | "document owner" | "policy owner" | "decision owner" => Key::Owners,
+            | "maintainers" | "document owner" | "policy owner" | "decision owner" | "owner team" | "owner slack" => Key::Owners,
             "supersedes" | "supercedes" | "superseeds" | "supersede" | "replaces" | "obsoletes" | "deprecates" => {
                 Key::Supersedes
             }
@@ -74,7 +78,10 @@ impl Key {
             | "obsoleted by" | "deprecated by" | "successor" => Key::SupersededBy,
             "amends" => Key::Amends,
             "amended by" => Key::AmendedBy,
-            "requires" | "depends on" => Key::Requires,
+            "withdrawal reason" | "withdrawn reason" | "reason for withdrawal" | "withdrawn because" | "rejection reason"
+            | "reason for rejection" | "deprecation reason" | "reason for deprecation" | "status reason" | "status note"
+            | "reason" => Key::EndedBecause,
+            "requires" | "depends on" | "builds on" => Key::Requires,
             "related" | "related issue" | "related issues" | "related adrs" | "related decisions" | "see also"
             | "ticket" | "tickets" | "issue" | "jira" | "technical story" | "other docs" | "based on" | "rfc pr"
             | "tracking issue" | "references" => Key::Related,

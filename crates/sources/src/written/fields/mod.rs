@@ -10,13 +10,18 @@ use std::sync::LazyLock;
 use regex::Regex;
 use wherefore_schema::{Evidence, limits::Limits, text};
 
-pub use self::{key::Key, lines::label};
+pub use self::{
+    key::Key,
+    lines::label,
+    tables::{piped, rows as table_rows},
+};
 use super::{
     genre, inline,
     markup::after_bullet,
     page::{Block, Page, Shape, Span},
     pattern, status,
 };
+use crate::names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -31,7 +36,7 @@ pub struct Field {
     pub key: Key,
     /// As written, folded.
     pub name: String,
-    /// With its markup; a list has an item a line.
+    /// With its markup, but for what is struck out; a list has an item a line.
     pub value: String,
     /// What to quote, from the name (where that is next to the value) to the value's end.
     pub span: Span,
@@ -41,7 +46,7 @@ pub struct Field {
 impl Field {
     fn new(name: &str, value: &str, span: Span, layout: Layout) -> Field {
         let name = inline::folded(name);
-        Field { key: Key::of(&name), name, value: value.trim().into(), span, layout }
+        Field { key: Key::of(&name), name, value: names::without_struck(value).trim().into(), span, layout }
     }
 
     pub fn plain(&self) -> String {
@@ -50,12 +55,14 @@ impl Field {
 
     /// The items of a list, however it is written.
     pub fn items(&self) -> Vec<String> {
-        let items = self.value.lines().map(|line| inline::plain(after_bullet(line).unwrap_or(line)));
+        let value = names::tidy(&self.value);
+        let value = names::without_links(value);
+        let items = value.lines().map(|line| inline::plain(after_bullet(line).unwrap_or(line)));
         let split = |line: String| -> Vec<String> {
-            let parts = line.split([',', ';']).flat_map(|part| part.split(" and "));
+            let parts = names::split_list(&line).into_iter().flat_map(|part| part.split(" and "));
             parts.map(|part| part.trim_matches([' ', '[', ']', '"', '\'', '.']).into()).collect()
         };
-        items.flat_map(split).filter(|item| !text::is_placeholder(item)).collect()
+        items.flat_map(split).filter(|item| !text::is_placeholder(item) && !names::is_prompt(item)).collect()
     }
 
     /// Quotes the line of the field that holds `part`, or else the field from its start.

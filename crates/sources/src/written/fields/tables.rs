@@ -16,11 +16,9 @@ const LONGEST: usize = 16_000;
 
 type Rows<'a> = Vec<Vec<&'a str>>;
 
-pub fn read(page: &Page<'_>, block: &Block, fields: &mut Vec<Field>) {
+/// The cells of each row that has words in it.
+pub fn rows<'a>(page: &Page<'a>, block: &Block) -> Rows<'a> {
     let text = page.slice(&block.span);
-    if text.len() > LONGEST {
-        return;
-    }
     let mut rows = match page.markup {
         Markup::Asciidoc => asciidoc(text),
         _ if text.starts_with(".. list-table") => list_table(text),
@@ -29,6 +27,15 @@ pub fn read(page: &Page<'_>, block: &Block, fields: &mut Vec<Field>) {
         _ => text.lines().map(|line| line.split("  ").filter(|cell| !cell.trim().is_empty()).collect()).collect(),
     };
     rows.retain(|row| row.iter().any(|cell| cell.contains(char::is_alphanumeric)));
+    rows
+}
+
+pub fn read(page: &Page<'_>, block: &Block, fields: &mut Vec<Field>) {
+    let text = page.slice(&block.span);
+    if text.len() > LONGEST {
+        return;
+    }
+    let rows = rows(page, block);
     // Beside "Status", "Decided" is a value.
     let is_name = |cell: &str| {
         cell.len() < 60 && Key::of(&inline::folded(&inline::plain(cell))).is_known() && !status::is_bare(cell)
@@ -36,7 +43,12 @@ pub fn read(page: &Page<'_>, block: &Block, fields: &mut Vec<Field>) {
     let names = |row: &[&str]| row.iter().filter(|cell| is_name(cell)).count();
     let mut push = |name: &str, value: &str, from: &str| {
         let span = page.span_of(from.trim_start()).start..page.span_of(value).end;
-        fields.push(Field::new(&inline::plain(name), &value.replace("\\|", "|"), span, Layout::Table));
+        fields.push(Field::new(
+            inline::plain(name).trim_end_matches(':'),
+            &value.replace("\\|", "|"),
+            span,
+            Layout::Table,
+        ));
     };
     match &rows[..] {
         [header, values] if names(header) >= 2 && names(values) == 0 => {
@@ -52,7 +64,7 @@ pub fn read(page: &Page<'_>, block: &Block, fields: &mut Vec<Field>) {
     }
 }
 
-fn piped(line: &str) -> Vec<&str> {
+pub fn piped(line: &str) -> Vec<&str> {
     let line = line.trim();
     let line = line.strip_prefix('|').unwrap_or(line);
     let line = line.strip_suffix('|').unwrap_or(line);

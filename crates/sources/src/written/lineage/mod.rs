@@ -18,7 +18,7 @@ use super::{
     naming,
     page::{Block, Shape},
 };
-use crate::{Reading, prose::Target};
+use crate::{Reading, names, prose::Target};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verb {
@@ -34,7 +34,7 @@ struct Tie {
     verb: Verb,
     /// The page is the old record.
     passive: bool,
-    /// A field of its own says it, and not a sentence.
+    /// A field of its own, or the reason for a withdrawal, says it.
     has_field: bool,
     other: Reference,
     grade: Grade,
@@ -57,6 +57,17 @@ pub fn say(resolver: &Resolver<'_>, id: &Id, status: Option<Status>, out: &mut R
     for field in &subject.fields {
         match field.key {
             Key::Status => in_sentences(resolver, &field.value, Some(field), &mut ties),
+            Key::EndedBecause if status.is_some_and(|status| !status.in_force() && status != Status::Proposed) => {
+                let before = ties.len();
+                in_sentences(resolver, &field.value, Some(field), &mut ties);
+                // A proposal that is withdrawn in favour of another is succeeded by it.
+                for tie in &mut ties[before..] {
+                    tie.has_field = true;
+                    if tie.verb == Verb::YieldsTo {
+                        (tie.verb, tie.passive) = (Verb::Supersedes, true);
+                    }
+                }
+            }
             _ => in_field(resolver, field, id.kind(), &mut ties),
         }
     }
@@ -171,16 +182,24 @@ fn in_sentences(resolver: &Resolver<'_>, text: &str, status: Option<&Field>, tie
     let page = resolver.subject.page;
     let place = if status.is_some() { Place::Status } else { Place::Body };
     let links: Vec<_> = inline::links(text).map(|link| link.span).collect();
+    let struck: Vec<_> = names::STRUCK.find_iter(text).map(|found| found.range()).collect();
     let in_link =
         |at: usize| links.get(links.partition_point(|link| link.end <= at)).is_some_and(|link| link.contains(&at));
-    let verbs: Vec<_> = VERB.find_iter(text).filter(|verb| !in_link(verb.start())).take(200).collect();
+    let verbs: Vec<_> = VERB
+        .find_iter(text)
+        .filter(|verb| !in_link(verb.start()) && !struck.iter().any(|span| span.contains(&verb.start())))
+        .take(200)
+        .collect();
     for (index, found) in verbs.iter().enumerate() {
         let start = sentence_start(text, found.start(), place, &in_link);
         let limit = verbs.get(index + 1).map_or(text.len(), |next| next.start());
         let end = found.end() + sentence_length(&text[found.end()..limit], place, &|at| in_link(found.end() + at));
-        let (before, after) = (&text[start..found.start()], &text[found.end()..end]);
+        let (before, after) = (&text[start..found.start()], &*names::without_struck(&text[found.end()..end]));
         let Some(sense) = understand(before, found.as_str(), after, place) else { continue };
-        let others = references(resolver, after, place);
+        let mut others = references(resolver, after, place);
+        // A title counts only in a sentence that is plainly about this page.
+        let is_quoted = !after.contains(['[', '`']);
+        others.retain(|other| sense.is_own || !is_quoted || !matches!(other, Reference::Name { .. }));
         // Between two other records, or about something that a record merely describes.
         if place == Place::Body
             && (!references(resolver, before, place).is_empty() && !sense.is_own || !names_one_at_once(after))
@@ -205,7 +224,7 @@ fn in_sentences(resolver: &Resolver<'_>, text: &str, status: Option<&Field>, tie
         ties.extend(others.into_iter().map(|other| Tie {
             verb,
             passive,
-            has_field: false,
+            has_field: status.is_some_and(|field| field.value.to_lowercase().contains("withdrawn")),
             other,
             grade,
             date,

@@ -49,7 +49,11 @@ fn in_words(resolver: &Resolver<'_>, text: &str, place: Place, opens: bool) -> V
             r"^[\s:*_-]*(?:(?i:by|with) )?[\s:*_-]*(?:(?i:decision|record|proposal) )?(?:([A-Za-z]{2,5})-)?(#?[0-9]{1,5}(?:(?:,? and |, ?| & |\s+- )#?[0-9]{1,5})*)(?:[\s,.;:)]|-[A-Za-z]|$)",
         )
     });
-    static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\W*by ["“]([^"”]{3,120})["”]"#));
+    static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"^[\s:*_]*(?:by )?(?:(?:the|our|earlier|decision|record|policy|proposal) )*["“]([^"”]{3,120})["”]"#)
+    });
+    static TITLE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^[\s:*_]*(?:by[\s:*_]+)?(\p{Lu}[\w'’-]*(?: [\w'’-]+){2,11})[\s*_.]*$"));
     let is_file =
         |word: &&str| split_ending(word).is_some() || word.contains("://") || (word.starts_with('/') && word.len() > 1);
     let files = text
@@ -99,6 +103,10 @@ fn in_words(resolver: &Resolver<'_>, text: &str, place: Place, opens: bool) -> V
     {
         return resolver.path(slug).into_iter().collect();
     }
-    let quoted = QUOTED.captures(text).filter(|_| place == Place::Status);
-    quoted.map(|title| Reference::Name { name: title[1].into() }).into_iter().collect()
+    // Without quotes, only the words right after a status can be taken for a title.
+    let title = QUOTED
+        .captures(text)
+        .or_else(|| TITLE.captures(text).filter(|_| place == Place::Status && !starts_with_date()));
+    let title = title.filter(|title| place != Place::Body || title[1].contains(' '));
+    title.map(|title| Reference::Name { name: title[1].trim_end_matches(['.', ',']).into() }).into_iter().collect()
 }

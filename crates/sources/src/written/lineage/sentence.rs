@@ -8,7 +8,7 @@ use wherefore_schema::text;
 use super::{Place, Verb};
 use crate::{
     pattern,
-    written::{inline, markup::after_bullet, naming},
+    written::{inline, markup::after_bullet, naming, status},
 };
 
 #[rustfmt::skip]
@@ -40,7 +40,8 @@ pub(super) fn sentence_start(text: &str, at: usize, place: Place, in_link: &dyn 
         let rest = &text[earliest + index + c.len_utf8()..];
         match c {
             '\n' => {
-                place == Place::Status
+                let before = text[..earliest + index].rsplit('\n').next().unwrap_or_default();
+                (place == Place::Status && !status::continues(before, rest.lines().next().unwrap_or_default()))
                     || after_bullet(rest).is_some()
                     || rest.starts_with(|c: char| c.is_uppercase() || c == '*')
             }
@@ -132,7 +133,7 @@ pub(super) fn names_one_at_once(after: &str) -> bool {
         let fillers = "by|with|the|both|our|all|of|in|made|parts?|partly|partially|earlier|previous|older|original|following|decisions?|records?|policy|proposal";
         let series = naming::SERIES;
         pattern(&format!(
-            r"(?i)^(?:[\s:*_-]|(?:{fillers})(?-u:\b))*(?:\[|`|:[a-z]+:`|<|link:|xref:|https?://|(?:[a-z]+-)*(?:{series})|(?:pep|ref|doc):`|#?[0-9])"
+            r"(?i)^(?:[\s:*_-]|(?:{fillers})(?-u:\b))*(?:\[|`|:[a-z]+:`|<|[\x22“]|link:|xref:|https?://|(?:[a-z]+-)*(?:{series})|(?:pep|ref|doc):`|#?[0-9])"
         ))
     });
     OBJECT.is_match(after)

@@ -58,21 +58,24 @@ fn block<'a>(page: &mut Page<'a>, lines: &[&'a str]) -> usize {
     let indented = |by: usize| until(&|line| !line.is_empty() && indent(line) <= by);
     let is_literal =
         indent(lines[0]) > 0 && page.blocks.last().is_some_and(|last| page.slice(&last.span).ends_with("::"));
-    let (shape, length) = if let Some(directive) =
-        first.strip_prefix("..").filter(|_| !plain && !first.starts_with("..."))
-    {
-        (explicit(page, directive.trim_start()), indented(indent(lines[0])))
-    } else if is_literal {
-        (Some(Shape::Code), indented(indent(lines[0]) - 1))
-    } else if first.starts_with(">>>") {
-        (Some(Shape::Code), paragraph())
-    } else if first.starts_with("+-") || first.starts_with("+=") || (first.starts_with("==") && first.contains(" =")) {
-        (Some(Shape::Table), paragraph())
-    } else if rule(first).is_some() {
-        (None, 1)
-    } else {
-        (Some(if after_bullet(first).is_some() { Shape::List } else { Shape::Paragraph }), paragraph())
-    };
+    let (shape, length) =
+        if let Some(directive) = first.strip_prefix("..").filter(|_| !plain && !first.starts_with("...")) {
+            (explicit(page, directive.trim_start()), indented(indent(lines[0])))
+        } else if is_literal {
+            (Some(Shape::Code), indented(indent(lines[0]) - 1))
+        } else if first.starts_with(">>>") {
+            (Some(Shape::Code), paragraph())
+        } else if (plain && first.starts_with("| "))
+            || first.starts_with("+-")
+            || first.starts_with("+=")
+            || (first.starts_with("==") && first.contains(" ="))
+        {
+            (Some(Shape::Table), paragraph())
+        } else if rule(first).is_some() {
+            (None, 1)
+        } else {
+            (Some(if after_bullet(first).is_some() { Shape::List } else { Shape::Paragraph }), paragraph())
+        };
     if let Some(shape) = shape {
         page.push(shape, page.span_of(first).start..page.span_of(lines[length - 1]).end);
     }

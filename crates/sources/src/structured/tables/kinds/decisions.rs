@@ -92,7 +92,8 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 fn linked_decision<'a>(record: &Record<'a>) -> Option<Said<'a>> {
     let layout = record.table.layout;
     let field = if layout.has("decision") { "decision" } else { "id" };
-    let is_label = |said: &Said<'_>| numbered(said.text).is_some_and(|(series, _)| series.len() <= 4 || series == "decision");
+    let is_label =
+        |said: &Said<'_>| numbered(said.text).is_some_and(|(series, _)| series.len() <= 4 || series == "decision");
     record.get(field).filter(is_label).filter(|_| !layout.has("title"))
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use wherefore_schema::{Evidence, Id, Kind, Relation, Time};
 
-
 use super::leavers;
 use crate::{
     Reading,
@@ -29,7 +28,10 @@ fn person(record: &Record<'_>) -> Option<(Id, Written, Evidence)> {
     let parts: Vec<Said<'_>> = ["first_name", "last_name"].iter().filter_map(|field| record.get(field)).collect();
     let joined = parts.iter().map(|part| part.text).collect::<Vec<_>>().join(" ");
     let in_parts = parts.first().map(|first| Said { text: &joined, evidence: first.evidence.clone() });
-    let (person, evidence) = parties::subject(record, record.get("name").filter(|name| parts.len() < 2 || name.text.contains([' ', ','])).or(in_parts))?;
+    let (person, evidence) = parties::subject(
+        record,
+        record.get("name").filter(|name| parts.len() < 2 || name.text.contains([' ', ','])).or(in_parts),
+    )?;
     let by_account = person.address.as_deref().map(Id::person_by_address);
     let by_account = by_account.or(person.handle.as_deref().map(Id::person_by_handle));
     Some((by_account.or(person.name.as_deref().map(Id::person_by_name))?, person, evidence))
@@ -73,8 +75,13 @@ impl Directory {
             (start, end.filter(|_| periods.len() > 1)),
             out,
         );
-        let field = ["team", "department", "group"].into_iter().find(|field| record.table.layout.has(field)).unwrap_or("team");
-        for team in record.names(field, Kind::Team).into_iter().filter(|team| field != "group" || !leavers::is_status(team.text)) {
+        let field =
+            ["team", "department", "group"].into_iter().find(|field| record.table.layout.has(field)).unwrap_or("team");
+        for team in record
+            .names(field, Kind::Team)
+            .into_iter()
+            .filter(|team| field != "group" || !leavers::is_status(team.text))
+        {
             let team_id = parties::team(&team, out);
             out.link(&id, Relation::MemberOf, &team_id, team.evidence).during(start, end);
         }
@@ -88,7 +95,11 @@ impl Directory {
         let mut by_id = ["manager_id", "manager"].into_iter().filter_map(|field| record.get(field));
         match by_id.find_map(|said| Some((self.by_employee_id.get(said.text)?.clone(), said.evidence))) {
             Some(manager) => vec![manager],
-            None if record.text("manager").is_none() && record.text("manager_id").is_some_and(|id| id.contains('@')) => parties::people_in(record, "manager_id", out),
+            None if record.text("manager").is_none()
+                && record.text("manager_id").is_some_and(|id| id.contains('@')) =>
+            {
+                parties::people_in(record, "manager_id", out)
+            }
             None => parties::people_in(record, "manager", out),
         }
     }
@@ -98,7 +109,11 @@ impl Directory {
 fn employment(record: &Record<'_>) -> Option<Period> {
     let hired = record.date("start").ok()?;
     // A column called `Left` may hold a yes in place of a date.
-    let end = if record.text("end").is_some_and(|end| leavers::is_yes(end) || leavers::says_gone(end)) { None } else { record.date("end").ok()? };
+    let end = if record.text("end").is_some_and(|end| leavers::is_yes(end) || leavers::says_gone(end)) {
+        None
+    } else {
+        record.date("end").ok()?
+    };
     match hired.zip(end) {
         // HR systems keep the old leaving date of someone who came back.
         Some((hired, end)) if end < hired && leavers::is_said_to_be_here(record) => Some((Some(hired), None)),

@@ -56,7 +56,9 @@ fn relation_key(written: &str) -> String {
 
 pub fn is_relation(written: &str) -> bool {
     let key = relation_key(written);
-    RELATIONS.iter().any(|(_, forward, reverse, ..)| forward.split(' ').chain(reverse.split_whitespace()).any(|spelling| spelling == key))
+    RELATIONS.iter().any(|(_, forward, reverse, ..)| {
+        forward.split(' ').chain(reverse.split_whitespace()).any(|spelling| spelling == key)
+    })
 }
 
 pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {

@@ -15,11 +15,21 @@ use crate::{
 pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let file = record.table.file;
     // A column called "Incident" holds keys or titles.
-    let is_key = |said: &Said<'_>| !said.text.contains(' ') && (said.text.contains(|c: char| c.is_ascii_digit()) || !said.text.contains(char::is_lowercase));
+    let is_key = |said: &Said<'_>| {
+        !said.text.contains(' ')
+            && (said.text.contains(|c: char| c.is_ascii_digit()) || !said.text.contains(char::is_lowercase))
+    };
     let key = record.get("id").filter(is_key);
     // PagerDuty's reports have the title under `description`.
-    let description = record.get("description").or(record.get("impact").filter(|_| text::key(record.table.layout.header("impact")) != "impact"));
-    let heading = record.get("title").or(record.get("id").filter(|_| key.is_none())).or(description).or(record.get("id")).or_else(|| record.need("title"))?;
+    let description = record
+        .get("description")
+        .or(record.get("impact").filter(|_| text::key(record.table.layout.header("impact")) != "impact"));
+    let heading = record
+        .get("title")
+        .or(record.get("id").filter(|_| key.is_none()))
+        .or(description)
+        .or(record.get("id"))
+        .or_else(|| record.need("title"))?;
     if notion::has_page(file, Kind::Incident, heading.text) {
         return None;
     }
@@ -37,7 +47,8 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
         )),
     };
     // A table of links between incidents and other things only names them.
-    let is_link = key.as_ref().is_some_and(|key| key.text.contains(char::is_alphabetic)) && !record.table.layout.has_any(&["title", "date", "impact"]);
+    let is_link = key.as_ref().is_some_and(|key| key.text.contains(char::is_alphabetic))
+        && !record.table.layout.has_any(&["title", "date", "impact"]);
     if is_link {
         out.refer(&id, &title, &heading.evidence);
     } else {

@@ -37,7 +37,12 @@ pub fn reader(table: &Table<'_>, out: &mut Reading<'_>) -> Result<Reader, Troubl
         }
         TableKind::Incidents => {
             // A workbook or a page may hold other kinds too, whose past versions matter.
-            if out.claims.is_empty() && matches!(crate::structured::ending(table.file.path).as_str(), "csv" | "tsv" | "json" | "yaml" | "yml") {
+            if out.claims.is_empty()
+                && matches!(
+                    crate::structured::ending(table.file.path).as_str(),
+                    "csv" | "tsv" | "json" | "yaml" | "yml"
+                )
+            {
                 out.history = History::LastVersion;
             }
             boxed(incidents::say)

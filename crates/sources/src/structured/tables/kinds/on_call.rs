@@ -1,6 +1,9 @@
 //! On-call schedules.
 
-use std::{collections::{BTreeSet, HashMap}, sync::LazyLock};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::LazyLock,
+};
 
 use regex::Regex;
 use wherefore_schema::{Kind, Relation, Time, detail, text};
@@ -34,11 +37,20 @@ fn rota(record: &Record<'_>) -> String {
 
 /// The person, and maybe the team, in the title of a calendar's event: `On Call - Ada Obi - Atlas Primary`.
 pub fn shift_in_title(title: &str) -> Option<(String, Option<String>)> {
-    static JOINTS: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"(?i) [-–—] |[:|()\[\]]|(?: is )?\bon[- ]?call\b(?: for )?"));
-    let parts: Vec<&str> = JOINTS.split(title).map(str::trim).filter(|part| *part != "user" && place::own_name(part).is_some() || part.contains('@')).collect();
+    static JOINTS: LazyLock<Regex> =
+        LazyLock::new(|| crate::pattern(r"(?i) [-–—] |[:|()\[\]]|(?: is )?\bon[- ]?call\b(?: for )?"));
+    let parts: Vec<&str> = JOINTS
+        .split(title)
+        .map(str::trim)
+        .filter(|part| *part != "user" && place::own_name(part).is_some() || part.contains('@'))
+        .collect();
     let is_person = |part: &&str| {
-        let is_whole = place::own_name(part).is_some_and(|own| text::key(&own) == text::key(part) || part.split(' ').any(crate::dates::is_month));
-        part.contains('@') || (names::is_full_name(part) && is_whole && !text::words(part).iter().any(|word| names::is_collective(word)))
+        let is_whole = place::own_name(part)
+            .is_some_and(|own| text::key(&own) == text::key(part) || part.split(' ').any(crate::dates::is_month));
+        part.contains('@')
+            || (names::is_full_name(part)
+                && is_whole
+                && !text::words(part).iter().any(|word| names::is_collective(word)))
     };
     let at = parts.iter().position(is_person)?;
     let others = parts.iter().enumerate().filter(|(other, _)| *other != at);
@@ -67,17 +79,28 @@ impl Schedule {
             (Some(start), None) => self.handover(record, start),
             _ => end,
         };
-        let summary = record.get("summary").filter(|_| !record.table.layout.has_any(&["person", "email", "handle", "primary"]));
+        let summary =
+            record.get("summary").filter(|_| !record.table.layout.has_any(&["person", "email", "handle", "primary"]));
         let in_title = summary.and_then(|said| Some((shift_in_title(said.text)?, said.evidence)));
         let teams = match &in_title {
-            Some(((_, Some(text)), evidence)) if record.table.layout.column("team").is_none() => vec![Said { text, evidence: evidence.clone() }],
+            Some(((_, Some(text)), evidence)) if record.table.layout.column("team").is_none() => {
+                vec![Said { text, evidence: evidence.clone() }]
+            }
             _ => record.names("team", Kind::Team),
         };
         // A sheet or a file may be named after a service as well as after a team.
-        let is_service = |said: &Said<'_>| record.table.layout.header("team").is_empty() && record.table.known.kind_of(said.text) == Some(Kind::Service);
-        let mut covered: Vec<_> = teams.iter().map(|said| if is_service(said) { said.refer(Kind::Service, out) } else { parties::team(said, out) }).collect();
+        let is_service = |said: &Said<'_>| {
+            record.table.layout.header("team").is_empty()
+                && record.table.known.kind_of(said.text) == Some(Kind::Service)
+        };
+        let mut covered: Vec<_> = teams
+            .iter()
+            .map(|said| if is_service(said) { said.refer(Kind::Service, out) } else { parties::team(said, out) })
+            .collect();
         covered.extend(record.names("service", Kind::Service).iter().map(|service| service.refer(Kind::Service, out)));
-        let titled = in_title.as_ref().and_then(|((name, _), evidence)| Some((parties::written(name)?.refer(out, evidence)?, evidence.clone())));
+        let titled = in_title
+            .as_ref()
+            .and_then(|((name, _), evidence)| Some((parties::written(name)?.refer(out, evidence)?, evidence.clone())));
         if covered.is_empty() {
             record.need("team")?;
         }
@@ -86,7 +109,16 @@ impl Schedule {
         let shifts = [
             (Vec::from_iter(titled), role.as_deref()),
             // Beside a column for who is on call, `Name` is the shift's.
-            (if record.table.layout.has("primary") && record.table.layout.header("person").eq_ignore_ascii_case("name") { Vec::new() } else { parties::subjects(record, out) }, role.as_deref()),
+            (
+                if record.table.layout.has("primary")
+                    && record.table.layout.header("person").eq_ignore_ascii_case("name")
+                {
+                    Vec::new()
+                } else {
+                    parties::subjects(record, out)
+                },
+                role.as_deref(),
+            ),
             (parties::people_in(record, "primary", out), role.as_deref().or(has_both.then_some("primary"))),
             (parties::people_in(record, "secondary", out), Some("secondary")),
         ];

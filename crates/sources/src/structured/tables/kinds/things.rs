@@ -26,8 +26,13 @@ fn define(record: &Record<'_>, kind: Kind, out: &mut Reading<'_>) -> Option<Id> 
     }
     // `Ledger (OldBooks)` also goes by `Ledger`, and by `OldBooks`, which is written as a name is.
     if let (short, Some(aside)) = names::split_aside(name.text) {
-        let is_a_name = !aside.contains(' ') && aside.chars().skip(1).any(char::is_uppercase) && !names::is_region(aside) && aside.len() > 3;
-        for alias in [short].into_iter().chain(is_a_name.then_some(aside)).filter(|alias| !record.table.known.has(alias)) {
+        let is_a_name = !aside.contains(' ')
+            && aside.chars().skip(1).any(char::is_uppercase)
+            && !names::is_region(aside)
+            && aside.len() > 3;
+        for alias in
+            [short].into_iter().chain(is_a_name.then_some(aside)).filter(|alias| !record.table.known.has(alias))
+        {
             out.alias(&id, alias, name.evidence.clone());
         }
     }
@@ -60,7 +65,8 @@ fn say_owners(record: &Record<'_>, id: &Id, period: Period, out: &mut Reading<'_
     owners.extend(listed(record, "team", Kind::Team, out));
     // The heading of a group of rows may be their team, or anything else: "Tier 1", "Back end".
     if let Some(group) = record.get("group").filter(|_| !record.table.layout.has_any(&["owner", "team"])) {
-        let is_team = text::team_key(group.text) != text::key(group.text) || record.table.known.kind_of(group.text) == Some(Kind::Team);
+        let is_team = text::team_key(group.text) != text::key(group.text)
+            || record.table.known.kind_of(group.text) == Some(Kind::Team);
         owners.extend(is_team.then(|| (parties::team(&group, out), group.evidence)));
     }
     let mut seen = std::collections::HashSet::new();
@@ -82,7 +88,12 @@ pub fn service(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
         out.refer(&system_id, system.text, &system.evidence);
         out.link(&id, Relation::PartOf, &system_id, system.evidence).during(period.0, period.1);
     }
-    record.say_attributes(&id, &["type", "tier", "sla", "lifecycle", "repository", "contact", "channel", "group"], period, out);
+    record.say_attributes(
+        &id,
+        &["type", "tier", "sla", "lifecycle", "repository", "contact", "channel", "group"],
+        period,
+        out,
+    );
     say_code(record, &id, out);
     Some(())
 }
@@ -174,7 +185,11 @@ pub fn membership(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 pub fn contribution(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let (start, last) = record.period().unwrap_or_default();
     let commits = record.text("commits").and_then(|count| {
-        let number = count.replace([',', '.', ' ', '\''], "").parse::<u64>().ok().filter(|_| count.split(['.', ',']).skip(1).all(|group| group.len() == 3));
+        let number = count
+            .replace([',', '.', ' ', '\''], "")
+            .parse::<u64>()
+            .ok()
+            .filter(|_| count.split(['.', ',']).skip(1).all(|group| group.len() == 3));
         number.or_else(|| {
             record.complain(format!("{count:?} is not a number of commits"));
             None

@@ -1,0 +1,47 @@
+//! A page's tables of services, owners, people and shifts, which say what the same table in a CSV file would.
+
+use super::{
+    fields, genre,
+    page::{Block, Page, Shape},
+    subject::Subject,
+};
+use crate::{Reading, structured::PageTable};
+
+fn table<'a>(page: &Page<'a>, block: &Block, headings: Vec<&'a str>, may_be_index: bool) -> PageTable<'a> {
+    let located = |cells: Vec<&'a str>| {
+        let span = page.span_of(cells[0]).start..page.span_of(cells[cells.len() - 1]).end;
+        let evidence = page.cite_span(&span, "");
+        (cells, evidence)
+    };
+    PageTable { headings, rows: fields::table_rows(page, block).into_iter().map(located).collect(), may_be_index }
+}
+
+/// A table of people's pay is not kept as a passage either.
+pub fn drop_confidential(page: &mut Page<'_>) {
+    let mut blocks = std::mem::take(&mut page.blocks);
+    blocks.retain(|block| block.shape != Shape::Table || !table(page, block, Vec::new(), false).is_confidential());
+    page.blocks = blocks;
+}
+
+pub fn say(subject: &Subject<'_>, title: &str, out: &mut Reading<'_>) {
+    let page = subject.page;
+    let mut open: Vec<(u8, &str)> = Vec::new();
+    for block in &page.blocks {
+        if let Some((level, heading)) = block.heading() {
+            open.retain(|(outer, _)| *outer < level);
+            open.push((level, heading));
+        } else if block.shape == Shape::Table && !open.iter().any(|(_, heading)| is_hypothetical(heading)) {
+            let headings = open.iter().rev().map(|(_, heading)| *heading).chain([title]).collect();
+            let may_be_index =
+                subject.is_index() || genre::series_by_folder(subject).is_some() || genre::among_incidents(subject);
+            table(page, block, headings, may_be_index).read(subject.file, out);
+        }
+    }
+}
+
+#[rustfmt::skip]
+fn is_hypothetical(heading: &str) -> bool {
+    wherefore_schema::text::words(heading).iter().any(|word| matches!(word.trim_end_matches('s'),
+        "example" | "template" | "sample" | "proposed" | "proposal" | "option" | "former" | "emeritu" | "alumni" | "past"
+        | "retired" | "decommissioned" | "archived" | "old" | "previou"))
+}
