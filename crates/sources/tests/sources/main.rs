@@ -5,6 +5,7 @@ mod support;
 mod dates;
 mod decode;
 mod exports;
+mod forms;
 mod people;
 mod prose;
 mod secrets;

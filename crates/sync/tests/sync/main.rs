@@ -5,6 +5,7 @@ mod estate;
 mod history;
 mod incremental;
 mod linking;
+mod records;
 mod remote;
 mod support;
 mod untrusted;

@@ -58,6 +58,8 @@ impl Spellings {
             }
         }
         forms.extend(words.concat().strip_suffix('s').filter(|singular| singular.len() > 5).map(String::from));
+        // `Members` is a header of its own, and no spelling of `Member`.
+        forms.truncate(if KNOWN.contains(&forms[0]) { 1 } else { forms.len() });
         forms.retain(|form| KNOWN.contains(form));
         if !forms.is_empty() && personal::is_withheld(header) {
             forms.clear();

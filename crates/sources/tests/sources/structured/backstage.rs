@@ -7,7 +7,6 @@ fn entity(kind: &str, name: &str, rest: &str) -> String {
 #[test]
 fn a_component_has_its_owner_attributes_and_links() {
     let rest = "  title: The Ledger
-  namespace: money
   labels: {tier: 1.10}
   annotations:
     example.com/sla: \"99.9\"
@@ -15,7 +14,7 @@ fn a_component_has_its_owner_attributes_and_links() {
     - {url: 'https://wiki.example.com/ledger', title: Runbook}
 spec:
   type: service
-  owner: Group:money/Team-Atlas
+  owner: Group:default/Team-Atlas
   system: payments
   dependsOn: [resource:ledger-db, Component:default/auth]
   dependencyOf: [component:reports]
@@ -23,7 +22,7 @@ spec:
   consumesApis: [rates]";
     let reading = read("org/all.yaml", entity("Component", "ledger", rest));
     reading.assert_has(&[
-        r#"service:ledger DEFINED "ledger" namespace=money type=service"#,
+        r#"service:ledger DEFINED "ledger" type=service"#,
         r#"service:ledger NAMED "The Ledger" as=alias"#,
         r#"service:ledger ATTRIBUTE "1.10" name=tier"#,
         r#"service:ledger ATTRIBUTE "99.9" name=sla"#,
@@ -105,9 +104,9 @@ fn an_entity_that_is_left_out_is_reported_unless_its_kind_is_not_ours() {
 fn one_name_in_two_namespaces_is_two_things() {
     let in_eu = entity("Component", "api", "  namespace: eu\nspec:\n  owner: a");
     let in_us = entity("Component", "api", "  namespace: us\nspec:\n  owner: b");
-    assert_eq!(read("x.yaml", &in_eu).lines_of("OWNS"), ["team:a OWNS service:api"]);
+    assert_eq!(read("x.yaml", &in_eu).lines_of("OWNS"), ["team:a@eu OWNS service:api@eu"]);
     let both = read("x.yaml", in_eu + &in_us).lines_of("OWNS");
-    assert_eq!(both, ["team:a OWNS service:eu/api", "team:b OWNS service:us/api"]);
+    assert_eq!(both, ["team:a@eu OWNS service:eu/api", "team:b@us OWNS service:us/api"]);
 }
 
 #[test]
