@@ -106,6 +106,10 @@ fn is_a_failed_export(file: &File<'_>) -> bool {
 
 /// Reads a file with the first reader that recognises it. A file that none does gives nothing.
 pub fn read(file: &File<'_>, out: &mut Reading<'_>) {
+    if structured::is_ignored(file) {
+        out.skipped = Some("ignored by a mapping".into());
+        return;
+    }
     if is_a_failed_export(file) {
         return out.fail(None, "it is empty, as a failed export leaves it; delete it to end what it said");
     }

@@ -80,15 +80,15 @@ impl TableKind {
     pub fn fields(self) -> &'static [Field] {
         match self {
             TableKind::People => &[
-                ("name", "fullname displayname person employee employeename realname member staffname worker legalname fulllegalname lastnamefirstname firstnamelastname cn"),
+                ("name", "fullname displayname person personname employee employeename realname member staffname worker legalname fulllegalname lastnamefirstname firstnamelastname cn"),
                 ("first_name", "givenname forename legalfirstname preferredfirstname"), ("last_name", "surname familyname legallastname sn"), EMAIL, HANDLE,
                 ("title", "jobtitle businesstitle employeetitle positiontitle role position job jobprofile designation"), TEAM,
                 ("department", "dept supervisoryorganization supervisoryorganisation supervisoryorg homedepartment division"),
                 ("location", "office officelocation"), ZONE, ("slack", "slackid slackuserid slackmemberid"),
-                ("manager", "reportsto reportingto linemanager directmanager reportingmanager supervisor managername manageremail supervisoremail managerupn boss"),
+                ("manager", "reportsto reportingto linemanager directmanager reportingmanager supervisor managername managerdisplayname managerfullname manageremail supervisoremail managerupn boss"),
                 ("employee_id", "employeenumber employeeno staffid staffnumber workerid personid id userid"), ("manager_id", "supervisorid manageremployeeid managernumber supervisoreid"),
                 ("start", "startdate started hiredate hired datehired joined joindate joiningdate datejoined joinedon employmentstart originalhiredate from since dates period"),
-                ("end", "enddate terminationdate leavingdate leavedate exitdate departuredate separationdate offboardingdate deactivationdate termdate lastday lastworkingday lastdayworked lastdaywork lastdayemployment employmentend ended left leftdate lefton leftcompany leaverdate termination terminatedon terminatedat terminateddate deactivatedon deactivatedat departure departed to until"),
+                ("end", "enddate terminationdate leavingdate leavedate exitdate departuredate separationdate offboardingdate deactivationdate termdate lastday lastworkingday lastdayworked lastdaywork lastdayemployment employmentend ended left leftdate lefton leftcompany leaverdate termination terminatedon terminatedat terminateddate deactivatedon deactivatedat offboardedon exitedon departedon resignedon endedon finalday departure departed to until"),
                 ("status", "employmentstatus employeestatus accountstatus workerstatus userstatus state"),
                 ("active", "isactive enabled accountenabled activestatus current currentemployee currentlyemployed employed stillemployed"),
                 ("gone", "suspended archived terminated deleted disabled deactivated inactive leaver former alumni hasleft accountdisabled offboarded"),

@@ -57,6 +57,11 @@ pub fn recognise(place: Place<'_>, head: &[Row]) -> Option<Layout> {
         }
         let joined = head.get(at + 1).and_then(|lower| two_row_header(&head[at], lower));
         let title = title_above(head, at);
+        // Alone, the lower row would hide what its columns hold.
+        let is_private = |header: Row| header.cells.iter().any(|cell| personal::is_confidential(&cell.text));
+        if at > 0 && two_row_header(&head[at - 1], &head[at]).is_some_and(is_private) {
+            return None;
+        }
         joined
             .and_then(|header| best_kind(place, title, &header, head, at + 2))
             .or_else(|| best_kind(place, title, &head[at], head, at + 1))
@@ -206,7 +211,11 @@ fn is_likely(layout: &Layout, hint: &str, below: &[Row]) -> bool {
         Decisions if !any(&["title", "decision"]) => says("id") && layout.fields.len() > 1,
         Decisions => {
             let is_one = header("decision") == "decision" && any(&["date", "status", "deciders", "rationale", "basis"]);
+            let is_label = |value: &&str| kinds::is_decision_label(value);
+            let is_of_links =
+                any(&["services", "project"]) && layout.values(below, "decision").first().is_some_and(is_label);
             is_hinted
+                || is_of_links
                 || is_one
                 || says("id")
                 || any(&["deciders"])

@@ -34,7 +34,8 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    pub(super) fn covers(&self, path: &str) -> bool {
+    /// Whether its pattern fits a path.
+    pub fn covers(&self, path: &str) -> bool {
         let sections =
             vec![Section { name: String::new(), patterns: vec![self.files.trim_start_matches("./").into()] }];
         !Rules { dialect: Dialect::GitLab, precedence: 0, sections }.winners(path).is_empty()

@@ -37,7 +37,7 @@ use self::{
 };
 pub use self::{
     columns::TableKind, in_page::PageTable, known::is_listed_person, mapping::Mapping,
-    owner_lists::advise_on_owner_list,
+    owner_lists::advise_on_owner_list, spelling::is_known as is_known_header,
 };
 use super::{ending, text_file};
 use crate::{File, Reading, Settings};
@@ -51,13 +51,16 @@ pub fn wants(path: &str, settings: &Settings) -> bool {
     is_table(path) || ending(path) == "ics" || settings.mappings.iter().any(|mapping| mapping.covers(path))
 }
 
+/// Whether a mapping says to leave the whole file out.
+pub fn is_ignored(file: &File<'_>) -> bool {
+    let ignores =
+        |mapping: &Mapping| mapping.kind == TableKind::Ignore && mapping.sheet.is_none() && mapping.applies(file);
+    file.settings.mappings.iter().any(ignores)
+}
+
 /// Returns whether the file is a table, or a mapping names it.
 pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
     let mappings: Vec<&Mapping> = file.settings.mappings.iter().filter(|mapping| mapping.applies(file)).collect();
-    if mappings.iter().any(|mapping| mapping.kind == TableKind::Ignore && mapping.sheet.is_none()) {
-        out.skipped = Some("ignored by a mapping".into());
-        return true;
-    }
     if ending(file.path) == "ics" {
         return text_file::open(file, out, calendar::read);
     }

@@ -56,10 +56,12 @@ impl Record<'_> {
             let (text, zone) = text.split_at(Zone::split_off(text).0.len());
             let times =
                 text.split_once(['-', '–']).filter(|(start, end)| dates::is_clock(start) && dates::is_clock(end));
-            let (start, end) = times
+            let (start, end): (String, String) = times
                 .map(|(start, end)| (start.trim().into(), end.trim().into()))
                 .or_else(|| dates::range::split(text))?;
-            Some(format!("{}{zone}", if is_end { end } else { start }))
+            // A zone that is written once holds for both.
+            let zone = if zone.is_empty() && is_end { &start[Zone::split_off(&start).0.len()..] } else { zone };
+            Some(format!("{}{zone}", if is_end { &end } else { &start }))
         };
         match self.text(field) {
             Some(own) => Some(range(own).unwrap_or_else(|| own.into())),

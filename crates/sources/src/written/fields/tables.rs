@@ -50,7 +50,15 @@ pub fn read(page: &Page<'_>, block: &Block, fields: &mut Vec<Field>) {
             Layout::Table,
         ));
     };
+    let key = |cell: &str| Key::of(&inline::folded(&inline::plain(cell)));
+    // `Service | Owner` and `Team | Application` head a list of things, and say nothing of the page.
+    let lists_things = |header: &[&str]| {
+        header.iter().all(|cell| matches!(key(cell), Key::Owners | Key::Services | Key::Type | Key::Other))
+            && header.iter().filter(|cell| crate::structured::is_known_header(&inline::plain(cell))).count() * 3
+                >= header.len() * 2
+    };
     match &rows[..] {
+        [header, _, ..] if lists_things(header) && header.iter().any(|cell| key(cell) == Key::Owners) => {}
         [header, values] if names(header) >= 2 && names(values) == 0 => {
             header.iter().zip(values).for_each(|(name, value)| push(name, value, value));
         }

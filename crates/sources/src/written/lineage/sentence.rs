@@ -96,7 +96,10 @@ pub(super) fn understand(before: &str, verb: &str, after: &str, place: Place) ->
         ))
     });
     let lead = inline::folded(&inline::plain(before));
-    if lead.split(' ').any(|word| HEDGES.contains(&word)) {
+    let is_month = |word: &str| {
+        word == "may" && before.contains("May") && !before.contains("may") && !before.trim_start().starts_with("May be")
+    };
+    if lead.split(' ').any(|word| HEDGES.contains(&word) && !is_month(word)) {
         return None;
     }
     let (verb, next) = (verb.to_ascii_lowercase(), inline::folded(text::clip(after, 40)));

@@ -20,6 +20,11 @@ fn numbered(label: &str) -> Option<(String, u64)> {
     Some((words.join("-"), label[series.len()..].parse().ok().filter(|_| is_series)?))
 }
 
+/// `D-4` and `ADR 12` are, and `Upgrade to 12` isn't.
+pub fn is_decision_label(text: &str) -> bool {
+    numbered(text).is_some_and(|(series, _)| series.len() <= 4 || series == "decision")
+}
+
 /// The node of a decision that a cell gives by number, path or title.
 pub fn reference(file: &File<'_>, said: &Said<'_>, out: &mut Reading<'_>) -> Id {
     let reference = match numbered(said.text) {
@@ -92,9 +97,7 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
 fn linked_decision<'a>(record: &Record<'a>) -> Option<Said<'a>> {
     let layout = record.table.layout;
     let field = if layout.has("decision") { "decision" } else { "id" };
-    let is_label =
-        |said: &Said<'_>| numbered(said.text).is_some_and(|(series, _)| series.len() <= 4 || series == "decision");
-    record.get(field).filter(is_label).filter(|_| !layout.has("title"))
+    record.get(field).filter(|said| is_decision_label(said.text)).filter(|_| !layout.has("title"))
 }
 
 fn say_links(record: &Record<'_>, id: &Id, date: Option<Time>, out: &mut Reading<'_>) {

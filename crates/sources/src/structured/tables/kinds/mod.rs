@@ -10,7 +10,7 @@ mod messages;
 mod on_call;
 mod things;
 
-pub use self::{facts::is_relation, on_call::shift_in_title};
+pub use self::{decisions::is_decision_label, facts::is_relation, on_call::shift_in_title};
 use super::{
     TableKind,
     record::{Record, Table},
