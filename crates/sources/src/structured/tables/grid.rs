@@ -96,7 +96,7 @@ fn is_remark(header: &str) -> bool {
     let is_remark = |word: &String| {
         matches!(word.trim_end_matches('s'), "note" | "comment" | "remark" | "number" | "no" | "wk" | "swap" | "phone")
     };
-    text::words(header).iter().any(is_remark)
+    text::words(header).iter().any(is_remark) || crate::personal::is_withheld(header)
 }
 
 fn role_in(text: &str) -> Option<&'static str> {

@@ -17,6 +17,7 @@ pub fn written(text: &str) -> Option<Written> {
         .map_or(text, |(name, _)| name);
     let is_login = !bare.contains([' ', '@', '/', ','])
         && bare.is_ascii()
+        && bare.contains(char::is_alphabetic)
         && (!bare.contains(char::is_uppercase) || bare.contains(|c: char| c.is_ascii_digit() || c == '_'));
     match people::surname_first(text) {
         Some(name) => Written::parse(&name),

@@ -71,7 +71,7 @@ fn a_table_in_a_page_says_what_a_file_would() {
     );
     cases.finish();
     read("README.md", markdown).assert_has(&[r##"service:ledger ATTRIBUTE "#atlas" name=channel"##]);
-    let index = "# Decisions\n\n| ADR | Title | Status | Date |\n|---|---|---|---|\n| 1 | [Queue](0001-q.md) | Accepted | 2025-01-06 |\n";
+    let index = "# Decisions\n\n| ADR | Title | Status | Date |\n|---|---|---|---|\n| 1 | [Queue](0001-q.md) | Accepted | 2025-01-06 |\n| 2 | Cache | Rejected | 2025-01-07 |\n";
     assert!(read("docs/log.md", index).lines_of("STATUS").is_empty());
 }
 

@@ -63,6 +63,9 @@ pub fn is_relation(written: &str) -> bool {
 
 pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
     let (word, (start, until)) = (record.need("relation")?, record.period()?);
+    if personal::is_withheld(word.text) {
+        return None;
+    }
     let (mut from, mut to) = (end(record, "from")?, end(record, "to")?);
     let key = relation_key(word.text);
     let spells = |spellings: &str| spellings.split_whitespace().any(|spelling| spelling == key);
@@ -74,7 +77,7 @@ pub fn say(record: &Record<'_>, out: &mut Reading<'_>) -> Option<()> {
             record.complain(format!("{:?} is not a known relation; {advice}", word.text));
             return None;
         }
-        let id = identify(record, &from, Kind::Service, out).filter(|_| !personal::is_withheld(word.text))?;
+        let id = identify(record, &from, Kind::Service, out)?;
         out.attribute(&id, word.text, to.0.text, word.evidence).during(start, until);
         return Some(());
     };
