@@ -131,6 +131,7 @@ pub fn run(ledger: &mut Ledger) -> Result<()> {
 fn said(ledger: &mut Ledger, relations: &[Relation], kinds: &[Kind]) -> Result<Vec<Fact>> {
     let mut facts = ledger.select(Select::Scan { relations, kinds })?;
     facts.retain(|fact| !matches!(&*fact.source, LINKED | ENTERED));
+    namespaces::use_plain_ids(ledger, &mut facts)?;
     Ok(facts)
 }
 

@@ -2,17 +2,41 @@
 
 use std::collections::BTreeMap;
 
-use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Relation, Time, detail};
-use wherefore_store::Result;
+use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Object, Relation, Time, detail};
+use wherefore_store::{ENTERED, LINKED, Result, Select};
 
-use super::{resting_on, said};
+use super::resting_on;
 use crate::ledger::Ledger;
 
 /// An entity that moves to another namespace may be in both for this long.
 const LONGEST_MOVE: i64 = 90 * Time::DAY;
 
+const KINDS: &[Kind] = &[Kind::Service, Kind::Team];
+const REASON: &str = "no other namespace has that name";
+
+/// Rewrites facts with the plain id of each entity that has one, so that later steps need know nothing of namespaces.
+pub fn use_plain_ids(ledger: &mut Ledger, facts: &mut [Fact]) -> Result<()> {
+    let has_namespace = |id: &Id| KINDS.contains(&id.kind()) && id.slug().contains('@');
+    if !facts.iter().any(|fact| has_namespace(&fact.from) || fact.to().is_some_and(has_namespace)) {
+        return Ok(());
+    }
+    let joins = ledger.select(Select::Scan { relations: &[Relation::SameAs], kinds: KINDS })?;
+    let own = joins.iter().filter(|join| join.detail(detail::REASON) == Some(REASON));
+    let plain: BTreeMap<&Id, &Id> = own.filter_map(|join| Some((&join.from, join.to()?))).collect();
+    for Fact { claim, .. } in facts {
+        let to = if let Object::Entity(to) = &mut claim.object { Some(to) } else { None };
+        for id in to.into_iter().chain([&mut claim.from]) {
+            if let Some(plain) = plain.get(id) {
+                *id = (*plain).clone();
+            }
+        }
+    }
+    Ok(())
+}
+
 pub fn joins(ledger: &mut Ledger) -> Result<Vec<Claim>> {
-    let facts = said(ledger, &[Relation::Defined, Relation::Named], &[Kind::Service, Kind::Team])?;
+    let mut facts = ledger.select(Select::Scan { relations: &[Relation::Defined, Relation::Named], kinds: KINDS })?;
+    facts.retain(|fact| !matches!(&*fact.source, LINKED | ENTERED));
     let mut by_name: BTreeMap<Id, Vec<&Fact>> = BTreeMap::new();
     for fact in facts.iter().filter(|fact| fact.evidence[0].rule.starts_with("backstage.")) {
         let name = fact.from.slug().split('@').next().unwrap_or_default();
@@ -39,7 +63,7 @@ pub fn joins(ledger: &mut Ledger) -> Result<Vec<Claim>> {
                     evidence: resting_on([fact]),
                     ..Claim::link(&fact.from, Relation::SameAs, &plain, Default::default())
                 };
-                join.graded(Grade::Stated).with(detail::REASON, "no other namespace has that name");
+                join.graded(Grade::Stated).with(detail::REASON, REASON);
                 claims.push(join);
             }
             // Answers show the id that was named first, and that should be the plain one.

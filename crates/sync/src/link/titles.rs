@@ -42,8 +42,7 @@ impl Title<'_> {
         let words: Vec<String> = text::words(definition.text()).into_iter().skip_while(|word| word == "the").collect();
         let title = Title { words, definition };
         let is_citable = !matches!(definition.detail(detail::TYPE), Some("readme" | "changelog"));
-        (is_citable && (title.words.len() >= 3 || (title.words.len() == 2 && title.names_a_document())))
-            .then_some(title)
+        (is_citable && title.words.len() >= if title.names_a_document() { 2 } else { 3 }).then_some(title)
     }
 
     fn names_a_document(&self) -> bool {
@@ -73,8 +72,12 @@ pub fn bases(ledger: &mut Ledger) -> Result<Vec<Claim>> {
             let (sentence, line) =
                 (&passage.text()[span.clone()], passage.text()[..span.start].matches('\n').count() as u32);
             let words = text::words(sentence);
-            // What a link names is a basis already.
-            if sentence.contains("](")
+            // What is linked, or cited by its number, has been judged by the record's reader.
+            let is_numbered = |pair: &[String]| {
+                ["adr", "rfc", "pep", "kep", "eip"].contains(&&*pair[0]) && pair[1].parse::<u32>().is_ok()
+            };
+            if words.windows(2).any(is_numbered)
+                || sentence.contains("](")
                 || sentence.contains("~~")
                 || words.iter().any(|word| OTHER_MATTERS.contains(&word.as_str()))
             {
