@@ -50,7 +50,7 @@ fn a_covering_rule_owns_a_service_for_as_long_as_it_wins() {
 
 #[test]
 fn a_link_finds_its_target_in_another_package_or_source_whenever_that_arrives() {
-    let old = record("2. Poll", "Superseded by [push](../../b/adr/0001-push-the-events.md)", "Poll, unlike ADR-0007.");
+    let old = record("2. Poll", "Superseded by [push](../../b/adr/0001-push-the-events.md)", "Poll, as in ADR-0007.");
     let (company, place) = synced(&format!("=== one 2025-01-10\n--- a/adr/0002-poll.md\n{old}"));
     assert!(links(&*place, Relation::Supersedes)[0].starts_with("document:ref/"));
     let (new, stranger) = (record("1. Push", "Accepted", "Push."), record("7. Other", "Accepted", "Other."));

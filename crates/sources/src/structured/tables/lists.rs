@@ -1,4 +1,4 @@
-//! JSON and YAML that a mapping reads as a table.
+//! JSON, YAML and TOML that a mapping reads as a table.
 
 use super::{
     Mapping,
@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     Reading,
-    structured::TextFile,
+    estate::tree,
+    structured::{TextFile, ending},
     yaml::{Entry, Node},
 };
 
@@ -16,7 +17,13 @@ use crate::{
 type Item<'n, 'a> = (&'n Node<'a>, Option<&'n Entry<'a>>);
 
 pub fn read(source: &TextFile<'_>, mappings: &[&Mapping], out: &mut Reading<'_>) {
-    let documents = source.documents(out);
+    let documents = match ending(source.file.path).as_str() {
+        "toml" => match tree::parse("toml", source.text, source.file) {
+            Ok(root) => Vec::from_iter(root),
+            Err(fault) => return out.fail(Some(fault.line), fault.cause),
+        },
+        _ => source.documents(out),
+    };
     for mapping in mappings.iter().filter(|_| !documents.is_empty()) {
         let paths: Vec<&str> = mapping.sought().map(|(_, path)| path.as_str()).collect();
         let mut layout = Layout::empty(mapping.kind);

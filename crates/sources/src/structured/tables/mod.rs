@@ -71,7 +71,7 @@ pub fn read(file: &File<'_>, out: &mut Reading<'_>) -> bool {
         out.skipped = Some("its rows are in the `_all.csv` file beside it".into());
         return true;
     }
-    if matches!(ending(file.path).as_str(), "json" | "jsonl" | "ndjson" | "yaml" | "yml") {
+    if matches!(ending(file.path).as_str(), "json" | "jsonl" | "ndjson" | "yaml" | "yml" | "toml") {
         return text_file::open(file, out, |source, out| {
             lists::read(source, &mappings, out);
             true

@@ -1,4 +1,4 @@
-//! JSON and YAML that look like a list of owners, and that no reader could be sure of: the mapping that reads them.
+//! JSON, YAML and TOML that look like a list of owners, and that no reader could be sure of: the mapping that reads them.
 
 use std::sync::LazyLock;
 
@@ -29,10 +29,10 @@ fn is_owner_key(key: &str) -> bool {
 /// Call it once the other readers have had the file.
 pub fn advise_on_owner_list(file: &File<'_>, out: &mut Reading<'_>) {
     static OWNER: LazyLock<Regex> = LazyLock::new(|| {
-        crate::pattern(r#"(?i-u)(?:owne[rd]|team|squad|maintainer|responsible|steward|custodian)[a-z_-]*"?:"#)
+        crate::pattern(r#"(?i-u)(?:owne[rd]|team|squad|maintainer|responsible|steward|custodian)[a-z_-]*"? *[:=]"#)
     });
     let is_understood = out.claims.iter().any(|claim| matches!(claim.relation, Relation::Owns | Relation::MemberOf));
-    if !matches!(ending(file.path).as_str(), "json" | "yaml" | "yml")
+    if !matches!(ending(file.path).as_str(), "json" | "yaml" | "yml" | "toml")
         || file.size() > LARGEST
         || is_understood
         || out.skipped.is_some()
@@ -43,8 +43,8 @@ pub fn advise_on_owner_list(file: &File<'_>, out: &mut Reading<'_>) {
     text_file::open(file, out, |source, out| {
         let is_named_so = text::key(file.name()).contains("owner");
         if is_named_so || OWNER.find_iter(source.text).nth(FEWEST_ROWS - 1).is_some() {
-            let documents = source.parse().documents;
-            if let Some((line, keys)) = documents.first().and_then(|root| find(root, "", is_named_so)) {
+            let root = crate::estate::tree::parse(file.name(), source.text, file).ok().flatten();
+            if let Some((line, keys)) = root.and_then(|root| find(&root, "", is_named_so)) {
                 let setting = mapping(file.path, &keys);
                 out.problem(Some(line), format!("this looks like a list of owners, and was not read as one; to read it, put this at the top of wherefore.toml: {setting} (kind = \"ignore\" leaves it out)"));
             }

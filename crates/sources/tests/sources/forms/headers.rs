@@ -69,6 +69,7 @@ fn a_column_that_may_matter_is_reported_with_a_mapping_that_reads_it() {
 #[test]
 fn a_list_of_owners_that_is_not_read_is_reported_with_a_mapping_that_reads_it() {
     for (path, text) in [
+        ("estate.toml", "[ledger]\nsteward = 'atlas'\n[rates]\nsteward = 'atlas'\n[auth]\nsteward = 'atlas'"),
         (
             "estate.yml",
             "things:\n- {id: ledger, steward: atlas}\n- {id: rates, steward: atlas}\n- {id: auth, steward: atlas}",
