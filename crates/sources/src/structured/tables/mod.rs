@@ -48,7 +48,9 @@ fn is_table(path: &str) -> bool {
 }
 
 pub fn wants(path: &str, settings: &Settings) -> bool {
-    is_table(path) || ending(path) == "ics" || settings.mappings.iter().any(|mapping| mapping.covers(path))
+    is_table(path)
+        || matches!(ending(path).as_str(), "ics" | "toml")
+        || settings.mappings.iter().any(|mapping| mapping.covers(path))
 }
 
 /// Whether a mapping says to leave the whole file out.
