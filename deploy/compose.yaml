@@ -23,6 +23,9 @@ services:
       dockerfile: deploy/Dockerfile
     environment:
       WHEREFORE_STORE: falkor://:${FALKORDB_PASSWORD}@falkordb:6379
+      # For github: sources. Empty is none.
+      GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+      WHEREFORE_GITHUB_URL: ${WHEREFORE_GITHUB_URL:-}
       WHEREFORE_SYNC_EVERY: 15m
       WHEREFORE_ALLOW_HOST: ${PUBLIC_NAME:-localhost}
     volumes:

@@ -112,9 +112,7 @@ impl Entry {
 
 /// The acts that the caller may see, newest first.
 fn entries(view: &View) -> Result<Vec<Entry>> {
-    let mut entries = view.records(TABLE, None)?.iter().rev().map(Entry::read).collect::<Result<Vec<_>>>()?;
-    entries.retain(|entry| entry.sources.iter().all(|source| view.may_see(source)));
-    Ok(entries)
+    view.records(TABLE, None)?.iter().rev().map(Entry::read).collect()
 }
 
 pub(crate) fn unit(revision: Revision) -> String {

@@ -55,6 +55,10 @@ pub struct State {
     pub moved: Option<(String, String)>,
     /// Whether git needs the token.
     pub private: bool,
+    /// Deeper pages are refused.
+    pub last_page: Option<usize>,
+    /// API paths that are switched off.
+    pub switched_off: Vec<String>,
 }
 
 pub struct GitHub {
@@ -103,6 +107,15 @@ impl GitHub {
         self.put("orgs/acme/repos", repository, fields);
         if fs::create_dir(self.folder.path().join(name)).is_ok() {
             self.git(name, &["init", "--quiet", "--initial-branch=main"]);
+        }
+    }
+
+    /// Takes a repository out of the organisation's list, and with `name` lists it under that.
+    pub fn rename(&self, old: &str, name: Option<&str>) {
+        self.state().lists.entry("orgs/acme/repos".into()).or_default().retain(|repository| repository["name"] != old);
+        if let Some(name) = name {
+            fs::rename(self.folder.path().join(old), self.folder.path().join(name)).unwrap();
+            self.repository(name, json!({}));
         }
     }
 
@@ -244,7 +257,14 @@ fn api(state: &State, url: &str, target: &str, known_etag: Option<&str>) -> Answ
     let parameter = |name: &str| query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
     let repository = |name: &str| state.lists.get("orgs/acme/repos")?.iter().find(|found| found["name"] == name);
     let mut items = match (path.split('/').collect::<Vec<_>>().as_slice(), state.lists.get(path)) {
+        _ if state.switched_off.iter().any(|off| off == path) => return refusal(404, "", "Not Found"),
         (_, Some(items)) => items.clone(),
+        (["user"], _) => return (200, String::new(), json!({"login": "ada"}).to_string().into()),
+        (["repos", .., id], _) if let Ok(number) = id.parse::<u64>() => {
+            let mut list = state.lists.get(&path[..path.len() - id.len() - 1]).into_iter().flatten();
+            let found = list.find(|item| item["id"] == number);
+            return found.map_or(refusal(404, "", "Not Found"), |item| (200, String::new(), item.to_string().into()));
+        }
         (["repos", "acme", name, rest @ ..], _) => match repository(name) {
             Some(found) if rest.is_empty() => return (200, String::new(), found.to_string().into()),
             Some(_) => Vec::new(),
@@ -255,10 +275,19 @@ fn api(state: &State, url: &str, target: &str, known_etag: Option<&str>) -> Answ
     let updated = |item: &Value| item["updated_at"].as_str().map(String::from);
     items.retain(|item| parameter("since").is_none_or(|since| updated(item).is_some_and(|at| at.as_str() > since)));
     items.retain(|item| item["state"] != "closed" || parameter("state") == Some("all"));
-    if (parameter("sort"), parameter("direction")) == (Some("updated"), Some("desc")) {
-        items.sort_by_key(|item| std::cmp::Reverse(updated(item)));
+    match (parameter("sort"), parameter("direction")) {
+        (Some("updated"), Some("desc")) => items.sort_by_key(|item| std::cmp::Reverse(updated(item))),
+        (Some("updated"), _) => items.sort_by_key(updated),
+        _ => {}
     }
     let (page, pages) = (parameter("page").map_or(1, |page| page.parse().unwrap()), items.len().div_ceil(PAGE_SIZE));
+    if state.last_page.is_some_and(|last| page > last) {
+        return refusal(
+            422,
+            "",
+            "In order to keep the API fast for everyone, pagination is limited for this resource.",
+        );
+    }
     let body = Value::from_iter(items.into_iter().skip((page - 1) * PAGE_SIZE).take(PAGE_SIZE)).to_string();
     let mut hasher = DefaultHasher::new();
     body.hash(&mut hasher);

@@ -175,7 +175,10 @@ fn reply(protocol: Protocol, request: &Request, text: &str, calls: &[(&str, Valu
             let calls: Vec<Value> = calls.map(call).collect();
             let (reason, message) = match calls.is_empty() {
                 true => ("stop", json!({"role": "assistant", "content": text})),
-                false => ("tool_calls", json!({"role": "assistant", "content": null, "tool_calls": calls})),
+                false => (
+                    "tool_calls",
+                    json!({"role": "assistant", "content": null, "reasoning_content": SIGNATURE, "tool_calls": calls}),
+                ),
             };
             json!({
                 "choices": [{"index": 0, "message": message, "finish_reason": reason}],
@@ -223,7 +226,8 @@ fn validate(
     require(is_openai || header("anthropic-version") == Some("2023-06-01"), "no anthropic-version")?;
     let fields = body.as_object().ok_or("no JSON object")?;
     let known = ["model", "messages", "tools", "max_tokens", own_field];
-    require(fields.keys().all(|field| known.contains(&field.as_str())), "an unknown field")?;
+    let is_known = |field: &String| known.contains(&field.as_str()) || (is_openai && field == "reasoning_effort");
+    require(fields.keys().all(is_known), "an unknown field")?;
     require(body["model"].is_string() && (is_openai || body["max_tokens"].is_u64()), "a required field is missing")?;
     for tool in list(&body["tools"]) {
         require(!is_openai || tool["type"] == "function", "a tool that is no function")?;

@@ -200,3 +200,19 @@ fn with_no_keys_it_serves_only_this_machine() {
         assert!(Server::bind(settings, address).err().unwrap().message.contains("keys create"));
     }
 }
+
+#[test]
+fn a_key_is_revoked_while_a_sync_holds_its_workspace_and_by_any_clock() {
+    for site in [Site::new(), Site::on_falkor()] {
+        let (key, workspace) = (site.key("leaver", "acme", &[], &[]), site.store.open("acme").unwrap());
+        let (client, syncing) = (site.serve().holding(&key), workspace.begin(NOW, "sync", None).unwrap());
+        client.get("");
+        keys::revoke(&*site.store, "leaver", NOW.plus_days(-1), None).unwrap();
+        client.send("GET", W, "").refuses(401, "revoked");
+        drop(syncing);
+        assert_eq!(keys::in_force(&*workspace).unwrap().len(), 1);
+        keys::settle(&*site.store, &workspace, NOW).unwrap();
+        assert!(keys::in_force(&*workspace).unwrap().is_empty());
+        assert_eq!(site.store.workspaces().unwrap(), ["acme"]);
+    }
+}

@@ -226,9 +226,22 @@ impl<'a> View<'a> {
         Ok(names.into_iter().collect())
     }
 
-    /// A table's records, unfiltered: whoever reads them answers for what they show.
+    /// The records of a table that the caller may see. A record is a source's own, by its key, or lists the `sources`
+    /// that it rests on and is hidden along with any of them. One that does neither is hidden from a limited caller.
     pub fn records(&self, table: &str, keys: Option<&[String]>) -> Result<Vec<Record>> {
-        self.shared.rows.records(self.revision(), table, keys)
+        #[derive(serde::Deserialize)]
+        struct Grounds {
+            sources: Vec<String>,
+        }
+        let mut records = self.shared.rows.records(self.revision(), table, keys)?;
+        records.retain(|record| match table {
+            _ if !self.is_limited() => true,
+            SourceInfo::ROUNDS => true,
+            SOURCES | SourceInfo::PROBLEMS => self.may_see(&record.key),
+            _ => serde_json::from_str(&record.value)
+                .is_ok_and(|Grounds { sources }| sources.iter().all(|key| self.may_see(key))),
+        });
+        Ok(records)
     }
 
     /// When each of some revisions was made.

@@ -173,9 +173,7 @@ impl View<'_> {
         if let Some(sources) = self.shared.sources.borrow().as_ref() {
             return Ok(sources.clone());
         }
-        let mut records = self.records(SOURCES, None)?;
-        records.retain(|record| self.may_see(&record.key));
-        let sources = parsed([records, self.records(SourceInfo::ROUNDS, None)?])?;
+        let sources = parsed([self.records(SOURCES, None)?, self.records(SourceInfo::ROUNDS, None)?])?;
         Ok(self.shared.sources.borrow_mut().insert(sources).clone())
     }
 
@@ -195,9 +193,8 @@ impl View<'_> {
     /// What the last sync of a source could not read.
     pub fn problems(&self, source: &str) -> Result<Vec<Problem>> {
         let records = self.records(SourceInfo::PROBLEMS, Some(&[source.to_owned()]))?;
-        let visible = records.first().filter(|_| self.may_see(source));
         let of_files: Vec<Problem> =
-            visible.and_then(|record| serde_json::from_str(&record.value).ok()).unwrap_or_default();
+            records.first().and_then(|record| serde_json::from_str(&record.value).ok()).unwrap_or_default();
         let sources = self.sources()?;
         let of_fetching = sources.iter().filter(|own| own.key == source).flat_map(|own| &own.fetch_problems);
         Ok(of_fetching.map(|cause| Problem { cause: cause.clone(), ..Problem::default() }).chain(of_files).collect())

@@ -1,10 +1,14 @@
 //! Sync, on folders, repositories, archives and servers.
 
 mod archive;
+mod bounds;
+mod clocks;
 mod estate;
+mod forges;
 mod history;
 mod incremental;
 mod linking;
+mod older;
 mod records;
 mod remote;
 mod support;

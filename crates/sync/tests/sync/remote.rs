@@ -37,7 +37,7 @@ fn causes(fetched: &Fetched) -> String {
     fetched.problems.iter().map(|problem| format!("{problem}\n")).collect()
 }
 
-fn shop() -> GitHub {
+pub fn shop() -> GitHub {
     let github = GitHub::start();
     github.repository("shop", json!({}));
     github.commit("shop", "README.md", "one");
@@ -215,4 +215,51 @@ fn mistakes_say_what_to_do_and_repeat_no_secret() {
         let error = Client::new(&github).fetch_with(spec, token).unwrap_err();
         assert!(error.contains(advice) && !error.contains("s3cret"), "{error}");
     }
+}
+
+fn comments(fetched: &Fetched) -> usize {
+    mirrored(fetched)["shop.github/issues-comments/2025-03.json"].as_array().unwrap().len()
+}
+
+#[test]
+fn comments_deeper_than_github_pages_are_fetched_from_the_other_end() {
+    let github = shop();
+    (8..=20).for_each(|day| github.comment("shop", 1, 100 + u64::from(day), day, "And again"));
+    github.state().last_page = Some(3);
+    let client = Client::new(&github);
+    let fetched = client.fetch("github:acme/shop");
+    assert_eq!((comments(&fetched), causes(&fetched).as_str()), (14, ""));
+}
+
+#[test]
+fn pull_requests_that_are_switched_off_are_no_problem() {
+    let github = shop();
+    github.state().switched_off = vec!["repos/acme/shop/pulls".into(), "repos/acme/shop/pulls/comments".into()];
+    let client = Client::new(&github);
+    let fetched = client.fetch("github:acme/shop");
+    assert_eq!((comments(&fetched), causes(&fetched).as_str(), fetched.is_behind), (1, "", false));
+}
+
+#[test]
+fn a_users_private_repositories_are_read_with_their_token_and_otherwise_spoken_of() {
+    let github = shop();
+    github.repository("diary", json!({}));
+    github.commit("diary", "README.md", "private");
+    let all = github.state().lists.remove("orgs/acme/repos").unwrap();
+    github.state().lists.extend([("users/acme/repos".into(), all[..1].to_vec()), ("user/repos".into(), all)]);
+    let names = |fetched: &Fetched| fetched.copies.iter().map(|copy| copy.name.clone()).collect::<Vec<_>>();
+    assert_eq!(names(&Client::new(&github).fetch("github:acme")), ["diary", "shop", "acme-github"]);
+    let anonymous = Client::new(&github).fetch_with("github:acme", None).unwrap();
+    assert!(names(&anonymous) == ["shop", "acme-github"] && anonymous.remarks[0].contains("private repositories"));
+}
+
+#[test]
+fn a_child_teams_members_are_not_its_parents_own() {
+    let github = shop();
+    github.team("platform", &["ada", "bo"]);
+    github.team("storage", &["bo"]);
+    github.state().lists.get_mut("orgs/acme/teams").unwrap()[1]["parent"] = json!({"slug": "platform"});
+    let teams = mirrored(&Client::new(&github).fetch("github:acme")).remove("teams.json").unwrap();
+    let own = |team: &Value| team["members"].as_array().unwrap().iter().filter(|one| one["inherited"] != true).count();
+    assert_eq!([own(&teams[0]), own(&teams[1])], [1, 1]);
 }

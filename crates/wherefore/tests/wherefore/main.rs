@@ -1,4 +1,6 @@
 mod asking;
+#[cfg(unix)]
+mod defaults;
 mod example;
 mod fetching;
 #[cfg(target_os = "linux")]

@@ -135,3 +135,46 @@ fn fallbacks_start_afresh_in_order_and_each_gets_only_its_own_key() {
     }
     assert!(elsewhere.requests().is_empty());
 }
+
+#[test]
+fn a_model_that_takes_tools_only_without_reasoning_is_asked_so_and_extra_fields_are_sent() {
+    let refusal =
+        refuses(400, "", "Function tools with reasoning_effort are not supported; set reasoning_effort to 'none'");
+    let fake = FakeModel::start(fake::Protocol::OpenAi, [refusal.clone()].into_iter().chain(finds_the_owner()));
+    assert_eq!(ask(&fake, UNUSUAL).planner, Some(Planner::Model));
+    let efforts: Vec<_> = fake.requests().iter().map(|request| request.body["reasoning_effort"].clone()).collect();
+    assert_eq!(json!(efforts), json!([null, "none", "none"]));
+
+    // What the user has chosen is not overruled.
+    let fake = FakeModel::start(fake::Protocol::OpenAi, [refusal]);
+    let request = json!({"reasoning_effort": "low"}).as_object().unwrap().clone();
+    assert_fell_back(
+        &ask_with(&model(&[Settings { request, ..settings(&fake, "first") }]), UNUSUAL),
+        "reasoning_effort",
+    );
+    assert_eq!(fake.requests()[0].body["reasoning_effort"], "low");
+}
+
+#[test]
+fn a_refusal_and_a_full_context_are_called_what_they_are() {
+    let raw = |body: serde_json::Value| Turn::Raw(200, String::new(), body.to_string());
+    let stop = |reason: &str| raw(json!({"content": [], "stop_reason": reason}));
+    for (protocol, script, because) in [
+        (fake::Protocol::Anthropic, vec![stop("refusal")], "declined to answer"),
+        (fake::Protocol::Anthropic, vec![stop("model_context_window_exceeded"); 3], "too large"),
+        (
+            fake::Protocol::OpenAi,
+            vec![raw(json!({"choices": [{"message": {"refusal": "No."}}]}))],
+            "declined to answer",
+        ),
+    ] {
+        assert_fell_back(&ask(&FakeModel::start(protocol, script), "who owns ledger?"), because);
+    }
+}
+
+#[test]
+fn a_models_thoughts_go_back_with_its_calls() {
+    let fake = FakeModel::start(fake::Protocol::OpenAi, finds_the_owner());
+    ask(&fake, UNUSUAL);
+    assert!(fake.requests()[1].body["messages"][2]["reasoning_content"].is_string());
+}

@@ -3,7 +3,7 @@ use std::{fs, io::Write};
 use wherefore_curation::{Error, Signature, erase, identity, investigations, verify};
 use wherefore_sync::{
     Request, Upload,
-    erasure::{self, Sign, Tombstone},
+    erasure::{self, Due, Sign, Tombstone},
 };
 use wherefore_testkit::{Company, Place, git};
 use wherefore_tools::Outcome;
@@ -14,7 +14,7 @@ const TRACES: [&str; 3] = ["zuri", "quaye", "zq7"];
 
 /// In an export, in an upload, or in the bytes of the embedded store's files.
 #[track_caller]
-fn assert_gone(place: &Place, traces: &[&str]) {
+pub fn assert_gone(place: &Place, traces: &[&str]) {
     let workspace = &*place.workspace;
     let mut texts = vec![exported(workspace)];
     for revision in 1..=workspace.head().unwrap().unwrap().number {
@@ -249,5 +249,99 @@ fn a_source_goes_with_all_that_quotes_it_and_stays_away() {
         upload(&company, workspace, "next.md", b"# Wombat\n\nAnother.\n");
         erase_person(workspace, "Cy Moor");
         assert!(exported(workspace).contains("Wombat"));
+    }
+}
+
+fn sync_folders(company: &Company, workspace: &dyn Workspace, paths: &[&str]) {
+    let sources = paths.iter().map(|path| company.folder().join(path).display().to_string()).collect();
+    wherefore_sync::sync(workspace, &Request { sources, ..company.request(NOW) }, &|_| {}).unwrap();
+}
+
+#[test]
+fn a_name_goes_whatever_follows_it_from_messages_settings_and_code_too() {
+    let company = Company::new(
+        "=== exports\n--- people.csv\nname,email,team\nZuri Quaye,zq7@example.com,atlas\n--- r.md\n# Quaye Performance Review\n\nZuri PIP starts.\n\
+         === code 2025-01-10 Bo Lind <bo@example.com>\nRaise the limit for Zuri\n\nAs agreed with Zuri\nQuaye on Monday.\n\
+         --- app.yaml\n# Ask Zuri Quaye\ncontact: zq7@example.com\n--- zuri_quaye.py\nprint('Quaye Was Here')\n",
+    );
+    for place in Place::on_each_store() {
+        company.sync(&*place);
+        assert!(["As agreed with Zuri", "Ask Zuri", "Quaye Was"].iter().all(|words| exported(&*place).contains(words)));
+        erase_person(&*place, "Zuri Quaye");
+        assert_gone(&place, &TRACES);
+        company.sync(&*place);
+        assert_gone(&place, &TRACES);
+        assert!(["As agreed with (erased)", "Ask (erased)"].iter().all(|words| exported(&*place).contains(words)));
+    }
+}
+
+#[test]
+fn an_erasure_is_due_until_it_is_finished() {
+    for place in Place::on_each_store() {
+        Company::new(&company()).sync(&*place);
+        assert_eq!(Due::of(&*place).unwrap(), Due::default());
+        let id = Id::person_by_address("zq7@example.com");
+        let signs = [Sign::Id(&id), Sign::Name("Zuri Quaye"), Sign::Word("zuri"), Sign::Address("zq7@example.com")];
+        erasure::bury(&*place, NOW, None, &[Tombstone::new(signs)]).unwrap();
+        assert!(Due::of(&*place).unwrap().erasure);
+        erase::finish(&*place, NOW, &Default::default()).unwrap();
+        assert_gone(&place, &TRACES);
+        assert_eq!(Due::of(&*place).unwrap(), Due::default());
+    }
+}
+
+#[test]
+fn of_two_sources_that_had_one_name_only_the_one_that_is_meant_goes() {
+    let company =
+        Company::new("=== all\n--- old/docs/a.md\n# Old\n\nQuillon text.\n--- new/docs/b.md\n# New\n\nZephyr text.\n");
+    let old = company.folder().join("all/old/docs").display().to_string();
+    for (name, goes, stays) in [(old.as_str(), "quillon", "Zephyr"), ("docs", "zephyr", "Quillon")] {
+        for place in Place::on_each_store() {
+            sync_folders(&company, &*place, &["all/old/docs"]);
+            wherefore_sync::remove_source(&*place, NOW, "docs").unwrap();
+            sync_folders(&company, &*place, &["all/new/docs"]);
+            assert!(erase_source(&*place, name).caveats[1].contains("The other source called docs"));
+            assert_gone(&place, &[goes]);
+            assert!(exported(&*place).contains(stays));
+            assert_eq!(wherefore_sync::find_source(&*place, "docs").is_ok(), name == old);
+        }
+    }
+}
+
+#[test]
+fn an_erased_folder_goes_from_the_source_around_it_too() {
+    for header in ["=== firm", "=== firm 2025-01-10 Bo Lind <bo@example.com>"] {
+        let company = Company::new(&format!(
+            "{header}\n--- a.md\n# Lunch\n\nAt noon.\n--- hr/plan.md\n# Plan\n\nZephyr closes.\n"
+        ));
+        let place = Place::embedded();
+        sync_folders(&company, &*place, &["firm"]);
+        sync_folders(&company, &*place, &["firm/hr"]);
+        erase_source(&*place, "hr");
+        assert_gone(&place, &["zephyr"]);
+        sync_folders(&company, &*place, &[]);
+        assert_gone(&place, &["zephyr"]);
+        assert!(exported(&*place).contains("At noon"));
+    }
+}
+
+#[test]
+fn a_removed_upload_goes_from_history_and_saved_answers_and_can_be_uploaded_again() {
+    for place in Place::on_each_store() {
+        let company = Company::new(&company());
+        company.sync(&*place);
+        upload(&company, &*place, "kept.md", b"# Wombat\n\nThe password: Zq9plumTree\n");
+        upload(&company, &*place, "plan.zip", &zipped("a.csv", "service,owner\nquokka,atlas\n"));
+        let (about_it, other) = (save(&*place, "who owns quokka?"), save(&*place, "who owns ledger?"));
+        let uploads = vec![Upload { path: "plan.zip".into(), content: None }];
+        wherefore_sync::sync(&*place, &Request { sources: Vec::new(), uploads, ..company.request(NOW) }, &|_| {})
+            .unwrap();
+        erase::finish(&*place, NOW, &Default::default()).unwrap();
+        assert_gone(&place, &["quokka", "plan.zip", "zq9"]);
+        let is_there = |id: Id| investigations::show(&Session::new(&*place, NOW), id.slug()).is_ok();
+        assert!(!is_there(about_it) && is_there(other) && exported(&*place).contains("Wombat"));
+        upload(&company, &*place, "plan.zip", &zipped("a.csv", "service,owner\nnumbat,atlas\n"));
+        erase_person(&*place, "Cy Moor");
+        assert!(exported(&*place).contains("numbat"));
     }
 }

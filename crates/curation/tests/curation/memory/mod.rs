@@ -3,6 +3,7 @@
 mod checking;
 mod erasing;
 mod investigations;
+mod upgrading;
 mod verifying;
 
 use wherefore_ask::{Answer, Options, Session};

@@ -1,3 +1,4 @@
+mod as_documented;
 mod github;
 mod jira;
 mod json;

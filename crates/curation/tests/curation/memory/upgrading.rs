@@ -1,0 +1,64 @@
+//! A workspace that an earlier version wrote loses what that version should not have stored.
+
+use wherefore_curation::erase;
+use wherefore_schema::{Claim, Evidence, Kind, Relation, detail};
+use wherefore_store::{SOURCES, SourceInfo, SourceKind};
+use wherefore_sync::{erasure::Due, facts_of};
+use wherefore_testkit::Place;
+
+use super::{erasing::assert_gone, *};
+
+/// As version 0.1 wrote a table of people and a runbook.
+fn as_released(salary: &str) -> Vec<Claim> {
+    let at = |path: &str, quote: &str, rule| Evidence { path: Some(path.into()), ..Evidence::at_line(2, quote, rule) };
+    let (row, ada) = (format!("Ada Obi,Atlas,\"{salary}\""), Id::named(Kind::Service, "Ada Obi"));
+    let page = Id::file(Kind::Document, "old", "run.md");
+    let passage = |text: &str, section: &str| {
+        let mut claim =
+            Claim::value(&page, Relation::Says, text, at("run.md", text.lines().next().unwrap(), "written.passage"));
+        claim.with(detail::SECTION, section).clone()
+    };
+    let mut pay = Claim::value(&ada, Relation::Attribute, salary, at("staff.csv", &row, "table.services.attribute"));
+    vec![
+        Claim::value(&ada, Relation::Defined, "Ada Obi", at("staff.csv", &row, "table.services.name")),
+        Claim::link(
+            &Id::named(Kind::Team, "Atlas"),
+            Relation::Owns,
+            &ada,
+            at("staff.csv", &row, "table.services.owner"),
+        ),
+        pay.with(detail::NAME, "salary").clone(),
+        passage("**Password:** Zq1plumTree\n\nRestart it twice.", "Steps"),
+        passage("router Zq2plumTree", "Passwords"),
+        passage("| User | Password |\n|---|---|\n| root | Zq3plumTree |", "Access"),
+        Claim::link(&page, Relation::Mentions, &ada, at("run.md", "| root | Zq3plumTree |", "written.link")),
+    ]
+}
+
+#[test]
+fn secrets_and_pay_go_from_every_revision_once() {
+    for place in Place::on_each_store() {
+        let mut standing = Vec::new();
+        for salary in ["88,765", "98,765"] {
+            let mut writer = place.begin(NOW, "sync", None).unwrap();
+            writer.retract(&standing).unwrap();
+            standing = facts_of(&"old".into(), &"all".into(), as_released(salary));
+            standing
+                .iter_mut()
+                .for_each(|fact| (fact.recorded, fact.first_recorded) = (writer.revision(), writer.revision()));
+            writer.insert(standing.clone()).unwrap();
+            let source = serde_json::to_string(&SourceInfo::new("old", SourceKind::Files, NOW)).unwrap();
+            let problem = r#"[{"path": "p.csv", "cause": "a table of no known kind, with the columns Bo Lind, 78,765; to read it"}]"#;
+            writer.put_record(SOURCES, "old", Some(&source)).unwrap();
+            writer.put_record(SourceInfo::PROBLEMS, "old", Some(problem)).unwrap();
+            writer.commit().unwrap();
+        }
+        assert!(Due::of(&*place).unwrap().cleansing && exported(&*place).contains("Zq2plum"));
+        for _ in 0..2 {
+            erase::finish(&*place, NOW, &Default::default()).unwrap();
+            assert_gone(&place, &["plumtree", "8,765"]);
+            assert_eq!(place.head().unwrap().unwrap().number, 3);
+        }
+        assert!(["Restart it twice", "OWNS", "no known kind"].iter().all(|words| exported(&*place).contains(words)));
+    }
+}
