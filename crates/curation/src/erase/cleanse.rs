@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 use wherefore_schema::{Claim, Evidence, Fact, Relation, activity::Change, detail};
-use wherefore_sources::secrets;
+use wherefore_sources::{personal, secrets};
 use wherefore_store::Record;
 
 /// The advice after these words quoted a table's first row, which may have been no header.
@@ -32,7 +32,7 @@ fn is_of_data(rule: &str) -> bool {
 fn is_withheld(claim: &Claim) -> bool {
     claim.relation == Relation::Attribute
         && claim.evidence.iter().any(|evidence| is_of_data(&evidence.rule))
-        && claim.detail(detail::NAME).is_some_and(secrets::is_label)
+        && claim.detail(detail::NAME).is_some_and(personal::is_withheld)
 }
 
 impl Cleansing {
@@ -88,7 +88,7 @@ impl Cleansing {
     /// Whether a saved answer is about something withheld, which its wording then gives too.
     pub fn spoils(answer: &Value) -> bool {
         let gives_it = |fact: &Value| {
-            fact["name"].as_str().is_some_and(secrets::is_label)
+            fact["name"].as_str().is_some_and(personal::is_withheld)
                 && is_of_data(fact["evidence"][0]["rule"].as_str().unwrap_or_default())
         };
         answer["facts"].as_object().is_some_and(|facts| facts.values().any(gives_it))

@@ -2,6 +2,7 @@
 //! cut where its indentation is shallowest, and each stretch is headed by the lines that it is nested under.
 
 mod choice;
+mod withheld;
 
 use std::ops::Range;
 
@@ -23,7 +24,7 @@ const MOST_HEADINGS: usize = 4;
 struct Line<'a> {
     text: &'a str,
     start: usize,
-    /// It holds a secret, or is too long for anybody to have typed it.
+    /// It holds a secret or pay, or is too long for anybody to have typed it.
     is_left_out: bool,
 }
 
@@ -54,7 +55,7 @@ pub fn read(source: &str, path: &str, genre: Genre, bytes: &[u8], out: &mut Read
     if bytes.len() as u64 > LARGEST_FILE || choice::is_unfit(&whole) {
         return;
     }
-    let (id, lines) = (Id::file(Kind::File, source, path), lines(&whole));
+    let (id, lines) = (Id::file(Kind::File, source, path), lines(&whole, genre));
     let (mut open, mut seen) = (Vec::new(), 0);
     for stretch in stretches(&lines) {
         lines[seen..=stretch.start].iter().for_each(|line| enter(&mut open, line));
@@ -78,13 +79,15 @@ pub fn read(source: &str, path: &str, genre: Genre, bytes: &[u8], out: &mut Read
     }
 }
 
-fn lines(whole: &str) -> Vec<Line<'_>> {
+fn lines(whole: &str, genre: Genre) -> Vec<Line<'_>> {
     let (secrets, mut start) = (secrets::find(whole), 0);
+    let mut withheld = withheld::Withheld::default();
     let line = |text| {
         let line = Line { text, start, is_left_out: false };
         start = line.end();
         let has_secret = secrets.iter().any(|secret| secret.start < line.end() && line.start < secret.end);
-        Line { is_left_out: has_secret || line.text.len() > passage::LONGEST, ..line }
+        let is_private = genre == Genre::Settings && withheld.has(text);
+        Line { is_left_out: has_secret || is_private || line.text.len() > passage::LONGEST, ..line }
     };
     whole.split_inclusive('\n').map(line).collect()
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use wherefore_schema::{Claim, Fact, Problem, Time};
-use wherefore_sources::{Broken, Content, File, Reading, Settings, passed_over, wants};
+use wherefore_sources::{Broken, Content, File, Reading, Settings, passed_over, wants, why_not_read};
 
 use super::{
     Earlier, Job, Message, Outcome, guarded,
@@ -73,8 +73,10 @@ pub fn read(job: &Job, tree: &Tree, unlisted: &[Problem]) -> Result<Outcome> {
     let said_something = |name: &str| units.get(name).is_some_and(|unit| account_of(unit) != (0, 0, 0));
     let silent =
         tree.files.keys().filter(|path| !said_something(path) && !said_something(&super::stretches::name(path)));
-    let silent: Vec<_> =
-        silent.map(|path| (path.clone(), why_not_read(path))).chain(tree.passed_over.clone()).collect();
+    let silent: Vec<_> = silent
+        .map(|path| (path.clone(), passed_over(path).unwrap_or(why_not_read(path))))
+        .chain(tree.passed_over.clone())
+        .collect();
     let mut read = job.finish(&earlier, units)?;
     read.skipped.extend(silent.into_iter().map(|(path, why)| (path, why.into())));
     read.skipped.sort();
@@ -85,10 +87,6 @@ pub fn read(job: &Job, tree: &Tree, unlisted: &[Problem]) -> Result<Outcome> {
 /// Every file shows in one of these: the results, the problems or the skipped list.
 fn account_of(unit: &Unit) -> (usize, usize, usize) {
     (unit.stored.len(), unit.problems.len(), unit.skipped.len())
-}
-
-pub fn why_not_read(path: &str) -> &'static str {
-    passed_over(path).unwrap_or("not a kind of file that is read")
 }
 
 /// What one file says as it stands, with nothing stored and nothing erased.

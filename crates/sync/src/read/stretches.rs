@@ -23,10 +23,13 @@ pub fn units(
     last_change: impl Fn(&str) -> Option<(Oid, Time)>,
 ) -> Result<BTreeMap<String, Unit>> {
     let is_small = |entry: &Entry| !matches!(entry, Entry::Disk { size, .. } if *size > stretches::LARGEST_FILE);
-    let files = tree.files.iter().filter(|(_, entry)| is_small(entry)).filter_map(|(path, entry)| {
-        let (genre, change) = (stretches::genre_of(path, job.settings)?, last_change(path));
-        Some((name(path), stamp(&(entry.stamp(), change)), (path, genre, change)))
-    });
+    // A mapping says what is read of a file, if anything.
+    let is_mapped = |path: &str| job.settings.mappings.iter().any(|mapping| mapping.covers(path));
+    let files =
+        tree.files.iter().filter(|(path, entry)| is_small(entry) && !is_mapped(path)).filter_map(|(path, entry)| {
+            let (genre, change) = (stretches::genre_of(path, job.settings)?, last_change(path));
+            Some((name(path), stamp(&(entry.stamp(), change)), (path, genre, change)))
+        });
     job.read_changed(earlier, tree, files, |(): &mut (), &(path, genre, change), unit| {
         let mut reading = Reading::default();
         if let Some(bytes) = tree.bytes(path) {

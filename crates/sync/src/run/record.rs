@@ -109,7 +109,7 @@ fn keep_older(ledger: &mut Ledger, source: &SourceInfo, content: &Content, read:
     }
     let is_empty = |path: &str| {
         let is_there = matches!(content, Content::Files(tree, _) if tree.files.contains_key(path));
-        is_there && read.skipped.iter().any(|(own, why)| own == path && why == read::files::why_not_read(path))
+        is_there && read.skipped.iter().any(|(own, why)| own == path && why == wherefore_sources::why_not_read(path))
     };
     Ok(older::keep(ledger, &source.key, is_empty)?)
 }

@@ -125,3 +125,33 @@ fn an_older_git_reads_merges_and_partial_clones() {
     assert_eq!(names(&sealed.json(&["tool", "owners", "subject=ledger"]), "owner"), ["borealis"]);
     assert_eq!(names(&sealed.json(&["tool", "experts", "subject=ledger"]), "expert").len(), 3);
 }
+
+#[test]
+fn the_index_of_settings_holds_nothing_that_readers_leave_out() {
+    let sealed = Sealed::synced(
+        r#"=== d
+--- slack/groups.json
+[{"id": "G1", "name": "board", "purpose": "Zephyr"}]
+--- slack/board/2024-01-01.json
+[{"type": "message", "user": "U1", "ts": "1704103300.000100", "text": "Zephyr closes"}]
+--- people.yaml
+- name: Ada Obi
+  salary: 98765
+  compensation:
+    base: 88765
+- {name: Bo Lind, day_rate: 78765}
+--- app.yaml
+pay_url: https://wombat.test
+db_password: Zq7plumTree
+--- deal.yaml
+buyer: Quillon
+--- ../wherefore.toml
+mapping = [{files = "deal.yaml", kind = "ignore"}]
+"#,
+    );
+    sealed.run(&["tool", "search", "text=wombat"]).prints("wombat.test");
+    let dump = sealed.run(&["export"]).out;
+    for words in ["Zephyr", "98765", "88765", "78765", "plumTree", "Quillon"] {
+        assert!(!dump.contains(words), "{words}: {dump}");
+    }
+}
