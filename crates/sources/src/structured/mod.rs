@@ -12,7 +12,9 @@ pub(crate) mod text_file;
 use wherefore_schema::text;
 
 pub use self::tables::{Mapping, TableKind};
-pub(crate) use self::tables::{PageTable, advise_on_owner_list, is_ignored, is_known_header, is_listed_person};
+pub(crate) use self::tables::{
+    PageTable, advise_on_owner_list, database_of, is_ignored, is_known_header, is_listed_person,
+};
 pub(crate) use self::text_file::TextFile;
 use crate::{File, Reading, Settings};
 

@@ -149,6 +149,7 @@ fn read_as(format: Format, bytes: &[u8], file: &File<'_>, out: &mut Reading<'_>)
         _ => Page::converted(&text, markup, None),
     };
     tables::drop_confidential(&mut page);
+    tables::drop_row_properties(file, &mut page);
     let subject = Subject::new(file, &page);
     match genre::of(&subject, format) {
         Genre::Record => record::read(&subject, out),

@@ -5,7 +5,10 @@ use super::{
     page::{Block, Page, Shape},
     subject::Subject,
 };
-use crate::{Reading, structured::PageTable};
+use crate::{
+    File, Reading,
+    structured::{self, PageTable},
+};
 
 fn table<'a>(page: &Page<'a>, block: &Block, headings: Vec<&'a str>, may_be_index: bool) -> PageTable<'a> {
     let located = |cells: Vec<&'a str>| {
@@ -21,6 +24,15 @@ pub fn drop_confidential(page: &mut Page<'_>) {
     let mut blocks = std::mem::take(&mut page.blocks);
     blocks.retain(|block| block.shape != Shape::Table || !table(page, block, Vec::new(), false).is_confidential());
     page.blocks = blocks;
+}
+
+/// A Notion page repeats its row under its title. That is the service's owner or the person's pay, and not the page's.
+pub fn drop_row_properties(file: &File<'_>, page: &mut Page<'_>) {
+    let are_properties =
+        |block: &Block| block.shape == Shape::Table || page.lines(&block.span).next().and_then(fields::label).is_some();
+    if page.blocks.get(1).is_some_and(are_properties) && structured::database_of(file).is_some() {
+        page.blocks.remove(1);
+    }
 }
 
 pub fn say(subject: &Subject<'_>, title: &str, out: &mut Reading<'_>) {

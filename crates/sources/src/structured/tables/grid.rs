@@ -45,7 +45,12 @@ pub fn shifts(place: Place<'_>, head: &[Row], rows: &dyn Rows) -> Result<Option<
         layout.fields.retain(|(field, _)| TIMES.contains(field));
         let teams = header.cells.iter().filter(|cell| !layout.reads(cell.column) && !is_remark(&cell.text));
         let teams: Vec<(&Cell, String)> = teams.filter_map(|cell| Some((cell, place::own_name(&cell.text)?))).collect();
-        if teams.is_empty() || !layout.values(&head[at + 1..], "start").into_iter().any(is_date) {
+        if teams.is_empty()
+            || !layout
+                .values(&head[at + 1..], "start")
+                .into_iter()
+                .any(|day| is_date(day) || dates::parse(day, None).is_ok())
+        {
             return Ok(None);
         }
         layout.each_row(rows, &mut |row| {

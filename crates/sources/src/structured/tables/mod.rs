@@ -13,6 +13,7 @@ mod in_page;
 mod kinds;
 mod known;
 mod layout;
+mod likelihood;
 mod lists;
 mod mapping;
 mod notion;
@@ -36,7 +37,7 @@ use self::{
     row::{Rows, Trouble},
 };
 pub use self::{
-    columns::TableKind, in_page::PageTable, known::is_listed_person, mapping::Mapping,
+    columns::TableKind, in_page::PageTable, known::is_listed_person, mapping::Mapping, notion::database_of,
     owner_lists::advise_on_owner_list, spelling::is_known as is_known_header,
 };
 use super::{ending, text_file};

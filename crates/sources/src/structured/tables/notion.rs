@@ -4,24 +4,53 @@ use std::collections::HashSet;
 
 use wherefore_schema::{Kind, Relation, text};
 
+use super::{TableKind, each_table, header, place::Place};
 use crate::{Content, File, NoSurroundings, Reading, written};
 
 /// Whether this file is only the current view of a database that is exported whole beside it.
 pub fn is_a_view(file: &File<'_>) -> bool {
     let whole = |stem: &str| file.around.read(&format!("{stem}_all.csv")).is_some();
-    database(file).is_some() && file.path.strip_suffix(".csv").is_some_and(whole)
+    database(file.path).is_some() && file.path.strip_suffix(".csv").is_some_and(whole)
 }
 
-/// The file's path without its ending, and the same without Notion's id.
-fn database<'a>(file: &File<'a>) -> Option<[&'a str; 2]> {
-    let stem = file.path.strip_suffix(".csv")?.trim_end_matches("_all");
+/// A database's path without its ending, and the same without Notion's id.
+fn database(path: &str) -> Option<[&str; 2]> {
+    let stem = path.strip_suffix(".csv")?.trim_end_matches("_all");
+    Some([stem, without_id(stem)?])
+}
+
+fn without_id(stem: &str) -> Option<&str> {
     let (name, id) = stem.rsplit_once(' ')?;
-    (id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some([stem, name])
+    (id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(name)
+}
+
+/// The kind of the database that a page is a row of, unless the page itself is the decision, incident or document.
+pub fn database_of(page: &File<'_>) -> Option<TableKind> {
+    let (folder, stem) = (page.folder(), page.path.rsplit_once('.')?.0);
+    without_id(stem)?;
+    let kind = page.shared(&format!("tables/notion/kind/{folder}"), |around| {
+        let parent = folder.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let paths =
+            around.list(parent).into_iter().map(|name| format!("{parent}/{name}").trim_start_matches('/').to_string());
+        let path = paths.into_iter().rfind(|path| database(path).is_some_and(|folders| folders.contains(&folder)))?;
+        let bytes = around.read(&path)?;
+        let file =
+            &File { path: &path, first_path: &path, content: Content::Bytes(&bytes), around: &NoSurroundings, ..*page };
+        let mut kind = None;
+        // A table that can't be read is reported when its own turn comes.
+        let _ = each_table(file, &mut |rows, sheet| {
+            kind =
+                header::recognise(Place { file, sheet, headings: &[] }, &header::head(rows)?).map(|layout| layout.kind);
+            Ok(())
+        });
+        kind
+    });
+    kind.filter(|kind| !matches!(kind, TableKind::Decisions | TableKind::Incidents | TableKind::Documents))
 }
 
 /// Whether a row's own page is read as this decision, incident or document already.
 pub fn has_page(file: &File<'_>, kind: Kind, title: &str) -> bool {
-    let Some(folders) = database(file) else { return false };
+    let Some(folders) = database(file.path) else { return false };
     let pages = file.shared(&format!("tables/notion/{}", folders[0]), |around| {
         let mut pages = HashSet::new();
         for path in folders

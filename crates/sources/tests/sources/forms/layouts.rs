@@ -134,3 +134,14 @@ fn work_documents_messages_and_links_may_be_rows() {
     cases.file("x.csv", "incident,service\nINC-4,ledger", "DEFINED", &[]);
     cases.finish();
 }
+
+#[test]
+fn a_notion_page_does_not_repeat_its_row() {
+    const ID: &str = "0123456789abcdef0123456789abcdef";
+    let path = format!("Staff {ID}/Ada Obi {ID}.md");
+    let files = Files::default()
+        .with(&format!("Staff {ID}_all.csv"), "Name,Team,Salary\nAda Obi,Atlas,73519")
+        .with(&path, "# Ada Obi\n\nTeam: Atlas\nSalary: 73519\n\nKnows the ledger.\n");
+    let lines = files.read(&path).lines().join("\n");
+    assert!(lines.contains("Knows the ledger") && !lines.contains("73519") && !lines.contains("OWNS"), "{lines}");
+}

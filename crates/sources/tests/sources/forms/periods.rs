@@ -70,6 +70,7 @@ fn a_rota_may_be_a_grid_or_a_sheet_for_each_team() {
         WEEK,
     );
     cases.file("rota.csv", "Team,2025-01-06,2025-01-13\nAtlas,Ada Obi,", "ON_CALL_FOR", WEEK);
+    cases.file("rota.csv", "Week of,Atlas\n45663,Ada Obi", "ON_CALL_FOR", WEEK);
     cases.file("atlas-rota.csv", "Name,6 Jan 2025,13 Jan 2025\nAda Obi,x,", "ON_CALL_FOR", WEEK);
     cases.file("Atlas on-call 2025.csv", "Week commencing,Engineer\n2025-01-06,Ada Obi", "ON_CALL_FOR", WEEK);
     let expected = [WEEK[0], "person:lin-park ON_CALL_FOR team:borealis [2025-01-06, 2025-01-13)"];
