@@ -68,9 +68,14 @@ pub fn facts(
                 work.last = commit;
             }
         }
+        // Work is dated by when it was done, and a change by when it reached the main line.
+        let touch = Touch { at: commit.arrived(), ..touch };
         let day = touch.at.civil();
         let files = commit.files.iter().map(|file| (edit(log, file), log.path(file.path).into())).collect();
-        let (_, packed) = quarters.entry((day.year(), (day.month() + 2) / 3)).or_insert((commit, String::new()));
+        let (first, packed) = quarters.entry((day.year(), (day.month() + 2) / 3)).or_insert((commit, String::new()));
+        if touch.at < first.arrived() {
+            *first = commit;
+        }
         Change { touch, authors, subject: commit.subject.clone(), files }.pack_onto(packed);
     }
     for ((author, target), work) in work {
@@ -78,7 +83,7 @@ pub fn facts(
     }
     for ((year, quarter), (first, packed)) in quarters {
         let mut claim = Claim::value(&repository, Relation::ChangeLog, format!("{year}-Q{quarter}"), cite(first));
-        claim.graded(Grade::Observed).during(Some(first.written()), None).with(detail::CHANGES, packed);
+        claim.graded(Grade::Observed).during(Some(first.arrived()), None).with(detail::CHANGES, packed);
         units.insert(format!("/log/{year}-Q{quarter}"), vec![claim]);
     }
     units
