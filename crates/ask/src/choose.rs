@@ -147,6 +147,9 @@ fn by_plan(
         Err(Error::BadArguments(_) | Error::UnknownTool(_)) => return Ok(None),
         draft => draft?,
     };
+    if fit == Fit::Gist {
+        draft.certainty = Some(Certainty::Likely);
+    }
     for (typed, meant) in &understood.corrections {
         let note = format!("\"{typed}\" was read as {meant}");
         draft.findings.iter_mut().take(1).for_each(|finding| finding.caveats.insert(0, note.clone()));
@@ -204,6 +207,7 @@ fn weighed(facts: Option<Facts>, mut text: Draft) -> Draft {
         _ if is_answered => {}
         _ if yields => return text,
         _ if fit == Fit::DoubtfulTopic => return not_understood(text),
+        _ if fit == Fit::Gist => return not_understood(text),
         _ => {
             let mut leads = text.findings.remove(0);
             lookup::keep_as_leads(&mut leads);

@@ -7,7 +7,7 @@ use crate::{
     clauses::{self, Reading},
     context::Earlier,
     cue::Cue,
-    forms,
+    forms, gist,
     grammar::Topics,
     paraphrase::{self, Ruling, SecondOpinion},
     plan::Plan,
@@ -25,6 +25,8 @@ pub enum Fit {
     Topic,
     /// The other words may be its topic. If it finds nothing, that shows nothing.
     DoubtfulTopic,
+    /// Some phrases say what is asked, and the other words were passed over. If it finds nothing, that shows nothing.
+    Gist,
 }
 
 /// Why neither a plan nor a search can answer.
@@ -53,6 +55,27 @@ pub struct Understood<'q> {
 
 /// `context` is that of the answer which the question follows.
 pub fn understand<'q>(view: &View, text: &'q str, context: Option<&str>) -> Result<Understood<'q>> {
+    let mut understood = word_for_word(view, text, context)?;
+    let is_sure = matches!(understood.plan, Some((_, Fit::Exact))) && !understood.guesses_a_name;
+    if !is_sure && understood.question.bad_date.is_none() && !understood.question.is_an_order() {
+        let as_typed = Question::read(view, text)?;
+        if let Some(plan) = gist::read(view, &as_typed)? {
+            tracing::debug!(?plan, "read the gist");
+            understood = Understood {
+                plan: Some((plan, Fit::Gist)),
+                corrections: Vec::new(),
+                guesses_a_name: false,
+                ..understood
+            };
+        }
+    }
+    if let Some((plan, _)) = &mut understood.plan {
+        gist::follow_calls_in_an_outage(plan, &understood.question);
+    }
+    Ok(understood)
+}
+
+fn word_for_word<'q>(view: &View, text: &'q str, context: Option<&str>) -> Result<Understood<'q>> {
     let (mut question, earlier) = (Question::read(view, text)?, Earlier::read(view, context)?);
     let mut read = None;
     if question.bad_date.is_none() && !question.is_an_order() {

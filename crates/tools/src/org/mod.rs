@@ -1,6 +1,7 @@
 //! Tools about people, teams and services.
 
 mod activity;
+mod approvers;
 mod attribute;
 mod bus_factor;
 mod commits;

@@ -3,17 +3,18 @@
 use std::{collections::BTreeMap, slice::from_ref};
 
 use wherefore_schema::{Id, Kind, Relation, detail};
-use wherefore_store::{Direction, Edge, View};
+use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
     activity::{Figures, best_to_ask, crew_of},
+    approvers::{best_place, likeness, narrower_rules, repository_of},
     contacts::contacts_of,
     ownership::{Dates, OWNABLE, Ownership, Tenure, owners_of},
     people::teams_of,
     reasons::{LEAD, Reasoned, because, leads},
     walk::{Reached, exists, listed, walk},
 };
-use crate::{args::AboutOrPath, prelude::*, subject::Target};
+use crate::{prelude::*, subject::Target};
 
 pub const TOOL: Tool = Tool {
     name: "owners",
@@ -22,9 +23,20 @@ pub const TOOL: Tool = Tool {
     answers: &[OWNER.name, FORMER_OWNER.name],
     forms: &[Form::new("who owns {subject}"), Form::new("who used to own {subject}").focus(FORMER_OWNER.name)],
     watched_details: fields![Dates { since }, Owner { conflict, departed }, Figures { departed }],
-    ..tool!(AboutOrPath, run, word)
+    ..tool!(Args, run, word)
 };
 
+arguments! {
+    struct Args {
+        /// A name, id or file path, or several. With `about`, leave it out to look in every repository.
+        subject: Option<Names>,
+        /// Words for the files that a change touches: `database migration`. It gives the rule that covers them.
+        about: Option<String>,
+    }
+}
+
+/// With `about`, the owner of a part of the repository that the words don't name.
+const PART_OWNER: Role<Owner> = Role::new("part_owner");
 const OWNER: Role<Owner> = Role::new("owner");
 const FORMER_OWNER: Role<Dates> = Role::new("former_owner");
 
@@ -51,54 +63,98 @@ const CONTACTS: Value<Vec<String>> = Value::new("contacts");
 const MOST_CONTACTS: usize = 5;
 const MOST_LEADS: usize = 3;
 
-fn run(view: &View, args: &AboutOrPath) -> Result<Vec<Finding>> {
-    subject::each_target(view, &args.subject, OWNABLE, |target| {
-        let (mut ownership, mut finding) = (Ownership::of(view, target)?, Finding::default());
-        let is_disputed = ownership.is_disputed(view);
-        let verdicts = if is_disputed { ownership.verdicts(view)? } else { BTreeMap::new() };
-        ownership.now.sort_by_key(|tenure| {
-            verdicts.get(&tenure.owner.entity.id).map_or(1, |(is_right, _)| 2 * u8::from(!is_right))
-        });
-        for Tenure { owner, valid } in &ownership.now {
-            let owned = owner.path.last().and_then(Edge::to).map(|id| view.entity(id)).transpose()?;
-            let through = owned.filter(|owned| !matches!(target, Target::Entity(subject) if subject.id == owned.id));
-            let (rule, through) = through.into_iter().partition::<Vec<_>, _>(|owned| owned.kind() == Kind::Area);
-            let (departure, verdict) = (owner.entity.departure(), verdicts.get(&owner.entity.id));
-            finding.add(view, OWNER, &owner.entity, &owner.path).with(Owner {
-                dates: Dates::of(*valid),
-                rule: rule.first().and_then(|area| area.id.slug().split_once('#')).map(|(_, pattern)| pattern.into()),
-                through: listed(&through),
-                role: owner
-                    .path
-                    .last()
-                    .filter(|edge| edge.parts.iter().all(|part| part.detail(detail::ROLE).is_some()))
-                    .and_then(|edge| edge.detail(detail::ROLE))
-                    .map(Into::into),
-                first_since: ownership.first.get(&owner.entity.id).copied().map(Day),
-                conflict: is_disputed,
-                confirmed: verdict.map(|(is_right, _)| *is_right),
-                departed: departure.is_some(),
-            });
-            finding.back(view, departure.iter().chain(verdict.map(|(_, edge)| edge)));
-        }
-        for Tenure { owner, valid } in &ownership.before {
-            finding.add(view, FORMER_OWNER, &owner.entity, &owner.path).with(Dates::of(*valid));
-        }
-        let own = if let Target::Entity(subject) = target { Some(&subject.id) } else { None };
-        let teams = ownership.now.iter().map(|tenure| &tenure.owner.entity.id).filter(|id| id.kind() == Kind::Team);
-        let contacts = contacts_of(view, &own.into_iter().chain(teams).cloned().collect::<Vec<Id>>())?;
-        let (said, facts): (Vec<String>, Vec<Edge>) = contacts.into_iter().take(MOST_CONTACTS).unzip();
-        facts.iter().for_each(|fact| finding.rest_on(view, fact));
-        finding.put(CONTACTS, Some(said).filter(|said| !said.is_empty()));
-        if ownership.now.is_empty() {
-            match target {
-                Target::Entity(subject) => finding.gap(&subject.id, "owner"),
-                Target::Place(place) => finding.gap(&place.id(), "owner"),
+fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
+    let asked = args.focus_or(OWNER);
+    match (&args.subject, &args.about) {
+        (Some(names), about) => subject::each_target(view, names, OWNABLE, |target| {
+            let mut finding = owners(view, target)?;
+            if let (Target::Entity(subject), Some(words)) = (target, about) {
+                add_rules(view, &mut finding, subject, words)?;
             }
-            add_leads(view, &mut finding, target)?;
+            Ok(finding.concluded(asked))
+        }),
+        (None, Some(words)) => match best_place(view, words)? {
+            Some(place) => {
+                let name = if place.path.is_empty() { place.repository.clone() } else { place.id() };
+                let mut findings = run(view, &Args { subject: Some(Names(vec![name.to_string()])), ..args.clone() })?;
+                let note = format!("\"{words}\" was read as {}/{}", place.repository.slug(), place.path);
+                findings.iter_mut().for_each(|finding| finding.caveat(note.as_str()));
+                Ok(findings)
+            }
+            None => Ok(vec![Finding::default()]),
+        },
+        (None, None) => Err(Error::BadArguments("owners: missing field `subject`; give it, or `about`".into())),
+    }
+}
+
+/// The rules whose pattern has most of the words take the place of the subject's own owners. The others are listed.
+fn add_rules(view: &View, finding: &mut Finding, subject: &Entity, words: &str) -> Result<()> {
+    let Some(repository) = repository_of(view, subject)? else { return Ok(()) };
+    let rules = narrower_rules(view, &repository)?;
+    let best = rules.iter().map(|rule| likeness(rule, words)).max().filter(|best| *best > 0);
+    if best.is_some() {
+        finding.results.retain(|item| item.role != FORMER_OWNER.name);
+        finding
+            .results
+            .iter_mut()
+            .filter(|item| item.role == OWNER.name)
+            .for_each(|item| item.role = PART_OWNER.name.into());
+        finding.gaps.clear();
+    }
+    for rule in &rules {
+        let role = if Some(likeness(rule, words)) == best { OWNER } else { PART_OWNER };
+        let pattern = rule.to().and_then(|area| area.slug().split_once('#')).map(|(_, pattern)| pattern.into());
+        finding.add(view, role, &view.entity(&rule.from)?, [rule]).with(Owner { rule: pattern, ..Owner::default() });
+    }
+    Ok(())
+}
+
+fn owners(view: &View, target: Target) -> Result<Finding> {
+    let (mut ownership, mut finding) = (Ownership::of(view, target)?, Finding::default());
+    let is_disputed = ownership.is_disputed(view);
+    let verdicts = if is_disputed { ownership.verdicts(view)? } else { BTreeMap::new() };
+    ownership
+        .now
+        .sort_by_key(|tenure| verdicts.get(&tenure.owner.entity.id).map_or(1, |(is_right, _)| 2 * u8::from(!is_right)));
+    for Tenure { owner, valid } in &ownership.now {
+        let owned = owner.path.last().and_then(Edge::to).map(|id| view.entity(id)).transpose()?;
+        let through = owned.filter(|owned| !matches!(target, Target::Entity(subject) if subject.id == owned.id));
+        let (rule, through) = through.into_iter().partition::<Vec<_>, _>(|owned| owned.kind() == Kind::Area);
+        let (departure, verdict) = (owner.entity.departure(), verdicts.get(&owner.entity.id));
+        finding.add(view, OWNER, &owner.entity, &owner.path).with(Owner {
+            dates: Dates::of(*valid),
+            rule: rule.first().and_then(|area| area.id.slug().split_once('#')).map(|(_, pattern)| pattern.into()),
+            through: listed(&through),
+            role: owner
+                .path
+                .last()
+                .filter(|edge| edge.parts.iter().all(|part| part.detail(detail::ROLE).is_some()))
+                .and_then(|edge| edge.detail(detail::ROLE))
+                .map(Into::into),
+            first_since: ownership.first.get(&owner.entity.id).copied().map(Day),
+            conflict: is_disputed,
+            confirmed: verdict.map(|(is_right, _)| *is_right),
+            departed: departure.is_some(),
+        });
+        finding.back(view, departure.iter().chain(verdict.map(|(_, edge)| edge)));
+    }
+    for Tenure { owner, valid } in &ownership.before {
+        finding.add(view, FORMER_OWNER, &owner.entity, &owner.path).with(Dates::of(*valid));
+    }
+    let own = if let Target::Entity(subject) = target { Some(&subject.id) } else { None };
+    let teams = ownership.now.iter().map(|tenure| &tenure.owner.entity.id).filter(|id| id.kind() == Kind::Team);
+    let contacts = contacts_of(view, &own.into_iter().chain(teams).cloned().collect::<Vec<Id>>())?;
+    let (said, facts): (Vec<String>, Vec<Edge>) = contacts.into_iter().take(MOST_CONTACTS).unzip();
+    facts.iter().for_each(|fact| finding.rest_on(view, fact));
+    finding.put(CONTACTS, Some(said).filter(|said| !said.is_empty()));
+    if ownership.now.is_empty() {
+        match target {
+            Target::Entity(subject) => finding.gap(&subject.id, "owner"),
+            Target::Place(place) => finding.gap(&place.id(), "owner"),
         }
-        Ok(finding.concluded(args.focus_or(OWNER)))
-    })
+        add_leads(view, &mut finding, target)?;
+    }
+    Ok(finding)
 }
 
 /// For a missing owner: the owner of what it is part of, and the teams of those who work on it, else those people.
@@ -132,7 +188,8 @@ fn add_leads(view: &View, finding: &mut Finding, target: Target) -> Result<()> {
 }
 
 fn word(w: &Writer, finding: &Finding) {
-    let subject = w.subject(finding);
+    let about = finding.arguments::<Args>().about.filter(|_| finding.subjects.is_empty());
+    let subject = about.map_or_else(|| w.subject(finding), |words| format!("files like \"{words}\""));
     let formers = || w.some(finding, FORMER_OWNER, 4, |item| entry(w, item, [item.details.aside()]));
     if finding.asks_for(FORMER_OWNER) {
         match finding.holds(FORMER_OWNER) {
@@ -147,6 +204,10 @@ fn word(w: &Writer, finding: &Finding) {
     match finding.holds(OWNER) {
         true => present(w, finding, &subject),
         false => w.say(format!("No owner{} of {subject} is recorded{}.", w.filter(finding), w.then())),
+    }
+    if finding.holds(PART_OWNER) {
+        let each = |item: &Row<Owner>| entry(w, item, [item.details.rule.clone().or(Some("all else".into()))]);
+        w.say(format!("Other parts of it belong to {}.", w.some(finding, PART_OWNER, IN_A_LIST, each)));
     }
     if let Some(contacts) = finding.get(CONTACTS) {
         w.say(format!("Reach them at {}.{}", phrases::list(contacts), w.cite(&finding.support)));
@@ -170,6 +231,18 @@ fn present(w: &Writer, finding: &Finding, subject: &str) {
     let each = |item: &Row<Owner>| entry(w, item, [item.details.dates.aside()].into_iter().chain(grounds(item)));
     let owners: Vec<Row<Owner>> = finding.rows(OWNER).collect();
     match &owners[..] {
+        [first, ..]
+            if first.details.rule.is_some()
+                && first.details.dates.since.is_none()
+                && finding.arguments::<Args>().about.is_some() =>
+        {
+            w.say(format!(
+                "In {subject}, that {} owned{} by {}.",
+                w.be(1),
+                w.then(),
+                w.some(finding, OWNER, IN_A_SENTENCE, each)
+            ));
+        }
         [only] if !w.is_past() && only.details.dates.since.is_some() => {
             let (name, since) =
                 (phrases::name(&only.entity), phrases::shown(&only.details.dates.since).unwrap_or_default());

@@ -69,14 +69,27 @@ pub fn perform(context: &Context, args: Args) -> Result<(Arc<dyn Workspace>, Rep
 pub fn run(context: &Context, args: Args) -> Result<Exit> {
     let (started, is_strict) = (Instant::now(), args.strict);
     let (workspace, report) = perform(context, args)?;
+    // It reads every service, which a sync that changed nothing needn't pay for.
+    let is_changed = report.facts_added + report.facts_retracted > 0;
+    let coverage = match is_changed {
+        true => Some(wherefore_tools::Coverage::of(&context.session(&*workspace).view(&Options::default())?)?),
+        false => None,
+    };
     if context.json {
-        terminal::print_json(&report)?;
+        let mut json = serde_json::json!(report);
+        json["coverage"] = serde_json::json!(coverage);
+        terminal::print_json(&json)?;
     } else {
         let questions = match report.sources.iter().any(|source| source.is_new) {
             true => wherefore_ask::examples(&context.session(&*workspace).view(&Options::default())?, 3)?,
             false => Vec::new(),
         };
-        terminal::print(report::render(&report, started.elapsed().as_secs_f64(), &questions))?;
+        terminal::print(report::render(
+            &report,
+            started.elapsed().as_secs_f64(),
+            coverage.map(|known| known.sentences()).unwrap_or_default(),
+            &questions,
+        ))?;
     }
     Ok(if report.has_failures() { Exit::Error } else { Exit::done_if(!is_strict || !report.has_problems()) })
 }

@@ -21,7 +21,7 @@ pub fn holdings(counts: &BTreeMap<Kind, usize>, commits: usize) -> String {
     if parts.is_empty() { "defines nothing".into() } else { parts.join(", ") }
 }
 
-pub fn render(report: &Report, seconds: f64, questions: &[String]) -> String {
+pub fn render(report: &Report, seconds: f64, coverage: Vec<String>, questions: &[String]) -> String {
     let (added, retracted) = (report.facts_added, report.facts_retracted);
     let change = match (added, retracted) {
         (0, 0) => "no fact added or retracted".into(),
@@ -55,6 +55,7 @@ pub fn render(report: &Report, seconds: f64, questions: &[String]) -> String {
     lines.extend(listed(style::faint("Note"), notes, "--json"));
     let problems = by_source(&|source| source.problems.iter().map(ToString::to_string).collect());
     lines.extend(listed(style::warning(&counted(problems.len(), "problem")), problems, "`wherefore sources problems`"));
+    lines.extend(listed(style::strong("Coverage"), coverage, ""));
     lines.extend(listed(
         style::strong("Try"),
         questions.iter().map(|question| format!("wherefore ask {}", quoted(question))).collect(),

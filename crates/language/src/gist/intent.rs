@@ -1,0 +1,95 @@
+//! What a sentence asks for, by the phrases in which people ask it. See [`Message::find`] for their notation.
+
+use super::message::{Message, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    Deployed,
+    Approver,
+    /// Who did most of it.
+    Author,
+    Expert,
+    Leader,
+    Channel,
+    Holdings,
+    Members,
+    Owner,
+    Upgraded,
+    Version,
+    /// What a service needs, of one sort or any.
+    Needs(Option<&'static str>),
+    /// Who needs it to be up.
+    Outage,
+    Callers,
+    /// Who needs it in any way.
+    Users,
+}
+
+/// The first that fits counts.
+#[rustfmt::skip]
+const PHRASES: &[(Intent, &str)] = &[
+    (Intent::Deployed, "when .. deployed|shipped|rolled, last|latest|recent deploy|deployment|rollout, when .. last released|deploy,
+        what|which version|tag|build|image .. is|runs|running|deployed|live .. prod|production|staging"),
+    (Intent::Approver, "who|whom|team .. approve|approves|review|reviews|approving|reviewing, who|team .. sign|signs off,
+        whose approval|sign-off|signoff|review|ok, whose sign off, who .. approver|approvers|reviewer|reviewers|codeowner|codeowners,
+        review|approval .. who .. ping|ask|chase|nudge|tag, who .. code owner|owners"),
+    (Intent::Author, "who .. wrote|written|built|did|done|made|contributed|committed .. most|bulk|majority,
+        who .. most commits|work|contributions|changes|active, who .. main|top|biggest|primary|original contributor|author|committer|developer,
+        who wrote|built|implemented"),
+    (Intent::Expert, "who knows|understands, who .. know|knows .. best|most|about, who .. expert|experts|familiar|knowledgeable|expertise|go-to,
+        who .. best|right|good person|people, who .. ask about, who .. been working|maintaining|keeping|updating|touching|editing,
+        who .. worked|works|working on, who .. help with"),
+    (Intent::Leader, "who|whoever leads|heads|chairs, who .. lead|leads|leader|leaders|head|chair, who runs|manages .. team,
+        who .. in charge .. team"),
+    (Intent::Channel, "which|what .. channel|channels, slack|chat|teams|zulip channel|room|stream, where .. on|in slack,
+        where .. ask|reach|contact|report"),
+    (Intent::Holdings, "what|which .. does|do .. own|maintain, what|which .. does|do .. look after, what|which .. owned|maintained by,
+        what .. is|are .. responsible for"),
+    (Intent::Members, "who is|are|'s|sits on|in .. team|squad|group, who .. members|member of, team members"),
+    (Intent::Owner, "who|team|squad|group owns|own|maintains|maintain|supports|runs|manages, owner|owners|maintainer|maintainers|ownership,
+        who|team|squad|teams .. look|looks|looking after, who|team .. responsible|accountable, who|team .. in charge, whose is|are,
+        whose service|repo|app|code|team|problem, is .. ours|theirs, who .. talk|speak|go|report|escalate to, who .. contact|ping|tell,
+        which|what team|squad is|has|does, who|teams|team .. push|merge to|into, who|teams .. write|push|commit access, who .. belong|belongs"),
+    (Intent::Upgraded, "when .. bump|bumped|upgrade|upgraded|updated, when .. move|moved|switch|switched to|off"),
+    (Intent::Version, "what|which .. version|versions, what|which release|ref|tag|branch|revision|major, same .. version|release|ref|tag,
+        still on, pinned, ever on|use|used|run|ran, who|anyone|anybody|anything|services|apps|repos .. is|are|'s|was|were on,
+        older|newer than, behind on"),
+    (Intent::Needs(Some("database")), "what|which database|databases|db|datastore|datastores .. does|do|is, what|which kind|sort|type of database|db"),
+    (Intent::Needs(Some("queue")), "what|which .. queue|queues|topic|topics|broker|exchange|exchanges does|do|is"),
+    (Intent::Needs(Some("cache")), "what|which cache does|do|is"),
+    (Intent::Needs(Some("provider")), "what|which .. third-party|vendors|providers|saas|external .. does|do"),
+    (Intent::Needs(Some("language")), "what|which .. language|languages is|does|are"),
+    (Intent::Needs(Some("package")), "what|which .. libraries|packages|gems|crates|modules|libs does|do"),
+    (Intent::Needs(None), "what|which|who .. does|do|is .. call|calls|calling|talk|talking|depend|rely|connect|need|hit|integrate,
+        downstream|upstream dependencies|services of, dependencies of"),
+    (Intent::Callers, "who|what|which|anything|anyone|anybody|any .. call|calls|calling|hits|hit|queries,
+        who|what|which|anything|anyone|any .. talk|talks|connect|connects|write|writes|publish|publishes|subscribe|subscribes|send|sends|listen|listens .. to,
+        who|what|which|anything|anyone|any .. read|reads|consume|consumes from, callers|clients|consumers|subscribers of"),
+    (Intent::Outage, "if|when .. goes|go|went|is|was|were down|offline|unavailable, if|when .. fails|dies|crashes|falls, blast radius, go|goes down with"),
+    (Intent::Users, "who|what|which|anything|anyone|anybody|any|there .. use|uses|using|consume|consumes|consuming|import|imports|require|requires|include|includes,
+        who|what|which|anything|anyone|any .. depend|depends|depending|rely|relies|built|based on, which|who|what .. pull|pulls .. in,
+        which|who|what|whose .. break|breaks|affected|impacted|affect, which|who|what .. updated|update|updating|bumping,
+        which|what .. deployed|built with, which|what .. take|takes|read|reads outputs, users|dependents|dependants of"),
+];
+
+/// What no reading by gist answers: reasons, instructions, rotas, money, promises, and what is not so.
+const NOT_OURS: &str = "why, how do|does|can|should|to|would|is|are|long|much|often|fast, on call, on-call|oncall|pager|rota|paged,
+    product|business|budget|data|risk owner|manager, account|line|project|delivery|programme manager,
+    cost|costs|pay|paid|paying|budget|contract|licence|licences|license|invoice|spend|sla|slo|rto|rpo,
+    who|which|what .. not|never|no|without, used to, previous|previously|former|formerly, decided|decide|decision|adr|rfc|incident|postmortem|post-mortem,
+    should we, supposed|meant|allowed to, what happens|happened";
+
+pub fn is_ruled_out(message: &Message, sentence: &Span) -> bool {
+    message.has(NOT_OURS, sentence)
+}
+
+/// Each intent that fits, likeliest first, with the words that ask it.
+pub fn of<'m>(message: &'m Message, sentence: &'m Span) -> impl Iterator<Item = (Intent, Span)> + 'm {
+    PHRASES.iter().filter_map(|(intent, phrases)| Some((*intent, message.find(phrases, sentence)?)))
+}
+
+/// Whether a word is one of those by which an intent is asked.
+pub fn asks(intent: Intent, word: &str) -> bool {
+    let phrases = PHRASES.iter().filter(|(own, _)| *own == intent);
+    phrases.flat_map(|(_, phrases)| phrases.split([' ', ',', '|', '\n'])).any(|own| own == word)
+}
