@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use wherefore_schema::Kind;
 use wherefore_store::View;
 
 use super::{
@@ -13,6 +14,7 @@ use super::{
 };
 use crate::Result;
 
+const SHORT: usize = 10;
 const MOST_DOUBTFUL: usize = 4;
 
 #[derive(Clone)]
@@ -62,6 +64,15 @@ impl<'q> Question<'q> {
         periods.iter().flat_map(|(range, _)| range.clone()).for_each(|at| free[at] = false);
         let mut mentions: Vec<_> = marked.into_iter().map(|mention| (Sureness::Firm, mention)).collect();
         mentions.extend(names::spelled(view, text, &words, &free)?);
+        // In a long message about today, an ordinary word is not the name of something that is long gone.
+        let is_gone = |mention: &Mention| {
+            let is_word = mention.words.len() == 1 && !words[mention.words.start].is_identifier();
+            let all = &mention.subject.entities;
+            is_word
+                && !all.is_empty()
+                && all.iter().all(|entity| entity.kind() == Kind::Service && !entity.is_current())
+        };
+        mentions.retain(|(_, mention)| !(words.len() > SHORT && periods.is_empty() && is_gone(mention)));
         let (corrections, misspelt_names, is_spelling_settled) = Default::default();
         Ok(Question { text, words, mentions, periods, corrections, misspelt_names, is_spelling_settled, bad_date })
     }

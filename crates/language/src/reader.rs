@@ -7,7 +7,8 @@ use crate::{
     clauses::{self, Reading},
     context::Earlier,
     cue::Cue,
-    forms, gist,
+    forms,
+    gist::{self, Verdict},
     grammar::Topics,
     paraphrase::{self, Ruling, SecondOpinion},
     plan::Plan,
@@ -56,17 +57,16 @@ pub struct Understood<'q> {
 /// `context` is that of the answer which the question follows.
 pub fn understand<'q>(view: &View, text: &'q str, context: Option<&str>) -> Result<Understood<'q>> {
     let mut understood = word_for_word(view, text, context)?;
-    let is_sure = matches!(understood.plan, Some((_, Fit::Exact))) && !understood.guesses_a_name;
-    if !is_sure && understood.question.bad_date.is_none() && !understood.question.is_an_order() {
-        let as_typed = Question::read(view, text)?;
-        if let Some(plan) = gist::read(view, &as_typed)? {
-            tracing::debug!(?plan, "read the gist");
-            understood = Understood {
-                plan: Some((plan, Fit::Gist)),
-                corrections: Vec::new(),
-                guesses_a_name: false,
-                ..understood
-            };
+    if !understood.question.is_an_order() {
+        let exact = understood.plan.as_ref().filter(|(_, fit)| *fit == Fit::Exact && !understood.guesses_a_name);
+        match gist::weigh(view, &Question::read(view, text)?, exact.map(|(plan, _)| plan))? {
+            Verdict::Stands => {}
+            Verdict::Misread => understood.plan = None,
+            Verdict::Gist(plan) => {
+                tracing::debug!(?plan, "read the gist");
+                (understood.plan, understood.corrections, understood.guesses_a_name) =
+                    (Some((plan, Fit::Gist)), Vec::new(), false);
+            }
         }
     }
     if let Some((plan, _)) = &mut understood.plan {

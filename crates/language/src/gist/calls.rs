@@ -40,7 +40,7 @@ impl<'a> Asked<'a> {
             Intent::Members => Some(about("members", "member", "the members of {}", self.team()?)),
             Intent::Holdings => Some(about("owned_by", "owned", "what {} owns", self.team()?)),
             Intent::Channel => self.channel(),
-            Intent::Owner => Some(about("owners", "owner", "the owners of {}", self.code()?)),
+            Intent::Owner => self.owner(),
             Intent::Upgraded | Intent::Version => self.versions(),
             Intent::Needs(sort) => self.needs(sort),
             Intent::Outage | Intent::Callers => self.dependents(),
@@ -82,7 +82,10 @@ impl<'a> Asked<'a> {
             let is_sort = chunk.clone().all(|at| {
                 is_among(self.message.word(at), THING_NOUNS) || is_among(self.message.word(at), PACKAGE_NOUNS)
             });
-            (is_beside && !is_sort && !self.message.words[found.span.start].is_identifier())
+            (is_beside
+                && !is_sort
+                && !matches!(self.intent, Intent::Needs(_))
+                && !self.message.words[found.span.start].is_identifier())
                 || chunk
                     .clone()
                     .any(|at| self.message.words[at].is_identifier() && !self.sentence.contains(&found.span.start))
@@ -104,6 +107,30 @@ impl<'a> Asked<'a> {
         thing.span.len() == 1
             && (intent::asks(self.intent, word) || is_among(word, SOUGHT))
             && !is_among(self.message.word(thing.span.end), "repo|repository")
+    }
+
+    fn owner(&self) -> Option<Call> {
+        let asked = self.phrase.start..self.sentence.end;
+        if let Some(noun) = self.message.find("docs|doc|manual|wiki page, page|runbook|guide|document", &asked) {
+            let title = self
+                .message
+                .chunks(&(self.phrase.end..noun.start), |_| false)
+                .pop()
+                .filter(|title| title.end == noun.start)?;
+            let title = self.message.typed(&title);
+            let is_a_thing = self.names.things.iter().any(|thing| self.message.typed(&thing.span) == title);
+            return (!is_a_thing).then(|| Call {
+                about: title.clone(),
+                ..Call::new("owners", "owner", "the owners of the page {}").with("subject", title)
+            });
+        }
+        let thing = self.thing(|thing| thing.code.is_some() && !self.is_asking_word(thing))?;
+        // "Who owns the trademark of A?" is not about A.
+        let between = self.phrase.end..thing.span.start.max(self.phrase.end);
+        let is_of_it = self.sentence.contains(&thing.span.start)
+            && !self.rest(&between, &[&thing.span]).is_empty()
+            && self.message.has("of|on|in|for|behind", &between);
+        Some(about("owners", "owner", "the owners of {}", thing.code.as_ref()?)).filter(|_| !is_of_it)
     }
 
     fn deployed(&self) -> Option<Call> {
@@ -138,9 +165,7 @@ impl<'a> Asked<'a> {
 
     /// The repository that the message is about, as against one whose name is only a word of its topic.
     fn home(&self, within: &Span) -> Option<&'a Thing> {
-        let is_code = |thing: &&Thing| {
-            thing.code.as_ref().is_some_and(|code| code.source().is_some()) && !self.is_asking_word(thing)
-        };
+        let is_code = |thing: &&Thing| thing.is_read && !self.is_asking_word(thing);
         let things: Vec<&Thing> = self.names.within(within).into_iter().filter(is_code).collect();
         let is_placed = |thing: &&Thing| {
             let before = thing.span.start.saturating_sub(2)..thing.span.start;
@@ -194,9 +219,10 @@ impl<'a> Asked<'a> {
         };
         let is_placed = |one: &&Package| {
             let before = one.span.start.saturating_sub(4)..one.span.start;
-            let is_after = self
-                .message
-                .find("version|release|ref|tag|branch of, use|uses|using|bump|bumped|upgrade|upgraded", &before);
+            let is_after = self.message.find(
+                "version|release|ref|tag|branch of, use|uses|using|bump|bumped|upgrade|upgraded, outputs|state from|of",
+                &before,
+            );
             let is_next = is_after.is_some_and(|phrase| {
                 (phrase.end..one.span.start).all(|at| is_among(self.message.word(at), "the|our|shared|a"))
             });
@@ -330,7 +356,7 @@ impl<'a> Asked<'a> {
                 if is_direct { "what calls {}" } else { "what needs {} to be up" },
                 subject,
             ),
-            (None, Some(store)) if self.rest(&self.places().last()?, &[&store.span]).len() <= 1 => Call {
+            (None, Some(store)) if self.rest(&self.places().last()?, &[&store.span]).is_empty() => Call {
                 about: store.typed.clone(),
                 ..Call::new("impact", "dependent", "what uses {}").with("subject", store.typed.as_str())
             },
@@ -360,6 +386,9 @@ impl<'a> Asked<'a> {
                     && self.version.is_none() =>
             {
                 Some(about("impact", "dependent", "what depends on {}", subject))
+            }
+            (Some(package), _) if self.has("outputs|state") => {
+                Some(self.uses(&format!("{} stack", self.message.word(package.span.start)), "user", "who reads {}"))
             }
             (Some(package), _) if package.technology.is_none() || thing.is_none() => {
                 Some(self.uses(&package.typed, "user", "who uses {}"))

@@ -57,7 +57,7 @@ const PHRASES: &[(Intent, &str)] = &[
     (Intent::Needs(Some("database")), "what|which database|databases|db|datastore|datastores .. does|do|is, what|which kind|sort|type of database|db"),
     (Intent::Needs(Some("queue")), "what|which .. queue|queues|topic|topics|broker|exchange|exchanges does|do|is"),
     (Intent::Needs(Some("cache")), "what|which cache does|do|is"),
-    (Intent::Needs(Some("provider")), "what|which .. third-party|vendors|providers|saas|external .. does|do"),
+    (Intent::Needs(Some("provider")), "what|which .. third-party|vendor|vendors|provider|providers|saas|external .. does|do"),
     (Intent::Needs(Some("language")), "what|which .. language|languages is|does|are"),
     (Intent::Needs(Some("package")), "what|which .. libraries|packages|gems|crates|modules|libs does|do"),
     (Intent::Needs(None), "what|which|who .. does|do|is .. call|calls|calling|talk|talking|depend|rely|connect|need|hit|integrate,
@@ -77,7 +77,7 @@ const NOT_OURS: &str = "why, how do|does|can|should|to|would|is|are|long|much|of
     product|business|budget|data|risk owner|manager, account|line|project|delivery|programme manager,
     cost|costs|pay|paid|paying|budget|contract|licence|licences|license|invoice|spend|sla|slo|rto|rpo,
     who|which|what .. not|never|no|without, used to, previous|previously|former|formerly, decided|decide|decision|adr|rfc|incident|postmortem|post-mortem,
-    should we, supposed|meant|allowed to, what happens|happened";
+    should we, what happens|happened";
 
 pub fn is_ruled_out(message: &Message, sentence: &Span) -> bool {
     message.has(NOT_OURS, sentence)

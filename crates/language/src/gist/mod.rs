@@ -9,51 +9,172 @@ mod intent;
 mod message;
 mod names;
 
-use wherefore_store::View;
+use wherefore_schema::{Id, Kind, Relation, text};
+use wherefore_store::{Presence, View};
 
-use self::{calls::Asked, message::Message, names::Names};
+use self::{
+    calls::Asked,
+    intent::Intent,
+    message::{Message, Span},
+    names::Names,
+};
 use crate::{
     Result,
-    plan::{Part, Plan},
+    plan::{Call, Ending, Part, Plan},
     question::Question,
 };
 
 /// A sentence this short that has no phrase of its own asks what the story left open: "Who is that?"
 const LONGEST_ECHO: usize = 5;
 
-pub fn read(view: &View, question: &Question) -> Result<Option<Plan>> {
+/// What becomes of the grammar's reading, or of its having none.
+pub enum Verdict {
+    Stands,
+    /// It answers another question than the one that the phrases ask, and the gist has no subject.
+    Misread,
+    Gist(Plan),
+}
+
+/// `exact` is the grammar's plan, if it takes that to account for the message.
+pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<Verdict> {
     let message = Message::of(&question.words);
-    let mut asking = message.asking();
-    let is_echo =
-        asking.last().is_some_and(|last| last.len() <= LONGEST_ECHO && intent::of(&message, last).next().is_none());
-    asking.extend((is_echo && asking.len() == 1 && asking[0] != message.whole()).then(|| message.whole()));
-    let is_ahead = question
-        .periods
-        .iter()
-        .any(|(words, period)| period.is_ahead_of(view.now()) && asking.iter().any(|one| one.contains(&words.start)));
-    if is_ahead || asking.iter().any(|sentence| intent::is_ruled_out(&message, sentence)) {
-        return Ok(None);
-    }
-    let intents = asking.iter().flat_map(|sentence| intent::of(&message, sentence).map(move |found| (sentence, found)));
-    let intents: Vec<_> = intents.collect();
+    let intents = intents(view, question, &message);
     if intents.is_empty() {
-        return Ok(None);
+        return Ok(Verdict::Stands);
+    }
+    let is_sound = exact
+        .map_or(Ok(false), |plan| has_live_subjects(view, plan, intents.iter().any(|one| one.1 == Intent::Owner)))?;
+    let is_word_for_word =
+        is_sound && message.sentences.len() == 1 && !question.terms().iter().any(|term| term.is_unknown());
+    // The grammar takes a team's lead for its owner and an approver for any reviewer, and knows no versions.
+    let is_finer = intents.first().is_some_and(|(_, intent, _)| {
+        matches!(
+            intent,
+            Intent::Leader | Intent::Needs(Some(_)) | Intent::Deployed | Intent::Version | Intent::Upgraded
+        ) || is_approval(&message, *intent)
+    });
+    if is_word_for_word && !is_finer {
+        return Ok(Verdict::Stands);
     }
     let names = Names::of(view, question, &message)?;
     let dates: Vec<_> = question.periods.iter().map(|(words, _)| words.clone()).collect();
     let version = names::version_in(&message, question.text);
-    // "What breaks if it goes down? Who calls it?" asks one thing, and the last wording is the most precise.
-    let is_precise = |intent: &intent::Intent| *intent == intent::Intent::Callers;
-    let (precise, others): (Vec<_>, Vec<_>) =
-        intents.into_iter().partition(|(sentence, (intent, _))| is_precise(intent) && **sentence != asking[0]);
-    Ok(precise.into_iter().chain(others).find_map(|(sentence, (intent, phrase))| {
-        let (sentence, version) = (sentence.clone(), version.clone());
+    let found = intents.iter().cloned().find_map(|(sentence, intent, phrase)| {
         let period = question.periods.iter().find(|(words, _)| sentence.contains(&words.start));
-        let call =
-            Asked { message: &message, names: &names, sentence, intent, phrase, version, dates: &dates }.call()?;
-        let when = period.map(|(_, period)| period.when(false, view.now()));
-        Some(Plan { parts: vec![Part { call, ending: Default::default(), when }] })
+        let asked = Asked {
+            message: &message,
+            names: &names,
+            sentence,
+            intent,
+            phrase,
+            version: version.clone(),
+            dates: &dates,
+        };
+        Some((
+            intent,
+            Part {
+                call: asked.call()?,
+                ending: Ending::Show,
+                when: period.map(|(_, period)| period.when(false, view.now())),
+            },
+        ))
+    });
+    Ok(match (found, exact.filter(|_| is_sound)) {
+        (Some((intent, part)), Some(plan)) if !says_more(&message, intent, &part.call, plan, is_word_for_word) => {
+            Verdict::Stands
+        }
+        (Some((_, part)), _) => Verdict::Gist(Plan { parts: vec![part] }),
+        (None, Some(Plan { parts })) => {
+            let is_of_dependents = matches!(intents[0].1, Intent::Outage | Intent::Callers);
+            let is_of_needs = is_of_dependents || matches!(intents[0].1, Intent::Needs(_));
+            let is_a_search = !is_word_for_word && parts.iter().all(|part| part.call.tool == "search");
+            let is_astray =
+                matches!(&parts[..], [only] if only.call.size() == 1 && matches!(&*only.call.tool, "list" | "experts"));
+            if (is_of_dependents && is_astray && message.sentences.len() > 1) || (is_a_search && is_of_needs) {
+                Verdict::Misread
+            } else {
+                Verdict::Stands
+            }
+        }
+        (None, None) => Verdict::Stands,
+    })
+}
+
+/// Each sentence that asks, with each thing that it may ask and the words that do, likeliest first.
+fn intents(view: &View, question: &Question, message: &Message) -> Vec<(Span, Intent, Span)> {
+    let mut asking = message.asking();
+    if let [only] = &asking[..]
+        && only.len() <= LONGEST_ECHO
+        && intent::of(message, only).next().is_none()
+        && let Some(start) = (0..only.start).rfind(|at| matches!(message.word(*at), "who" | "whoever" | "which"))
+    {
+        asking[0] = start..only.start;
+    }
+    let is_asked = |words: &Span| asking.iter().any(|sentence| sentence.contains(&words.start));
+    let is_ahead = question.periods.iter().any(|(words, period)| period.is_ahead_of(view.now()) && is_asked(words));
+    // "Over the years" is no date, and loses nothing by being passed over.
+    let is_undated = question.bad_date.as_ref().is_some_and(|date| !date.ends_with("the years"));
+    if is_ahead || is_undated || asking.iter().any(|sentence| intent::is_ruled_out(message, sentence)) {
+        return Vec::new();
+    }
+    let each = asking
+        .iter()
+        .flat_map(|one| intent::of(message, one).map(move |(intent, phrase)| (one.clone(), intent, phrase)));
+    let mut found: Vec<_> = each.collect();
+    // "What breaks if it goes down? Who calls it?" asks one thing, and the second wording is the more precise.
+    found.sort_by_key(|(sentence, intent, _)| !(*intent == Intent::Callers && *sentence != asking[0]));
+    found
+}
+
+fn is_approval(message: &Message, intent: Intent) -> bool {
+    intent == Intent::Approver
+        && message.has(
+            "approve|approves|approval|sign-off|signoff|required|codeowner|codeowners, sign|signs off",
+            &message.whole(),
+        )
+}
+
+fn subjects(plan: &Plan) -> Vec<String> {
+    let given = plan.parts.iter().filter_map(|part| part.call.clone().first_mut().args.remove("subject"));
+    given
+        .flat_map(|subject| subject.as_array().cloned().unwrap_or(vec![subject]))
+        .filter_map(|one| one.as_str().map(String::from))
+        .collect()
+}
+
+/// A service that is long gone often has an ordinary word for a name, and one that is only referred to has no experts.
+fn has_live_subjects(view: &View, plan: &Plan, asks_for_a_contact: bool) -> Result<bool> {
+    let ids: Vec<Id> = subjects(plan).iter().filter_map(|name| name.parse().ok()).collect();
+    let is_of_experts = plan.parts.iter().any(|part| part.call.tool == "experts" && part.call.input.is_none());
+    let is_dated = plan.parts.iter().any(|part| part.when.is_some());
+    if is_of_experts && asks_for_a_contact && !ids.is_empty() && view.incoming(&ids, &[Relation::WorkedOn])?.is_empty()
+    {
+        return Ok(false);
+    }
+    let mut services = view.entities(&ids)?.into_iter().filter(|entity| entity.kind() == Kind::Service);
+    Ok(services.all(|service| {
+        (service.is_current() || is_dated) && !(is_of_experts && service.presence == Presence::Referred)
     }))
+}
+
+/// Whether the gist has something that the grammar's plan lacks: another subject, or words that narrow it.
+fn says_more(message: &Message, intent: Intent, gist: &Call, plan: &Plan, is_word_for_word: bool) -> bool {
+    let is_simple = matches!(&plan.parts[..], [only] if only.call.size() == 1 && only.call.filters.is_empty() && only.ending == Ending::Show);
+    let own = gist.args.get("subject").and_then(|subject| subject.as_str()).unwrap_or_default();
+    let is_same = subjects(plan).iter().any(|name| name == own || text::key(name) == text::key(&gist.about));
+    let tool = plan.parts[0].call.tool.as_str();
+    match intent {
+        Intent::Leader => !is_word_for_word || (is_simple && tool == "owners"),
+        Intent::Approver if is_word_for_word || is_same => is_simple && is_approval(message, intent),
+        _ if !is_same => {
+            is_simple || subjects(plan).is_empty() || gist.args.contains_key("about") || gist.tool == "uses"
+        }
+        _ => {
+            tool == gist.tool && (gist.args.contains_key("about") || (is_simple && gist.args.contains_key("type")))
+                || gist.tool == "uses"
+                || gist.tool == "deployments"
+        }
+    }
 }
 
 /// The grammar reads "what breaks if it goes down?" as "what depends on it?", and a library's users stay up.

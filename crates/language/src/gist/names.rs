@@ -32,6 +32,8 @@ pub struct Thing {
     /// The service, repository or project of that name, and the team.
     pub code: Option<Entity>,
     pub team: Option<Entity>,
+    /// Its code was read.
+    pub is_read: bool,
     /// It is also an ordinary word, or only a part of a name.
     is_doubtful: bool,
 }
@@ -73,13 +75,23 @@ fn things(view: &View, question: &Question, message: &Message) -> Result<Vec<Thi
         };
         let (code, team) = (of(&[Kind::Service, Kind::Repository, Kind::Project]), of(&[Kind::Team]));
         let is_word = span.len() == 1 && !message.words[span.start].is_identifier();
-        let is_read = code.as_ref().is_some_and(|code| read.contains(&text::key(&code.name)));
+        let is_read = code.as_ref().is_some_and(|code| {
+            read.contains(&text::key(&code.name))
+                || code.aliases().iter().any(|name| read.contains(&text::key(name)))
+                || code.path().is_some_and(|path| path.contains("catalog"))
+        });
         let is_only_named = team.is_none() && code.as_ref().is_some_and(|code| code.presence != Presence::Defined);
         let has_noun = is_among(message.word(span.end), THING_NOUNS);
         let is_doubtful =
             is_word && !has_noun && (is_doubtful || is_only_named || (!is_read && team.is_some() && code.is_none()));
         let is_a_name = span.clone().any(|at| message.is_telling(at)) || has_noun;
-        (is_a_name && (code.is_some() || team.is_some())).then(|| Thing { span: span.clone(), code, team, is_doubtful })
+        (is_a_name && (code.is_some() || team.is_some())).then(|| Thing {
+            span: span.clone(),
+            code,
+            team,
+            is_read,
+            is_doubtful,
+        })
     };
     let mentions = question.mentions.iter().filter(|(_, mention)| matches!(mention.subject.form, Form::Name));
     let mut found: Vec<Thing> = mentions
@@ -95,18 +107,46 @@ fn things(view: &View, question: &Question, message: &Message) -> Result<Vec<Thi
             found.extend(thing(&(at..at + 1), &subject::informal(view, message.word(at), &[Kind::Service])?, false));
         }
     }
+    for (span, source) in described(message, view)? {
+        found.extend(thing(&span, &subject::exact(view, &source)?, false));
+    }
     let is_ordinary = |thing: &Thing| thing.span.len() == 1 && !message.words[thing.span.start].is_identifier();
-    let is_read = |thing: &Thing| {
-        thing.code.as_ref().is_some_and(|code| code.ids().iter().any(|id| read.contains(&text::key(id.slug()))))
-    };
-    found.sort_by_key(|thing| (thing.is_doubtful, is_ordinary(thing), Reverse(thing.span.len()), !is_read(thing)));
+    found.sort_by_key(|thing| (thing.is_doubtful, is_ordinary(thing), Reverse(thing.span.len()), !thing.is_read));
     let mut kept: Vec<Thing> = Vec::new();
     for thing in found {
-        if !kept.iter().any(|other| overlap(&other.span, &thing.span)) {
-            kept.push(thing);
+        match kept.iter_mut().find(|other| overlap(&other.span, &thing.span)) {
+            // "The infra team" may be a repository's name as well as the team's.
+            Some(other) if other.team.is_none() && other.span.start == thing.span.start => other.team = thing.team,
+            Some(_) => {}
+            None => kept.push(thing),
         }
     }
     Ok(kept)
+}
+
+/// Runs of words that describe one repository: they have all the words of its name but the first, among others, or
+/// call the only repository of documents "the docs site".
+fn described(message: &Message, view: &View) -> Result<Vec<(Span, String)>> {
+    let sources: Vec<(String, Vec<String>)> =
+        view.sources()?.iter().map(|source| (source.name.clone(), text::words(&source.name))).collect();
+    let mut found = Vec::new();
+    for chunk in message.chunks(&message.whole(), |_| false) {
+        let said: Vec<&str> = chunk.clone().map(|at| message.word(at)).collect();
+        let is_docs = message.has("docs|documentation site|repo|repository|website", &chunk)
+            && !chunk.clone().any(|at| message.words[at].is_identifier());
+        let fitting = sources.iter().filter(|(name, words)| match is_docs {
+            true => name.ends_with(".github.io") || words.iter().any(|word| is_among(word, "docs|documentation")),
+            false => {
+                words.len() > 2
+                    && said.len() <= words.len() + 1
+                    && words[1..].iter().all(|word| said.contains(&word.as_str()))
+            }
+        });
+        if let [(name, _)] = fitting.collect::<Vec<_>>()[..] {
+            found.push((chunk, name.clone()));
+        }
+    }
+    Ok(found)
 }
 
 /// Every run of words that some package goes by, the plainest first. It costs one look-up.

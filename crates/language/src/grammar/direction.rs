@@ -116,7 +116,7 @@ fn is_passive(terms: &[Term], at: usize, anchor: &Range<usize>) -> bool {
     follows_be
         || terms[..at].windows(2).any(is_fronted)
         || (!has_object && verb.has(Supersede))
-        || terms[at - 1].has(Not)
+        || terms[..at].last().is_some_and(|term| term.has(Not))
 }
 
 /// "X's manager" and "the manager of X" are not; "whose manager is X" and "has X as a dependency" are.

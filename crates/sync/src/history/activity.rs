@@ -8,9 +8,10 @@ use wherefore_schema::{
     activity::{COMMIT_DIGITS, Change, Edit, Touch, is_code},
     detail,
     estate::{Ecosystem, MANIFESTS},
+    text,
 };
 
-use super::{Accounts, Lineage, listing};
+use super::{Accounts, Lineage, Version, listing};
 use crate::git::{Commit, FileEdit, Log, Origin};
 
 /// A commit to more files, or to more services, is a sweep.
@@ -27,6 +28,8 @@ pub struct Code {
     pub defines_services: bool,
     /// Whether a deployment file builds services from its folders.
     pub has_parts: bool,
+    /// The services that its deployment files run.
+    pub deployed: Vec<Id>,
 }
 
 /// The claims of each unit, by its name. No path starts with a slash, so no file's unit has one of these names.
@@ -115,6 +118,7 @@ fn definitions(
         let library = Ecosystem::Jenkins.package(name);
         claims.push_mut(Claim::link(repository, Relation::Publishes, &library, evidence)).graded(Grade::Observed);
     }
+    claims.extend(deployed_folders(repository, files(), code));
     let is_program = !code.has_parts || files().any(|file| MANIFESTS.contains(&file.path));
     if !code.defines_services && is_program && files().any(|file| is_code(file.path)) {
         let service = Id::named(Kind::Service, name);
@@ -123,6 +127,41 @@ fn definitions(
         code.folders.push((service, String::new()));
     }
     claims.iter_mut().for_each(|claim| _ = claim.during(began, None));
+    claims
+}
+
+/// A workload's code is the one folder that has its name and a program in it.
+fn deployed_folders<'a>(repository: &Id, files: impl Iterator<Item = &'a Version<'a>>, code: &mut Code) -> Vec<Claim> {
+    let mut folders: BTreeMap<String, BTreeMap<&str, &Version>> = BTreeMap::new();
+    for file in files {
+        let Some((folder, name)) = file.path.rsplit_once('/') else { continue };
+        if MANIFESTS.contains(&name) || name.ends_with(".csproj") {
+            let folder = folder.strip_suffix("/src").unwrap_or(folder);
+            folders
+                .entry(text::key(folder.rsplit('/').next().unwrap_or(folder)))
+                .or_default()
+                .entry(folder)
+                .or_insert(file);
+        }
+    }
+    let mut claims = Vec::new();
+    for service in code.deployed.clone() {
+        let Some(found) = folders.get(&text::key(service.slug().rsplit('/').next().unwrap_or_default())) else {
+            continue;
+        };
+        let is_placed = |(id, own): &(Id, String)| *id == service || found.contains_key(own.as_str());
+        let is_whole = text::key(service.slug()) == text::key(repository.slug());
+        if let Some((folder, file)) =
+            found.first_key_value().filter(|_| found.len() == 1 && !is_whole && !code.folders.iter().any(is_placed))
+        {
+            let evidence = Evidence::at_commit(&file.commit.to_string(), file.path, "git.folder");
+            claims
+                .push_mut(Claim::link(&service, Relation::CodeIn, repository, evidence))
+                .graded(Grade::Observed)
+                .with(detail::FOLDER, *folder);
+            code.folders.push((service, (*folder).into()));
+        }
+    }
     claims
 }
 

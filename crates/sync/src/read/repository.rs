@@ -106,7 +106,15 @@ fn code_of(units: &BTreeMap<String, Unit>) -> Code {
     folders.sort();
     folders.dedup();
     let any = |is_so: fn(&Code) -> bool| units.values().any(|unit| is_so(&unit.code));
-    Code { folders, defines_services: any(|code| code.defines_services), has_parts: any(|code| code.has_parts) }
+    let mut deployed: Vec<_> = units.values().flat_map(|unit| unit.code.deployed.iter().cloned()).collect();
+    deployed.sort();
+    deployed.dedup();
+    Code {
+        folders,
+        deployed,
+        defines_services: any(|code| code.defines_services),
+        has_parts: any(|code| code.has_parts),
+    }
 }
 
 fn trouble(repository: &Repository, log: &Log) -> Option<String> {

@@ -10,7 +10,7 @@ use super::tree::Look;
 use crate::history::Code;
 
 /// Raise it when a reader, or the shape of a note, changes within a version of the program.
-const EDITION: u32 = 5;
+const EDITION: u32 = 6;
 
 /// Parts the name of a file's unit from that of a piece of it.
 pub const PART: &str = "#part=";
@@ -52,7 +52,12 @@ impl State {
             let looks = unit.looks.iter().map(|(Look::File(path, _) | Look::Folder(path, _))| path);
             let problems = unit.problems.iter().flat_map(|(path, _, cause)| [path, cause]);
             let skipped = unit.skipped.iter().flat_map(|(path, why)| [path, why]);
-            let folders = unit.code.folders.iter().flat_map(|(id, folder)| [id.as_str(), folder]);
+            let folders = unit
+                .code
+                .folders
+                .iter()
+                .flat_map(|(id, folder)| [id.as_str(), folder])
+                .chain(unit.code.deployed.iter().map(Id::as_str));
             [name].into_iter().chain(looks).chain(problems).chain(skipped).map(String::as_str).chain(folders)
         })
     }
@@ -98,6 +103,9 @@ impl Unit {
                         self.newest = self.newest.max(claim.valid.start().map(|Time(seconds)| seconds));
                     }
                     self.code.defines_services |= claim.from.kind() == Kind::Service && is_catalogued(claim);
+                    let is_deployed =
+                        ["kubernetes.", "helm."].iter().any(|rule| claim.evidence[0].rule.starts_with(rule));
+                    self.code.deployed.extend(is_deployed.then(|| claim.from.clone()));
                 }
                 Relation::CodeIn if claim.to() == Some(&Id::repository(source)) => {
                     self.code

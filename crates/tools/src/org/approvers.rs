@@ -16,7 +16,9 @@ fn stems(words: &str) -> BTreeSet<String> {
 pub(super) fn repository_of(view: &View, subject: &Entity) -> Result<Option<Id>> {
     let homes = view.outgoing(std::slice::from_ref(&subject.id), &[Relation::CodeIn])?;
     let whole = homes.iter().find(|home| folder_of(home).is_empty()).and_then(Edge::to);
-    Ok(whole.or(Some(&subject.id).filter(|id| id.kind() == Kind::Repository)).cloned())
+    // One of several entries in a repository's own descriptor has no folder.
+    let described = subject.source().filter(|source| text::key(source) == text::key(&subject.name)).map(Id::repository);
+    Ok(whole.or(Some(&subject.id).filter(|id| id.kind() == Kind::Repository)).cloned().or(described))
 }
 
 /// The owners that a repository's rules give to parts of it, as edges to those rules.

@@ -52,7 +52,15 @@ details! {
 fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     subject::each(view, &args.subject, &[Kind::Team, Kind::Person], |party| {
         let (mut finding, start) = (Finding::default(), Reached::start(party));
-        let now = holdings(view, &start, args.kind)?;
+        let mut now = holdings(view, &start, args.kind)?;
+        // A list of repositories is read as one of services.
+        if args.kind == Some(Kind::Repository) {
+            let services = holdings(view, &start, Some(Kind::Service))?.into_iter();
+            let is_listed = |thing: &Reached| {
+                thing.path.iter().flat_map(|edge| edge.evidence()).any(|one| one.rule.starts_with("list."))
+            };
+            now.extend(services.filter(is_listed));
+        }
         let mut before = holdings(&view.history(), &start, args.kind)?;
         let held: BTreeSet<&Id> = now.iter().map(|thing| &thing.entity.id).collect();
         before.retain(|thing| !held.contains(&thing.entity.id) && thing.path[0].valid.to <= view.moment());

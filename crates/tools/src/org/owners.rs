@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, slice::from_ref};
 
-use wherefore_schema::{Id, Kind, Relation, detail};
+use wherefore_schema::{Id, Kind, Relation, detail, text};
 use wherefore_store::{Direction, Edge, Entity, View};
 
 use super::{
@@ -49,6 +49,7 @@ details! {
         through: Option<String>,
         /// What the source makes them, where it doesn't call them the owner: `maintainer`, `write access`.
         role: Option<String>,
+        handle: Option<String>,
         first_since: Option<Day>,
         conflict: bool,
         /// What a reviewer found, where the sources conflict.
@@ -67,10 +68,10 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     let asked = args.focus_or(OWNER);
     match (&args.subject, &args.about) {
         (Some(names), about) => subject::each_target(view, names, OWNABLE, |target| {
-            let mut finding = owners(view, target)?;
-            if let (Target::Entity(subject), Some(words)) = (target, about) {
-                add_rules(view, &mut finding, subject, words)?;
-            }
+            let finding = match (target, about) {
+                (Target::Entity(subject), Some(words)) => approvers(view, subject, words)?,
+                _ => owners(view, target)?,
+            };
             Ok(finding.concluded(asked))
         }),
         (None, Some(words)) => match best_place(view, words)? {
@@ -87,9 +88,14 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
     }
 }
 
-/// The rules whose pattern has most of the words take the place of the subject's own owners. The others are listed.
-fn add_rules(view: &View, finding: &mut Finding, subject: &Entity, words: &str) -> Result<()> {
-    let Some(repository) = repository_of(view, subject)? else { return Ok(()) };
+/// By the rules whose pattern has most of the words, else by the repository's own owners, whom a forge asks. The
+/// other rules are listed.
+fn approvers(view: &View, subject: &Entity, words: &str) -> Result<Finding> {
+    let Some(repository) = repository_of(view, subject)? else { return owners(view, Target::Entity(subject)) };
+    let mut finding = owners(view, Target::Entity(&view.entity(&repository)?))?;
+    if !finding.holds(OWNER) {
+        finding = owners(view, Target::Entity(subject))?;
+    }
     let rules = narrower_rules(view, &repository)?;
     let best = rules.iter().map(|rule| likeness(rule, words)).max().filter(|best| *best > 0);
     if best.is_some() {
@@ -104,9 +110,31 @@ fn add_rules(view: &View, finding: &mut Finding, subject: &Entity, words: &str) 
     for rule in &rules {
         let role = if Some(likeness(rule, words)) == best { OWNER } else { PART_OWNER };
         let pattern = rule.to().and_then(|area| area.slug().split_once('#')).map(|(_, pattern)| pattern.into());
-        finding.add(view, role, &view.entity(&rule.from)?, [rule]).with(Owner { rule: pattern, ..Owner::default() });
+        let owner = view.entity(&rule.from)?;
+        finding.add(view, role, &owner, [rule]).with(Owner {
+            rule: pattern,
+            handle: handle(&owner, rule),
+            ..Owner::default()
+        });
     }
-    Ok(())
+    Ok(finding)
+}
+
+/// The login by which a rule names somebody, which is how to ask them for a review.
+fn handle(owner: &Entity, rule: &Edge) -> Option<String> {
+    let of_team = |word: &&str| {
+        word.starts_with('@')
+            && word
+                .rsplit_once('/')
+                .is_some_and(|(_, team)| rule.parts.iter().any(|part| part.from.slug() == text::slug(team)))
+    };
+    let team = rule
+        .evidence()
+        .flat_map(|evidence| evidence.quote.split_whitespace())
+        .find(of_team)
+        .filter(|_| rule.to().is_some_and(|to| to.kind() == Kind::Area));
+    let written = team.or(rule.parts.iter().map(|part| part.from.slug()).find(|slug| slug.starts_with('@')))?;
+    (text::key(written) != text::key(&owner.name)).then(|| written.into())
 }
 
 fn owners(view: &View, target: Target) -> Result<Finding> {
@@ -125,6 +153,7 @@ fn owners(view: &View, target: Target) -> Result<Finding> {
             dates: Dates::of(*valid),
             rule: rule.first().and_then(|area| area.id.slug().split_once('#')).map(|(_, pattern)| pattern.into()),
             through: listed(&through),
+            handle: owner.path.last().and_then(|edge| handle(&owner.entity, edge)),
             role: owner
                 .path
                 .last()
@@ -206,7 +235,9 @@ fn word(w: &Writer, finding: &Finding) {
         false => w.say(format!("No owner{} of {subject} is recorded{}.", w.filter(finding), w.then())),
     }
     if finding.holds(PART_OWNER) {
-        let each = |item: &Row<Owner>| entry(w, item, [item.details.rule.clone().or(Some("all else".into()))]);
+        let each = |item: &Row<Owner>| {
+            entry(w, item, [item.details.handle.clone(), item.details.rule.clone().or(Some("all else".into()))])
+        };
         w.say(format!("Other parts of it belong to {}.", w.some(finding, PART_OWNER, IN_A_LIST, each)));
     }
     if let Some(contacts) = finding.get(CONTACTS) {
@@ -221,6 +252,7 @@ fn word(w: &Writer, finding: &Finding) {
 fn present(w: &Writer, finding: &Finding, subject: &str) {
     let grounds = |item: &Row<Owner>| {
         [
+            item.details.handle.clone(),
             after("and before a break, from", &item.details.first_since),
             after("by the rule", &item.details.rule).filter(|rule| !rule.ends_with(&format!(" /{subject}"))),
             after("as owner of", &item.details.through),

@@ -17,7 +17,14 @@ pub fn read(source: &TextFile<'_>, hosts: &mut Hosts<'_>, out: &mut Reading<'_>)
     // The keys of the blocks that are open, each with its indentation.
     let mut above: Vec<(usize, Key, bool)> = Vec::new();
     let raw: Vec<&str> = source.text.split('\n').collect();
-    for (line, number) in code_lines(source.text, "#").filter(|(line, _)| !line.starts_with([';', '!', '*'])) {
+    // An example of `.env` has its optional settings in comments.
+    let optional = raw.iter().zip(1..).filter(|_| source.file.name().contains("env")).filter_map(|(line, number)| {
+        let line = line.strip_prefix('#')?.trim().trim_start_matches("export ");
+        line.split_once('=').filter(|(key, _)| key.contains('_') && !key.contains(' ')).map(|_| (line, number))
+    });
+    for (line, number) in
+        code_lines(source.text, "#").filter(|(line, _)| !line.starts_with([';', '!', '*'])).chain(optional)
+    {
         let indent = raw[number as usize - 1].len() - raw[number as usize - 1].trim_start().len();
         above.retain(|(outer, ..)| *outer < indent);
         // A settings module may have a class for each environment.
