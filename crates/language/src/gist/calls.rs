@@ -57,8 +57,11 @@ impl<'a> Asked<'a> {
         let known = || taken.iter().copied().chain(self.dates).chain(self.version.as_ref().map(|(span, _)| span));
         self.message.chunks(within, |at| {
             let word = self.message.word(at);
-            let follows_a_name =
-                taken.iter().any(|span| span.end == at || span.start == at + 1) && is_among(word, THING_NOUNS);
+            let is_noun = |at: usize| is_among(self.message.word(at), THING_NOUNS) || self.message.word(at) == "docs";
+            let is_beside = |span: &&Span| {
+                (span.end <= at && (span.end..=at).all(is_noun)) || (span.start == at + 1 && is_noun(at))
+            };
+            let follows_a_name = taken.iter().any(is_beside);
             known().any(|span| span.contains(&at))
                 || follows_a_name
                 || is_among(word, SOUGHT)
@@ -220,7 +223,7 @@ impl<'a> Asked<'a> {
         let is_placed = |one: &&Package| {
             let before = one.span.start.saturating_sub(4)..one.span.start;
             let is_after = self.message.find(
-                "version|release|ref|tag|branch of, use|uses|using|bump|bumped|upgrade|upgraded, outputs|state from|of",
+                "version|release|ref|tag|branch of, use|uses|using|bump|bumped|upgrade|upgraded|import|imports|require|requires|load|loads|consume|consumes|latest|newest|old, depend|depends|rely|relies on, pull|pulls in, outputs|state from|of",
                 &before,
             );
             let is_next = is_after.is_some_and(|phrase| {
@@ -256,6 +259,13 @@ impl<'a> Asked<'a> {
     }
 
     fn versions(&self) -> Option<Call> {
+        if self.has("base image") && self.package().is_none_or(|package| !package.typed.ends_with("image")) {
+            let user = self.code()?;
+            return Some(
+                self.uses("image", "user", &format!("each {{}} that {} builds on", user.name))
+                    .with("by", user.id.as_str()),
+            );
+        }
         let versioned = self.versioned_words();
         let package = self.package().filter(|one| versioned.as_ref().is_none_or(|words| overlap(words, &one.span)));
         let maker = || {
@@ -280,6 +290,7 @@ impl<'a> Asked<'a> {
             self.has("prod|production|staging|cluster|running") || technology.is_some_and(|one| !one.is_language());
         let is_vague = users.is_empty()
             && self.version.is_none()
+            && !maker().is_some_and(|maker| maker.is_read)
             && !package.is_some_and(|package| package.is_plain || self.has("we|our"));
         if (is_of_a_setting && self.version.is_none() && !technology.is_some_and(|one| one.is_language())) || is_vague {
             return None;

@@ -29,11 +29,13 @@ pub enum Intent {
 #[rustfmt::skip]
 const PHRASES: &[(Intent, &str)] = &[
     (Intent::Deployed, "when .. deployed|shipped|rolled, last|latest|recent deploy|deployment|rollout, when .. last released|deploy,
+        when .. go|went|get|got .. prod|production|live, what|which version|tag|build .. is|'s live|deployed,
+
         what|which version|tag|build|image .. is|runs|running|deployed|live .. prod|production|staging"),
     (Intent::Approver, "who|whom|team .. approve|approves|review|reviews|approving|reviewing, who|team .. sign|signs off,
         whose approval|sign-off|signoff|review|ok, whose sign off, who .. approver|approvers|reviewer|reviewers|codeowner|codeowners,
         review|approval .. who .. ping|ask|chase|nudge|tag, who .. code owner|owners"),
-    (Intent::Author, "who .. wrote|written|built|did|done|made|contributed|committed .. most|bulk|majority,
+    (Intent::Author, "who .. wrote|written|built|did|done|made|contributed|committed|touched|changed .. most|bulk|majority,
         who .. most commits|work|contributions|changes|active, who .. main|top|biggest|primary|original contributor|author|committer|developer,
         who wrote|built|implemented"),
     (Intent::Expert, "who knows|understands, who .. know|knows .. best|most|about, who .. expert|experts|familiar|knowledgeable|expertise|go-to,
@@ -44,16 +46,17 @@ const PHRASES: &[(Intent, &str)] = &[
     (Intent::Channel, "which|what .. channel|channels, slack|chat|teams|zulip channel|room|stream, where .. on|in slack,
         where .. ask|reach|contact|report"),
     (Intent::Holdings, "what|which .. does|do .. own|maintain, what|which .. does|do .. look after, what|which .. owned|maintained by,
-        what .. is|are .. responsible for"),
+        what .. is|are .. responsible for, what|which .. does|do .. have access"),
     (Intent::Members, "who is|are|'s|sits on|in .. team|squad|group, who .. members|member of, team members"),
     (Intent::Owner, "who|team|squad|group owns|own|maintains|maintain|supports|runs|manages, owner|owners|maintainer|maintainers|ownership,
         who|team|squad|teams .. look|looks|looking after, who|team .. responsible|accountable, who|team .. in charge, whose is|are,
         whose service|repo|app|code|team|problem, is .. ours|theirs, who .. talk|speak|go|report|escalate to, who .. contact|ping|tell,
-        which|what team|squad is|has|does, who|teams|team .. push|merge to|into, who|teams .. write|push|commit access, who .. belong|belongs"),
+        which|what team|squad is|has|does, who|teams|team .. push|merge to|into, who|teams .. write|push|commit access, who .. belong|belongs,
+        is .. owned|maintained by"),
     (Intent::Upgraded, "when .. bump|bumped|upgrade|upgraded|updated, when .. move|moved|switch|switched to|off"),
     (Intent::Version, "what|which .. version|versions, what|which release|ref|tag|branch|revision|major, same .. version|release|ref|tag,
         still on, pinned, ever on|use|used|run|ran, who|anyone|anybody|anything|services|apps|repos .. is|are|'s|was|were on,
-        older|newer than, behind on"),
+        older|newer than, behind on, is|are .. on the latest|newest, what|which .. base image"),
     (Intent::Needs(Some("database")), "what|which database|databases|db|datastore|datastores .. does|do|is, what|which kind|sort|type of database|db"),
     (Intent::Needs(Some("queue")), "what|which .. queue|queues|topic|topics|broker|exchange|exchanges does|do|is"),
     (Intent::Needs(Some("cache")), "what|which cache does|do|is"),
@@ -69,7 +72,8 @@ const PHRASES: &[(Intent, &str)] = &[
     (Intent::Users, "who|what|which|anything|anyone|anybody|any|there .. use|uses|using|consume|consumes|consuming|import|imports|require|requires|include|includes,
         who|what|which|anything|anyone|any .. depend|depends|depending|rely|relies|built|based on, which|who|what .. pull|pulls .. in,
         which|who|what|whose .. break|breaks|affected|impacted|affect, which|who|what .. updated|update|updating|bumping,
-        which|what .. deployed|built with, which|what .. take|takes|read|reads outputs, users|dependents|dependants of"),
+        which|what .. deployed|built with, which|what .. take|takes|read|reads outputs, users|dependents|dependants of,
+        where .. used, who .. warn|notify, which|what .. have|has .. database|db, which|what|who .. load|loads"),
 ];
 
 /// What no reading by gist answers: reasons, instructions, rotas, money, promises, and what is not so.

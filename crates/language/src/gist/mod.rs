@@ -52,6 +52,7 @@ pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<V
             intent,
             Intent::Leader | Intent::Needs(Some(_)) | Intent::Deployed | Intent::Version | Intent::Upgraded
         ) || is_approval(&message, *intent)
+            || message.has("where .. used", &message.whole())
     });
     if is_word_for_word && !is_finer {
         return Ok(Verdict::Stands);
@@ -129,7 +130,7 @@ fn intents(view: &View, question: &Question, message: &Message) -> Vec<(Span, In
 fn is_approval(message: &Message, intent: Intent) -> bool {
     intent == Intent::Approver
         && message.has(
-            "approve|approves|approval|sign-off|signoff|required|codeowner|codeowners, sign|signs off",
+            "approve|approves|approval|sign-off|signoff|required|codeowner|codeowners, sign|signs off, code owner|owners",
             &message.whole(),
         )
 }
@@ -151,7 +152,14 @@ fn has_live_subjects(view: &View, plan: &Plan, asks_for_a_contact: bool) -> Resu
     {
         return Ok(false);
     }
-    let mut services = view.entities(&ids)?.into_iter().filter(|entity| entity.kind() == Kind::Service);
+    let entities = view.entities(&ids)?;
+    // A page about Kafka is not what people mean by it.
+    if plan.parts[0].call.tool == "impact"
+        && entities.iter().any(|one| one.kind() == Kind::Document && text::words(&one.name).len() <= 2)
+    {
+        return Ok(false);
+    }
+    let mut services = entities.into_iter().filter(|entity| entity.kind() == Kind::Service);
     Ok(services.all(|service| {
         (service.is_current() || is_dated) && !(is_of_experts && service.presence == Presence::Referred)
     }))

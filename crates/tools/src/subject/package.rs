@@ -11,6 +11,8 @@ use wherefore_store::{Edge, Entity, View};
 
 use crate::Result;
 
+const MOST_ALIKE: usize = 3;
+
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
     "the", "our", "shared", "internal", "common", "base", "library", "lib", "package", "dependency", "version", "release",
@@ -96,7 +98,7 @@ pub fn published_by(view: &View, maker: &Entity) -> Result<Vec<Id>> {
     Ok(ids.into_iter().cloned().collect())
 }
 
-/// Of some packages, those whose name has all the words of `name`.
+/// Of some packages, those whose name has all the words of `name`, or that are of the sort that it says: `image`.
 pub fn loosely<'p>(name: &str, packages: impl Iterator<Item = &'p Id> + Clone) -> Vec<Id> {
     let fitting = |(name, allowed): &(String, Vec<Ecosystem>)| {
         let words = text::words(name);
@@ -107,5 +109,11 @@ pub fn loosely<'p>(name: &str, packages: impl Iterator<Item = &'p Id> + Clone) -
             packages.clone().filter(has_all).filter(|id| Ecosystem::of(id).is_some_and(|of| allowed.contains(&of)));
         Some(found.cloned().collect::<BTreeSet<Id>>()).filter(|found| !found.is_empty() && !words.is_empty())
     };
-    bare(name).iter().find_map(fitting).into_iter().flatten().collect()
+    let is_of_that_sort = |id: &&Id| Ecosystem::of(id).is_some_and(|of| of.nouns().contains(&name));
+    let of_that_sort: BTreeSet<Id> = packages.clone().filter(is_of_that_sort).cloned().collect();
+    let mut found: Vec<Id> = bare(name).iter().find_map(fitting).into_iter().flatten().collect();
+    // Of a framework's many parts, those with the shortest names are the framework.
+    found.sort_by_key(|id| estate::short_name(id).len());
+    found.truncate(MOST_ALIKE);
+    if of_that_sort.is_empty() { found } else { of_that_sort.into_iter().collect() }
 }

@@ -136,6 +136,16 @@ fn dependencies(text: &str) -> Vec<Dependency<'_>> {
         )
     });
     let mut found = Vec::new();
+    for (line, number) in code_lines(text, "//").filter(|(line, _)| line.starts_with("id") && line.contains("version"))
+    {
+        if let [plugin, version] = quoted(line).collect::<Vec<_>>()[..] {
+            let name = format!("{plugin}:{}-plugin", plugin.rsplit('.').next().unwrap_or(plugin));
+            let version = version
+                .strip_prefix('$')
+                .map_or(Version::Written(version), |name| Version::Variable(name.trim_matches(['{', '}'])));
+            found.push(Dependency { name, version, is_for_tests: false, line: number });
+        }
+    }
     for (line, number) in code_lines(text, "//").filter(|(line, _)| line.contains([':', '='])) {
         let verb = line.split([' ', '(']).next().unwrap_or_default().to_ascii_lowercase();
         let is_declaration = ["implementation", "api", "compile", "compileonly", "runtimeonly", "runtime", "classpath"]

@@ -47,6 +47,7 @@ const CASES: &[(&str, &[(&str, &str)])] = &[
         ("build.gradle.kts", "dependencies {\n  implementation(\"com.acme:kotlin-kit:$kitVersion\")\n}"),
         ("gradle.properties", "kitVersion=VERSION"),
     ]),
+    ("boot-plugin", &[("build.gradle", "plugins {\n  id 'org.example.boot' version 'VERSION'\n}")]),
     ("listed-kit", &[("gradle/libs.versions.toml", "[versions]\nkit = \"VERSION\"\n[libraries]\nkit = { module = \"com.acme:listed-kit\", version.ref = \"kit\" }")]),
     ("sbt-kit", &[("build.sbt", "val kitVersion = \"VERSION\"\nlibraryDependencies ++= Seq(\n  \"com.acme\" %% \"sbt-kit\" % kitVersion,\n)")]),
     ("Acme.Kit", &[("App.csproj", "<Project>\n<ItemGroup>\n<PackageReference Include=\"Acme.Kit\" Version=\"VERSION\" />\n</ItemGroup>\n</Project>")]),

@@ -1,5 +1,6 @@
 //! Owners, dependencies and versions where there is no catalogue.
 
+mod asking;
 mod formats;
 mod naming;
 mod owning;

@@ -154,6 +154,34 @@ fn config_maps_extends_and_traces_give_calls_across_files() {
 }
 
 #[test]
+fn a_workload_is_the_folder_of_its_name_and_a_change_counts_from_its_merge() {
+    let files = format!(
+        "--- k8s/kiln.yaml\n{}--- src/kiln/go.mod\nmodule kiln\ngo 1.22\n--- src/kiln/main.go\npackage main",
+        workload("kiln", "")
+    );
+    let company = Company::new(&commit("works", "2026-08-01", &files));
+    let git = |args: &[&str]| wherefore_testkit::git(&company.folder().join("works"), args);
+    git(&["checkout", "-qb", "heat"]);
+    company.apply(&commit("works", "2026-09-01", "Raise the heat\n--- src/kiln/heat.go\npackage main"));
+    git(&["checkout", "-q", "main"]);
+    git(&["merge", "-q", "--no-ff", "-m", "Merge", "heat"]);
+    company.on_each_store(|w| {
+        ask(w, "attribute kiln, name=go").value("value", "1.22");
+        ask(w, "experts kiln").detail("expert", "Ada Obi", "last_active", "2026-09-01");
+        ask(w, "changes kiln, from=2026-10-15").says("Raise the heat");
+    });
+}
+
+#[test]
+fn work_that_a_table_counts_for_a_project_reaches_its_services() {
+    let files = "=== tables\n--- services.csv\nname,owner\nkiln,Wren\n--- project_services.csv\nproject,service\nfiring,kiln\n\
+        --- contributions.csv\nperson,project,commits,last_touch\nAda Obi,firing,14,2026-01-15\nBo Lind,firing,6,2026-09-28";
+    Company::new(files).on_each_store(|w| {
+        ask(w, "experts kiln").gives("recommended", &["Bo Lind"]).detail("top_contributor", "Ada Obi", "commits", 14);
+    });
+}
+
+#[test]
 fn a_catalogue_is_compared_with_the_settings() {
     let entry = |name: &str, needs: &str| {
         format!(
