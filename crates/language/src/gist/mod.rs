@@ -39,7 +39,11 @@ pub enum Verdict {
 pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<Verdict> {
     let message = Message::of(&question.words);
     let intents = intents(view, question, &message);
-    if intents.is_empty() {
+    let is_of_owners = exact.is_some_and(|plan| plan.parts.iter().all(|part| part.call.tool == "owners"));
+    if is_of_owners && message.has("product|business|budget|risk owner", &message.whole()) {
+        return Ok(Verdict::Misread);
+    }
+    if intents.is_empty() || message.has("i mean|meant", &message.whole()) {
         return Ok(Verdict::Stands);
     }
     let is_sound = exact
@@ -174,6 +178,11 @@ fn says_more(message: &Message, intent: Intent, gist: &Call, plan: &Plan, is_wor
     match intent {
         Intent::Leader => !is_word_for_word || (is_simple && tool == "owners"),
         Intent::Approver if is_word_for_word || is_same => is_simple && is_approval(message, intent),
+        Intent::Needs(Some(_)) | Intent::Callers
+            if is_simple && !matches!(tool, "impact" | "dependencies" | "replace") =>
+        {
+            true
+        }
         _ if !is_same => {
             is_simple || subjects(plan).is_empty() || gist.args.contains_key("about") || gist.tool == "uses"
         }

@@ -76,7 +76,11 @@ fn in_lists(source: &TextFile<'_>, root: &Node<'_>, stem: &str, out: &mut Readin
     let mut is_any = false;
     for (title, node) in [(stem, root)].into_iter().chain(inner) {
         let listed = node.items().iter().filter(|_| node.is_list()).filter_map(item);
-        let mapped = node.entries().iter().map(|entry| Item { name: &entry.key, line: entry.line, node: &entry.value });
+        let mapped = node.entries().iter().filter(|entry| !is_a_field(&entry.key)).map(|entry| Item {
+            name: &entry.key,
+            line: entry.line,
+            node: &entry.value,
+        });
         let items: Vec<Item<'_, '_>> =
             listed.chain(mapped).filter(|item| item.node.is_map() && !text::is_placeholder(item.name)).collect();
         let said = text::words(title).iter().rev().find_map(|word| listed_by(word));
@@ -101,6 +105,14 @@ fn in_lists(source: &TextFile<'_>, root: &Node<'_>, stem: &str, out: &mut Readin
         }
     }
     is_any
+}
+
+/// A key that holds a part of one thing's record, and is no thing's name.
+#[rustfmt::skip]
+fn is_a_field(key: &str) -> bool {
+    matches!(&*text::key(key),
+        "tags" | "labels" | "annotations" | "metadata" | "meta" | "spec" | "config" | "settings" | "contact" | "contacts"
+        | "info" | "default" | "defaults" | "service" | "details" | "properties" | "github" | "source" | "access")
 }
 
 /// A service's own `service.yaml`, or the descriptor of a catalogue other than Backstage.

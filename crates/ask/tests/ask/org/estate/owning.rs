@@ -45,7 +45,7 @@ fn each_kind_of_file_gives_the_owner_now_and_earlier() {
 fn a_team_has_leads_members_and_a_channel_and_a_maintainer_gives_way_to_an_owner() {
     let teams = "--- teams/atlas.toml\nname = 'atlas'\nslack = '#atlas-help'\n[people]\nleads = ['bo']\nmembers = ['bo', 'cy']\n\
         --- teams/birch.toml\nname = 'birch'\n[people]\nmembers = ['cy']\n--- people/bo.toml\nname = 'Bo Lind'\ngithub = 'bo'\n\
-        --- repos.yml\n- {name: ledger, team: atlas, alerts_channel: '#ledger-alerts'}\n- {name: mailer, team: birch}\n- {name: old, team: atlas, retired: true}";
+        --- repos.yml\n- {name: ledger, team: atlas, alerts_channel: '#ledger-alerts'}\n- {name: mailer, team: birch}\n- {name: old, team: atlas, retired: true}\n--- data/apps.json\n{\"tags\": {\"owner\": \"atlas\"}}";
     let ledger =
         "--- main.js\n1\n--- package.json\n{\"name\": \"ledger\", \"maintainers\": [\"Di Fox <di@example.com>\"]}";
     let commits = [
