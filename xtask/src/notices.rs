@@ -57,6 +57,8 @@ pub fn text() -> Result<String> {
         texts.into_values().map(|(names, text)| (Vec::from_iter(names).join("\n"), text)).collect();
     sections.sort();
     sections.push(("Rust's standard library".into(), format!("{STANDARD_LIBRARY}\n{MIT}")));
+    let rules = fs::read_to_string(root().join("crates/sources/src/secrets/gitleaks.LICENSE"))?;
+    sections.push(("gitleaks' rules for finding secrets (MIT)".into(), rules));
     sections.push(("The web page".into(), fs::read_to_string(root().join("web/dist/licences.txt"))?));
     let (mut all, rule) = (OPENING.to_owned(), "=".repeat(80));
     for (covered, text) in sections {

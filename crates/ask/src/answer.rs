@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wherefore_schema::{FactId, Id, Revision, Time, When};
 use wherefore_store::{Edge, SourceInfo, View};
-use wherefore_tools::{Cited, EntityRef, Finding, Outcome, Suggestion};
+use wherefore_tools::{Cited, EntityRef, Finding, Outcome, Suggestion, lookup};
 
 use crate::{
     Options, Request, Result,
@@ -185,6 +185,22 @@ impl Draft {
         }
         statuses.into_iter().find(|status| *status != Outcome::NotRecorded).unwrap_or_default()
     }
+
+    fn certainty(&self) -> Certainty {
+        let is_from_text = self.findings.first().is_some_and(|first| first.tool == lookup::TOOL.name);
+        self.certainty.unwrap_or(if is_from_text { Certainty::Likely } else { Certainty::Recorded })
+    }
+
+    /// Whether somebody who read on might do better: it is only likely, or a refusal beside passages that are near.
+    pub(crate) fn is_unsure(&self) -> bool {
+        match self.status() {
+            Outcome::NotUnderstood => true,
+            Outcome::NotRecorded => {
+                self.findings.iter().any(|one| one.tool == lookup::TOOL.name && !one.results.is_empty())
+            }
+            status => status.is_answer() && self.certainty() == Certainty::Likely,
+        }
+    }
 }
 
 impl Answer {
@@ -192,8 +208,7 @@ impl Answer {
         let request = Request::of(view, options);
         let view = draft.when.map_or_else(|| view.clone(), |when| view.at(when));
         let status = draft.status();
-        let is_from_text = draft.findings.first().is_some_and(|first| first.tool == wherefore_tools::lookup::TOOL.name);
-        let certainty = draft.certainty.unwrap_or(if is_from_text { Certainty::Likely } else { Certainty::Recorded });
+        let certainty = draft.certainty();
         let mut facts = BTreeMap::new();
         for finding in &mut draft.findings {
             finding.page(options.limit.unwrap_or(Options::DEFAULT_LIMIT), options.offset.unwrap_or(0));

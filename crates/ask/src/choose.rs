@@ -17,7 +17,7 @@ use wherefore_schema::{
 };
 use wherefore_store::View;
 use wherefore_tools::{
-    Error, Finding, Outcome,
+    Error, Finding, Outcome, explains_a_former_choice,
     lookup::{self, IS_PLAIN, PASSAGE},
     subject::UNRESOLVED,
 };
@@ -153,6 +153,10 @@ fn by_plan(
     for (typed, meant) in &understood.corrections {
         let note = format!("\"{typed}\" was read as {meant}");
         draft.findings.iter_mut().take(1).for_each(|finding| finding.caveats.insert(0, note.clone()));
+    }
+    if plan.parts.iter().all(|part| part.call.finds.starts_with("why")) {
+        let explaining = draft.findings.iter_mut().filter(|finding| explains_a_former_choice(finding));
+        explaining.for_each(|finding| finding.status = Outcome::Answered);
     }
     // That some words are a name is a guess, and no part of an answer should rest on it.
     if understood.guesses_a_name && draft.findings.iter().any(|finding| finding.status == Outcome::UnknownEntity) {

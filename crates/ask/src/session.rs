@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
         let is_wanted = match planner {
             Planner::Rules => false,
             Planner::Model => view.revision() > 0,
-            Planner::Auto => view.revision() > 0 && draft.status() == Outcome::NotUnderstood,
+            Planner::Auto => view.revision() > 0 && draft.is_unsure(),
         };
         let mut answer = match self.model.filter(|_| is_wanted) {
             Some(model) => llm::answer((self, model), &view, (question, context), draft, options, on_step)?,

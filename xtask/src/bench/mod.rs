@@ -110,6 +110,12 @@ impl Bench {
             let [of_large, of_tenth, search] = [of_large, of_tenth, searches].map(|times| percentile(times, 50));
             table.at_most("One question, large, to a tenth of the data", of_large, of_tenth, 1.5);
             table.at_most("One question, whole process, to rg", of_large, search, 0.2);
+            let from_text = |service: usize| {
+                let question = format!("is {} slow for anyone else?", large.service(service * 7));
+                timed(&mut self.command("large", &["ask", &question]))
+            };
+            let from_text = percentile((0..15).map(from_text).collect::<Result<_>>()?, 50);
+            table.at_most("One question from text, whole process, to rg", from_text, search, 5.0);
         }
         if only.contains(&"serve") {
             serving::measure(self, &large, table)?;

@@ -12,12 +12,12 @@ use super::{
     Failure, Model, Planner, Report, Usage,
     check::{self, Checked},
     dates,
-    grounds::Grounds,
+    grounds::{Grounds, OF_TEXTS},
     inquiry::{Called, Inquiry, Run},
     notes::{self, Note},
 };
 use crate::{
-    Answer, Draft, Error, Options, Result, Session, Step, choose,
+    Answer, Certainty, Draft, Error, Options, Result, Session, Step, choose,
     wording::{self, phrases},
 };
 
@@ -204,7 +204,8 @@ fn draft(runs: Vec<Run>, grounds: &Grounds, cited: &[&Note]) -> Draft {
         draft.steps.push(step);
         draft.findings.append(&mut findings);
     }
-    Draft { reading: Some(draft.plan.join("; ")), ..draft }
+    let is_from_text = draft.findings.iter().any(|finding| OF_TEXTS.contains(&finding.tool.as_str()));
+    Draft { reading: Some(draft.plan.join("; ")), certainty: is_from_text.then_some(Certainty::Likely), ..draft }
 }
 
 /// If a later step was about something that this finding found, it is a step on the way.

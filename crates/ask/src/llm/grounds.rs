@@ -11,8 +11,10 @@ use super::{check::words, dates, provider::shown};
 use crate::Result;
 
 const LONGEST_NAME: usize = 6;
-const NAMES: &[&str] = &["subject", "with", "to", "mentions", "author", "owner", "decider", "assignee"];
-const TOPICS: &[&str] = &["topic", "text", "channel"];
+const NAMES: &[&str] = &["subject", "with", "to", "mentions", "author", "owner", "decider", "assignee", "by", "in"];
+/// Tools that only find and show what is written.
+pub const OF_TEXTS: &[&str] = &["lookup", "search", "read"];
+const TOPICS: &[&str] = &["topic", "text", "channel", "about"];
 /// Words after which a question may be about another time.
 #[rustfmt::skip]
 const OF_TIME: &[&str] = &[
@@ -88,8 +90,12 @@ impl Grounds {
                     "from" | "to" if tool == "changes" => {
                         value.get(..10).and_then(dates::span).is_some_and(|day| self.allows(day))
                     }
-                    name if NAMES.contains(&name) => self.writes(value) || self.is_known(view, value, found)?,
-                    name if TOPICS.contains(&name) => self.has_terms(view, value, found)?,
+                    // Finding the writer's own words is the point of searching again, so one shared word will do.
+                    "topic" | "text" if OF_TEXTS.contains(&tool) => self.known_terms(view, value, found)?.any(|is| is),
+                    name if NAMES.contains(&name) || (name == "about" && tool == "lookup") => {
+                        self.writes(value) || self.is_known(view, value, found)?
+                    }
+                    name if TOPICS.contains(&name) => self.known_terms(view, value, found)?.all(|is| is),
                     _ => true,
                 };
                 if !is_grounded {
@@ -113,10 +119,11 @@ impl Grounds {
             })
     }
 
-    fn has_terms(&self, view: &View, topic: &str, found: &[Id]) -> Result<bool> {
+    /// For each word of a topic, whether the question or the name of something found has it.
+    fn known_terms(&self, view: &View, topic: &str, found: &[Id]) -> Result<impl Iterator<Item = bool>> {
         let names = view.entities(found)?.into_iter().map(|entity| entity.name);
         let known: BTreeSet<String> = names.chain(self.words.clone()).flat_map(|words| text::tokens(&words)).collect();
-        Ok(text::tokens(topic).iter().all(|token| known.contains(token)))
+        Ok(text::tokens(topic).into_iter().map(move |token| known.contains(&token)))
     }
 
     fn has_any(&self, words: &[&str]) -> bool {

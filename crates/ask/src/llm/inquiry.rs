@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wherefore_schema::{Id, When};
 use wherefore_store::View;
-use wherefore_tools::{Finding, Outcome};
+use wherefore_tools::{Finding, Outcome, Timing};
 
 use super::{
     Failure, dates,
@@ -24,8 +24,6 @@ const MOST_CALLS_A_ROUND: usize = 8;
 const MOST_ROUNDS: u32 = 32;
 /// However full the request is, a result gets this much.
 const FEWEST_BYTES: usize = 600;
-/// Tools for which a day means that day's events, not the state at its end.
-const OF_EVENTS: &[&str] = &["incidents", "changes", "search", "pull_requests"];
 
 /// A call as the model made it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -142,7 +140,8 @@ impl<'i> Inquiry<'i> {
         if !self.grounds.allows(period) {
             return Err(format!("the question is not about {}", shown(&written)));
         }
-        let events = OF_EVENTS.contains(&tool) || args.get("kind").is_some_and(|kind| kind == "incident");
+        let events = wherefore_tools::tool(tool).is_ok_and(|tool| tool.timing == Timing::Events)
+            || args.get("kind").is_some_and(|kind| kind == "incident");
         Ok(Some(dates::when(period, events, self.view.now())))
     }
 

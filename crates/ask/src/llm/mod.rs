@@ -28,7 +28,7 @@ pub enum Planner {
     Rules,
     /// The model; the rules answer if it fails.
     Model,
-    /// The rules; a model, if one is configured, gets what they don't understand.
+    /// The rules; a model, if one is configured, gets what they have no sure answer to.
     #[default]
     Auto,
 }

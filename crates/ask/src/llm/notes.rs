@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use wherefore_schema::{FactId, Grade, Id, Kind, Relation, Time, text};
+use wherefore_schema::{FactId, Grade, Id, Kind, Relation, Time, passage, text};
 use wherefore_store::View;
 use wherefore_tools::{Cited, EntityRef, Finding, Item, Outcome};
 
@@ -15,7 +15,7 @@ const MOST_RESULTS: usize = 40;
 /// A value any longer is a passage, and must be quoted.
 const LONGEST_VALUE: usize = 60;
 const LONGEST_PASSAGE: usize = 600;
-const PASSAGES: &[&str] = &["quote", "snippet", "rationale"];
+const PASSAGES: &[&str] = &["quote", "excerpt", "snippet", "rationale"];
 /// Roles whose `SUPERSEDES` facts took effect. In others, a proposal only claims to replace something.
 const REPLACED: &[&str] = &["successor", "predecessor", "current", "stale", "outdated", "former_decision"];
 /// Relations that tools work out along several facts.
@@ -238,7 +238,18 @@ impl Taker<'_> {
             self.add_fact(&mut note, fact_id, fact, role);
         }
         let is_outdated = matches!(role, "outdated" | "former_decision");
-        for (name, value) in item.details.iter().filter(|(name, _)| !matches!(&***name, "since" | "until" | "from")) {
+        let last = item.path.last().and_then(|fact| self.finding.facts.get(fact));
+        let whole = last.and_then(|fact| fact.value.as_deref()).filter(|_| role == "passage");
+        if let Some(whole) = whole {
+            let passage = End::Passage(phrases::excerpt(whole, passage::LONGEST));
+            note.links.push(self.link(End::Entity(id.clone()), SAYS, passage, item.path.clone()));
+        }
+        let is_shown = |name: &str| match name {
+            "since" | "until" | "from" => false,
+            "quote" => whole.is_none() && !item.details.contains_key("excerpt"),
+            _ => whole.is_none() || name != "excerpt",
+        };
+        for (name, value) in item.details.iter().filter(|(name, _)| is_shown(name)) {
             match value.as_str().filter(|_| PASSAGES.contains(&name.as_str())) {
                 Some(passage) => {
                     let passage = End::Passage(phrases::excerpt(passage, LONGEST_PASSAGE));

@@ -27,6 +27,7 @@ mod why;
 mod wording;
 
 pub(crate) use about::{decisions_about, in_force, incidents_of};
+pub use decisions::explains_a_former_choice;
 pub(crate) use prose::commit_of;
 pub(crate) use rationale::{Quotes, Reasons};
 pub use staleness::{Stale, stale_among, stale_decisions};

@@ -7,6 +7,7 @@ mod fetching;
 mod limits;
 mod manual;
 mod models;
+mod ranking;
 mod remembering;
 mod reviewing;
 mod sealed;

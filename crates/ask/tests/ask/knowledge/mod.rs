@@ -5,6 +5,7 @@ mod company;
 mod decisions;
 mod events;
 mod freshness;
+mod passages;
 mod standing;
 mod topics;
 

@@ -203,3 +203,23 @@ fn true_background_does_not_stand_in_for_the_answer() {
         assert_eq!(answer.model.map(|model| (model.worded, model.dropped)), Some((is_worded, 0)), "{prose}");
     }
 }
+
+#[test]
+fn a_model_gets_what_is_only_likely_and_may_search_and_read() {
+    let guide = "=== docs 2025-01-10 Ada Obi <ada@example.com>\n--- docs/releases.md\n# Releases\n\n## Reverting\n\n\
+        To undo a release, pin the earlier image tag. Then tell the release channel.";
+    Company::new(guide).on_each_store(|workspace| {
+        let script = [
+            calls("search", json!({"text": "revert release image"})),
+            calls("read", json!({"subject": "Releases"})),
+            says("Releases says \"Then tell the release channel.\" {passage document}. Releases says \"Reboot it all.\" {passage document}."),
+        ];
+        let fake = FakeModel::start(fake::Protocol::OpenAi, script);
+        let model = model(&[settings(&fake, "first")]);
+        let session = Session { model: Some(&model), ..Session::new(workspace, NOW) };
+        let answer = session.ask("how do I undo a release?", None, &Options::default(), &mut |_| {}).unwrap();
+        assert_eq!((answer.planner, answer.certainty), (Some(Planner::Model), Some(wherefore_ask::Certainty::Likely)));
+        assert_eq!(answer.model.map(|model| (model.worded, model.dropped)), Some((true, 1)), "{}", answer.text);
+        assert!(answer.text.contains("tell the release channel") && !answer.text.contains("Reboot"), "{}", answer.text);
+    });
+}

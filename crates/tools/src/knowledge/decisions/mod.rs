@@ -81,6 +81,16 @@ fn run(view: &View, args: &Topic) -> Result<Vec<Finding>> {
     })
 }
 
+/// The latest decision that chose the topic and is no longer in force.
+fn former_choice(finding: &Finding) -> Option<Row<'_, Decided>> {
+    finding.rows(FORMER_DECISION).find(|former| former.details.stance == Some(Stance::Chooses))
+}
+
+/// Whether a finding says why something was chosen that has since been replaced.
+pub fn explains_a_former_choice(finding: &Finding) -> bool {
+    finding.tool == TOOL.name && former_choice(finding).is_some()
+}
+
 /// The decisions, of any status, that decide something about a topic.
 pub(super) fn deciding(view: &View, terms: &Terms) -> Result<Vec<Entity>> {
     Ok(decisions_on(view, terms)?.into_iter().filter(|one| one.decides).map(|one| one.decision).collect())

@@ -40,6 +40,12 @@ pub(super) fn word(w: &Writer, finding: &Finding) {
     }
     for (role, standing) in ROLES.iter().filter(|(role, _)| *role != asked && finding.holds(*role)) {
         w.newline();
+        if let Some(former) = former_choice(finding).filter(|_| *role == FORMER_DECISION && total == 0) {
+            w.say(format!("It was once chosen by {}", entry(w, finding, &former, true)));
+            if w.total(finding, FORMER_DECISION) == 1 {
+                continue;
+            }
+        }
         let others = w.some(finding, *role, 3, |item| {
             let when = state(w, item, &item.details.record).filter(|_| *role == FORMER_DECISION);
             let cited = w.cite(item.path.first().into_iter().chain(item.support.first()));
