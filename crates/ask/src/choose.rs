@@ -35,6 +35,7 @@ const ALSO_WRITTEN: &[&str] = &[
     "experts",
     "impact",
     "lineage",
+    "list",
     "lookup",
     "members",
     "owners",
@@ -95,6 +96,8 @@ struct Facts {
     /// The last step of its first part.
     call: Call,
     is_compound: bool,
+    guesses_a_name: bool,
+    has_strange_words: bool,
 }
 
 impl Facts {
@@ -112,12 +115,19 @@ impl Facts {
             }
     }
 
+    /// Words that are the title of several pages are likelier a topic than a name.
+    fn is_between_pages(&self) -> bool {
+        let mut meant = self.draft.findings.iter().flat_map(|finding| &finding.suggestions);
+        self.draft.status() == Outcome::Ambiguous
+            && meant.all(|one| one.entity.as_ref().is_some_and(|entity| entity.kind == Kind::Document))
+    }
+
     fn is_final(&self) -> bool {
         match self.draft.status() {
             _ if self.call.tool == lookup::TOOL.name => true,
             Outcome::Answered | Outcome::Partial => !self.is_better_in_words(),
-            Outcome::Ambiguous => self.fit == Fit::Exact && !self.is_better_in_words(),
-            _ => self.call.tool == "search",
+            Outcome::Ambiguous => self.fit == Fit::Exact && !self.is_better_in_words() && !self.is_between_pages(),
+            _ => self.call.tool == "search" && self.fit != Fit::DoubtfulTopic,
         }
     }
 
@@ -127,8 +137,21 @@ impl Facts {
         let is_of_a_record =
             self.draft.findings.iter().flat_map(|finding| &finding.subjects).any(|subject| subject.label.is_some());
         match () {
-            _ if unknown.is_some_and(|name| !lookup::names(passage, &name)) => false,
+            _ if self.is_between_pages() => passage.holds(PASSAGE),
+            // A name that was only guessed, and that the texts know, is a topic.
+            _ if let Some(name) = unknown => match self.guesses_a_name && name.contains(' ') {
+                true => passage.holds(PASSAGE),
+                false => {
+                    lookup::names(passage, &name)
+                        && passage.holds(PASSAGE)
+                        && (self.guesses_a_name || self.fit != Fit::Exact)
+                }
+            },
             _ if self.fit != Fit::Exact || self.is_better_in_words() => passage.holds(PASSAGE),
+            // These say little of a service, so words that were passed over are likely to be the point.
+            _ if self.has_strange_words && ["why", "lineage"].contains(&self.call.tool.as_str()) && !is_of_a_record => {
+                passage.holds(PASSAGE)
+            }
             _ => passage.holds(IS_PLAIN) && !is_of_a_record && ALSO_WRITTEN.contains(&self.call.tool.as_str()),
         }
     }
@@ -163,7 +186,14 @@ fn by_plan(
         draft.findings.retain(|finding| finding.status == Outcome::UnknownEntity);
         (draft.opening, draft.refusal) = (None, None);
     }
-    Ok(Some(Facts { draft, fit, call: plan.parts[0].call.clone(), is_compound: plan.parts.len() > 1 }))
+    Ok(Some(Facts {
+        draft,
+        fit,
+        call: plan.parts[0].call.clone(),
+        is_compound: plan.parts.len() > 1,
+        guesses_a_name: understood.guesses_a_name,
+        has_strange_words: understood.has_strange_words(),
+    }))
 }
 
 /// One run of `lookup`. With no passage that answers, it is a refusal.
@@ -203,6 +233,7 @@ fn weighed(facts: Option<Facts>, mut text: Draft) -> Draft {
     text.steps.splice(0..0, draft.steps.iter().cloned());
     text.plan.splice(0..0, draft.plan.iter().cloned());
     match () {
+        _ if is_answered && yields && fit == Fit::DoubtfulTopic && call.tool != "decisions" => return text,
         _ if is_answered && yields && call.tool == "describe" => {
             text.findings.append(&mut draft.findings);
             return Draft { context: draft.context, reading: draft.reading, ..text };

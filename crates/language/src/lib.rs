@@ -20,6 +20,7 @@ mod question;
 mod reader;
 mod search;
 mod spelling;
+mod strain;
 mod subject;
 mod terms;
 mod timing;

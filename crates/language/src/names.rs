@@ -159,7 +159,9 @@ pub fn spelled(view: &View, question: &str, words: &[Word], free: &[bool]) -> Re
         by_key.entry(naming.key).or_default().push(naming.entity);
     }
     let mut found = Vec::new();
-    for (run, text) in runs.into_iter().filter(|(_, text)| text.contains(char::is_alphabetic)) {
+    for (run, text) in
+        runs.into_iter().filter(|(_, text)| text.contains(char::is_alphabetic) && !text::is_stop_word(text))
+    {
         let mut entities: Vec<Entity> =
             keys_of(&run, &text).iter().filter_map(|key| by_key.get(key)).flatten().cloned().collect();
         if run.len() == 1 {
@@ -171,7 +173,11 @@ pub fn spelled(view: &View, question: &str, words: &[Word], free: &[bool]) -> Re
         });
         let is_broken =
             !is_title && words[run.clone()].iter().any(|word| matches!(&*word.plain, "," | ":" | "?" | ";"));
-        if !entities.is_empty() && !is_broken {
+        // "What was decided about pattern matching?" is of a topic, even where one record has that title.
+        let is_a_topic = is_title
+            && matches!(&words[..run.start], [.., noun, about] if about.plain == "about"
+                && lexicon::cues(&noun.plain).iter().any(|cue| matches!(cue, Cue::Document | Cue::Decision | Cue::Decide)));
+        if !entities.is_empty() && !is_broken && !is_a_topic {
             let sureness = sureness(&words[run.clone()], run.start == 0, &entities, is_title);
             let subject = Subject::new(text, entities, if is_title { Form::Title } else { Form::Name });
             found.push((sureness, Mention { words: run, subject }));

@@ -1,5 +1,6 @@
 //! The one reading of a question. It is settled before any tool runs, and is never revised by what a tool finds.
 
+use wherefore_retrieval::is_written;
 use wherefore_store::View;
 
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
     paraphrase::{self, Ruling, SecondOpinion},
     plan::Plan,
     question::Question,
+    strain,
     subject::Form,
     timing,
 };
@@ -86,14 +88,22 @@ fn word_for_word<'q>(view: &View, text: &'q str, context: Option<&str>) -> Resul
             read = read_loosely_spelled(&question, &earlier, view)?;
         }
     }
+    let mut is_miscorrected = false;
+    for (typed, _) in read.iter().flat_map(|(_, slips)| slips) {
+        is_miscorrected |= is_written(view, typed)?;
+    }
+    let read = read.filter(|(reading, _)| !is_miscorrected && !strain::is_strained(reading, &question));
     let Some((reading, slips)) = read else {
         return Ok(Understood { plan: None, corrections: Vec::new(), guesses_a_name: false, question, earlier });
     };
     let parses = || reading.questions.iter().map(|(parse, _)| parse);
     let fit = match () {
         // A chain that starts from no name and leads nowhere is likelier a misreading than an absence.
-        _ if parses()
-            .any(|parse| parse.is_doubtful || (parse.steps > 1 && parse.subject.is_none() && !parse.is_topic)) =>
+        _ if parses().any(|parse| {
+            parse.is_doubtful
+                || strain::has_a_long_topic(parse)
+                || (parse.steps > 1 && parse.subject.is_none() && !parse.is_topic)
+        }) =>
         {
             Fit::DoubtfulTopic
         }
@@ -178,6 +188,11 @@ impl Understood<'_> {
             _ if is_plain && words <= 6 && points_back && !self.follows_an_answer() => Obstacle::NothingBefore,
             _ => return None,
         })
+    }
+
+    /// Whether it has words that are neither names nor vocabulary.
+    pub fn has_strange_words(&self) -> bool {
+        self.question.terms().iter().any(|term| term.is_unknown())
     }
 
     pub fn follows_an_answer(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, rc::Rc};
 
 use wherefore_schema::{
-    detail,
+    Id, Relation, Time, detail,
     passage::{Genre, Token, Weights},
     text,
 };
@@ -27,6 +27,8 @@ const IN_SOURCE_NAME: f32 = 0.5;
 const AT_HOME: f32 = 1.25;
 /// And if it is in a text that speaks of everything and explains nothing.
 const ASIDE: f32 = 0.7;
+/// What today's commit gains, where the latest is asked for.
+const LATELY: f32 = 0.5;
 /// Two of the question's words side by side add this share of what they count apart.
 const SIDE_BY_SIDE: f32 = 0.15;
 
@@ -92,7 +94,7 @@ impl<'s> Search<'s> {
         for (sort, share) in SORTS {
             let genres: Vec<Genre> = sort.iter().copied().filter(|genre| genres.contains(genre)).collect();
             let rarities = self.rarities().map(|(rarity, _)| rarity).collect::<Vec<_>>();
-            let best = self.best_by(&genres, wanted, &rarities)?;
+            let best = self.best_by(&genres, wanted, &rarities, self.is_kept)?;
             found.extend(best.into_iter().map(|passage| Passage { score: passage.score * share, ..passage }));
         }
         found.sort_by(|one, other| other.score.total_cmp(&one.score));
@@ -107,14 +109,45 @@ impl<'s> Search<'s> {
 
     /// Up to `wanted` passages of some genres, best first. None of the query's words is needed, so long as one is there.
     pub fn best(&self, genres: &[Genre], wanted: usize) -> Result<Vec<Passage>> {
+        self.best_by(genres, wanted, &self.rarities_among(genres), self.is_kept)
+    }
+
+    /// Passages of prose that spell out an acronym of the query.
+    pub(crate) fn defining(&self, wanted: usize) -> Result<Vec<Passage>> {
+        if self.query.acronyms().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let rarities = self.rarities_among(PROSE).into_iter().zip(&self.query.terms);
+        let of_names: Vec<f32> = rarities.map(|(rarity, term)| if term.is_name { rarity } else { 0.0 }).collect();
+        self.best_by(PROSE, wanted, &of_names, &|passage| passage.spells_out(self.query))
+    }
+
+    /// Every passage of some texts, whatever its words, in the order of their lines.
+    pub(crate) fn all_of(&self, texts: &[Id]) -> Result<Vec<Passage>> {
+        let (rarities, mut found) = (self.rarities_among(PROSE), Vec::new());
+        for edge in self.view.outgoing(texts, &[Relation::Says])? {
+            for (passage, weights) in Passage::of(self.view, edge) {
+                found.extend(self.scored(passage, &weights, &rarities)?);
+            }
+        }
+        found.sort_by_cached_key(|passage| (passage.edge.from.clone(), passage.line(), passage.identity()));
+        Ok(found)
+    }
+
+    fn rarities_among(&self, genres: &[Genre]) -> Vec<f32> {
         let is_wanted = |place: u32| genres.contains(&self.index.passages[place as usize].genre);
         let all = self.index.passages.iter().filter(|passage| genres.contains(&passage.genre)).count();
         let held = |holders: &Vec<(u32, f32)>| holders.iter().filter(|(place, _)| is_wanted(*place)).count();
-        let rarities: Vec<f32> = self.holders.iter().map(|holders| rarity(held(holders), all)).collect();
-        self.best_by(genres, wanted, &rarities)
+        self.holders.iter().map(|holders| rarity(held(holders), all)).collect()
     }
 
-    fn best_by(&self, genres: &[Genre], wanted: usize, rarities: &[f32]) -> Result<Vec<Passage>> {
+    fn best_by(
+        &self,
+        genres: &[Genre],
+        wanted: usize,
+        rarities: &[f32],
+        is_kept: &dyn Fn(&Passage) -> bool,
+    ) -> Result<Vec<Passage>> {
         let mut rough =
             self.rough_scores(rarities, &|place| genres.contains(&self.index.passages[place as usize].genre));
         rough.sort_by(|one, other| other.1.total_cmp(&one.1));
@@ -130,7 +163,11 @@ impl<'s> Search<'s> {
                 for edge in self.view.passages(&self.index, &places)? {
                     let before = best.len();
                     for (passage, weights) in Passage::of(self.view, edge) {
-                        best.extend(self.scored(passage, &weights, rarities)?);
+                        if is_kept(&passage) {
+                            best.extend(
+                                self.scored(passage, &weights, rarities)?.filter(|passage| passage.score > 0.0),
+                            );
+                        }
                     }
                     fetched += usize::from(best.len() > before);
                 }
@@ -169,15 +206,15 @@ impl<'s> Search<'s> {
         scores.filter(|(_, score)| *score > 0.0).collect()
     }
 
-    /// `None` if it holds none of the words, or lies outside the search.
+    /// `None` if it lies outside the search. One that holds none of the words scores nothing.
     fn scored(&self, mut passage: Passage, weights: &Weights, rarities: &[f32]) -> Result<Option<Passage>> {
         let Query { terms, about, within, .. } = self.query;
         let weight =
             |forms: &[(Token, f32)]| forms.iter().map(|(form, share)| weights.get(*form) * share).fold(0.0, f32::max);
         passage.held = terms.iter().map(|term| weight(&term.forms)).collect();
         let is_within = within.is_empty() || within.iter().any(|place| place.holds(&passage));
-        if !is_within || !(self.is_kept)(&passage) || passage.held.iter().all(|weight| *weight == 0.0) {
-            return Ok(None);
+        if !is_within || passage.held.iter().all(|weight| *weight == 0.0) {
+            return Ok(is_within.then_some(passage));
         }
         if let Ok(source) = self.index.sources.binary_search_by(|source| source.key.cmp(&passage.source)) {
             passage.held.iter_mut().zip(&self.in_names[source]).for_each(|(own, in_name)| *own = own.max(*in_name));
@@ -190,7 +227,14 @@ impl<'s> Search<'s> {
         if self.is_aside(&passage)? {
             passage.score *= ASIDE;
         }
+        passage.score *= 1.0 + LATELY * self.recency(&passage);
         Ok(Some(passage))
+    }
+
+    /// From 1 for a commit of today towards 0 for an old one, if the question asks for the last time.
+    pub(crate) fn recency(&self, passage: &Passage) -> f32 {
+        let commit = passage.commit.as_ref().filter(|_| self.query.asks_for_the_latest);
+        commit.map_or(0.0, |commit| (-((self.view.moment().0 - commit.touch.at.0) / Time::DAY) as f32 / 365.0).exp())
     }
 
     fn side_by_side(&self, passage: &Passage, rarities: &[f32]) -> f32 {
@@ -214,11 +258,10 @@ impl<'s> Search<'s> {
             return Ok(false);
         }
         let asks_for = |stems: &[&str]| self.query.terms.iter().any(|term| stems.contains(&term.stem.as_str()));
-        let links = passage.text.lines().filter(|line| line.contains("](") && line.trim_end().ends_with(')')).count();
         Ok(match self.view.entity(&passage.edge.from)?.detail(detail::TYPE) {
             Some("changelog") => self.query.need != crate::Need::History && !asks_for(&["changelog", "chang"]),
             Some("minutes") => !asks_for(&["meet", "minut"]),
-            _ => links >= 4 && links * 3 >= passage.text.lines().count() * 2,
+            _ => passage.is_a_list_of_links(),
         })
     }
 }

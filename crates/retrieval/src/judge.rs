@@ -1,16 +1,20 @@
-//! Which candidate answers, and how surely. The ranker reads the best few, and a few named signals weigh its score.
+//! Which candidate answers, and how surely.
+//!
+//! The weights are rounded from two regressions, one for the order and one for whether to answer, each with the ranker
+//! and without. docs/accuracy.md says on which questions.
 
-use std::collections::HashMap;
-
-use wherefore_schema::{Id, passage::Genre};
 use wherefore_store::{Result, View};
 
 use crate::{
     Need, Passage, Query, Search,
-    candidates::{PROSE, TALK},
+    pool::Pool,
+    signals::{self, LOWEST_SCORE, Signals},
 };
 
-const MOST_OF_ONE_TEXT: usize = 5;
+/// An answer shows this many passages, so they are judged together.
+const SHOWN: usize = 3;
+/// A passage whose fit is this far below the best is not worth a look.
+const FAR_BEHIND: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sureness {
@@ -28,8 +32,6 @@ pub enum Sureness {
 pub struct Judged {
     pub passage: Passage,
     pub sureness: Sureness,
-    /// The log of the odds that it answers.
-    pub odds: f32,
 }
 
 #[derive(Debug, Default)]
@@ -40,125 +42,73 @@ pub struct Ranking {
     pub fault: Option<String>,
 }
 
-/// How many candidates of each sort the ranker reads.
-fn quotas(need: Need) -> [(&'static [Genre], usize); 5] {
-    let (prose, talk, settings, code, commits) = match need {
-        Need::Value => (9, 2, 11, 4, 1),
-        Need::History => (7, 3, 2, 1, 14),
-        Need::Reason => (18, 4, 3, 1, 3),
-        Need::Steps => (22, 3, 1, 1, 0),
-        Need::Meaning => (20, 2, 2, 2, 1),
-        Need::Other => (16, 3, 5, 3, 1),
-    };
-    [(PROSE, prose), (TALK, talk), (&[Genre::Settings], settings), (&[Genre::Code], code), (&[Genre::Commit], commits)]
-}
-
-#[derive(Debug)]
-#[allow(dead_code)]
-struct Signals {
-    ranker: Option<f32>,
-    /// The share of the question's words that it holds, rare ones counting more.
-    coverage: f32,
-    present: f32,
-    /// The same share for its title and headings.
-    headed: f32,
-    /// Its score by words, against the best of its sort.
-    words: f32,
-    /// The share of the question's names that it lacks.
-    lacks_names: f32,
-    absent_name: bool,
-    absent: f32,
-    /// Whether it belongs to something that the question names.
-    is_at_home: bool,
-    heads: bool,
-    names: bool,
-    has_about: bool,
-    is_aside: bool,
-    terms: usize,
-}
-
 pub fn rank(view: &View, query: &Query) -> Result<Ranking> {
     let search = Search::new(view, query)?;
-    let rarities: Vec<(f32, bool)> = search.rarities().collect();
-    let (mut candidates, mut spare) = (Vec::new(), 0);
-    // Prose comes last, and takes the places that other sorts have no passages for.
-    for (genres, quota) in quotas(query.need).into_iter().rev() {
-        let quota = if genres == PROSE { quota + spare } else { quota };
-        let mut of_text: HashMap<Id, usize> = HashMap::new();
-        let mut found = search.best(genres, quota * 2)?;
-        found.retain(|passage| {
-            let count = of_text.entry(passage.edge.from.clone()).and_modify(|count| *count += 1).or_insert(1);
-            passage.commit.is_some() || *count <= if passage.is_of_a_file() { 2 } else { MOST_OF_ONE_TEXT }
-        });
-        found.truncate(quota);
-        spare += quota - found.len();
-        let best = found.first().map_or(1.0, |best| best.score);
-        for passage in found {
-            candidates.push((signals(&search, &passage, &rarities, best)?, passage));
-        }
-    }
-    let mut ranking = Ranking::default();
-    let texts: Vec<String> = candidates.iter().map(|(_, passage)| passage.for_ranker(query)).collect();
-    match (!texts.is_empty()).then(|| view.rank(&query.text, &texts)).flatten() {
-        Some(Ok(scores)) => {
-            candidates.iter_mut().zip(scores).for_each(|((signals, _), score)| signals.ranker = Some(score))
-        }
-        Some(Err(fault)) => ranking.fault = Some(fault),
-        None => {}
-    }
-    for (signals, passage) in candidates {
-        let odds = odds(&signals, query.need, passage.genre);
+    let Pool { candidates, fault, .. } = Pool::gather(view, &search)?;
+    let signals = signals::of(&search, &candidates)?;
+    let mut ranked: Vec<(Signals, Passage)> =
+        signals.into_iter().zip(candidates.into_iter().map(|one| one.passage)).collect();
+    ranked.sort_by(|one, other| fit(&other.0).total_cmp(&fit(&one.0)));
+    let (all, prior): (Vec<Signals>, _) = (ranked.iter().map(|(signals, _)| *signals).collect(), prior(&search));
+    let judged = |(place, (signals, passage)): (usize, (Signals, Passage))| {
+        let odds = prior + odds(&all[place..all.len().min(place + SHOWN)]);
         let (source, path, line) = (&passage.source, passage.paths().next(), passage.line());
-        tracing::trace!(question = query.text, need = ?query.need, genre = %passage.genre, source, path, line, title = passage.title, headings = passage.headings, text = passage.text, odds, ?signals);
-        ranking.passages.push(Judged { passage, sureness: sureness(odds), odds });
-    }
-    ranking.passages.sort_by(|one, other| other.odds.total_cmp(&one.odds));
-    Ok(ranking)
-}
-
-fn signals(search: &Search, passage: &Passage, rarities: &[(f32, bool)], best: f32) -> Result<Signals> {
-    let Query { terms, about, .. } = search.query;
-    let share = |among: &dyn Fn(usize) -> bool, counts: &dyn Fn(usize) -> bool| {
-        let sum = |counts: &dyn Fn(usize) -> bool| -> f32 {
-            (0..terms.len()).filter(|term| among(*term) && counts(*term)).map(|term| rarities[term].0).sum()
+        tracing::trace!(source, path, line, fit = fit(&signals), odds, ?signals, "judged a passage");
+        let sureness = match odds {
+            _ if fit(&signals) < fit(&all[0]) - FAR_BEHIND => Sureness::Far,
+            2.0.. if signals.in_one_line > 0.9 => Sureness::Plain,
+            0.0.. => Sureness::Likely,
+            -6.0.. => Sureness::Lead,
+            _ => Sureness::Far,
         };
-        sum(counts) / sum(&|_| true).max(f32::MIN_POSITIVE)
+        Judged { passage, sureness }
     };
-    let heading = wherefore_schema::passage::Weights::new(&[], &[], &[&passage.title, &passage.headings]);
-    let is_held = |term: usize| passage.held[term] > 0.0;
-    Ok(Signals {
-        ranker: None,
-        coverage: share(&|_| true, &is_held),
-        present: share(&|term| rarities[term].1, &is_held),
-        headed: share(&|_| true, &|term| terms[term].forms.iter().any(|(form, _)| heading.get(*form) > 0.0)),
-        words: passage.score / best,
-        lacks_names: share(&|term| terms[term].is_name, &|term| !is_held(term)),
-        absent_name: (0..terms.len()).any(|term| terms[term].is_name && !rarities[term].1),
-        absent: share(&|_| true, &|term| !rarities[term].1),
-        is_at_home: about.iter().any(|place| place.holds(passage)),
-        heads: about.iter().any(|place| place.heads(passage)),
-        names: about.iter().any(|place| place.is_named_in(&passage.text)),
-        has_about: !about.is_empty(),
-        is_aside: search.is_aside(passage)?,
-        terms: terms.len(),
-    })
+    Ok(Ranking { passages: ranked.into_iter().enumerate().map(judged).collect(), fault })
 }
 
-fn odds(signals: &Signals, _need: Need, _genre: Genre) -> f32 {
-    let words = 3.0 * signals.coverage + 1.5 * signals.words + signals.headed
-        - 1.5 * signals.lacks_names
-        - f32::from(u8::from(signals.is_aside));
-    match signals.ranker {
-        Some(ranker) => 0.35 * ranker + words - 4.0,
-        None => 1.5 * words - 6.0,
+fn when(holds: bool, weight: f32) -> f32 {
+    if holds { weight } else { 0.0 }
+}
+
+/// What orders the candidates.
+fn fit(one: &Signals) -> f32 {
+    let form =
+        0.7 * one.length + when(one.defines, 1.7) + when(one.decides, 1.8) + one.recency - when(one.is_aside, 1.0);
+    form + match one.whole {
+        Some(whole) => {
+            let ranker = 0.15 * whole + 0.175 * one.core.unwrap_or(whole.min(-4.0)) + 0.075 * one.page.whole;
+            let words = 0.8 * one.page.words + 1.1 * one.page.coverage + 2.5 * one.in_title - 0.5 * one.lacks_names;
+            ranker + words + when(one.suits, 0.8) - when(one.is_raw, 0.9)
+        }
+        None => {
+            let own = 2.1 * one.words + 1.1 * one.coverage + 1.8 * one.in_one_line - 1.1 * one.lacks_names;
+            let page = 2.4 * one.page.words + 1.7 * one.page.coverage + 2.9 * one.in_title;
+            own + page + when(one.suits, 1.5) - when(one.is_raw, 1.4)
+        }
     }
 }
 
-fn sureness(odds: f32) -> Sureness {
-    match odds {
-        2.0.. => Sureness::Plain,
-        0.0.. => Sureness::Likely,
-        -5.0.. => Sureness::Lead,
-        _ => Sureness::Far,
+/// What the question alone says of its odds. Every score is lower for a long one, since much of it is story.
+fn prior(search: &Search) -> f32 {
+    let terms = &search.query.terms;
+    let has_a_strange_name =
+        terms.iter().zip(search.rarities()).any(|(term, (_, is_written))| term.is_name && !is_written);
+    1.6 * (terms.len().clamp(3, 12) as f32 / 5.0).ln() + when(search.query.need == Need::Reason, 0.9)
+        - when(has_a_strange_name, 1.0)
+}
+
+/// Above 0 with the prior, the first of some passages is given as the answer. That is set at about three chances in
+/// four, since a wrong answer costs more than a lead.
+fn odds(shown: &[Signals]) -> f32 {
+    let first = &shown[0];
+    let best = |score: fn(&Signals) -> Option<f32>| shown.iter().filter_map(score).fold(LOWEST_SCORE, f32::max);
+    let lacks_names = shown.iter().map(|one| one.lacks_names).fold(1.0, f32::min);
+    match first.whole {
+        Some(_) => {
+            let ranker = 0.1 * best(|one| one.whole) + 0.175 * best(|one| one.core);
+            ranker + 1.4 * first.page.coverage + 2.1 * first.in_title - 1.4 * lacks_names + when(first.is_prose, 0.6)
+                - 2.55
+        }
+        None => 2.0 * first.in_one_line + 1.9 * first.page.coverage + 1.7 * first.in_title - 0.3 * lacks_names - 3.05,
     }
 }

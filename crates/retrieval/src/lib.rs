@@ -1,14 +1,16 @@
 //! Finding the passages that answer a question.
 //!
-//! `query` takes the question apart, `candidates` finds passages by its words, and `judge` has the ranker read the
-//! best of them and says how sure each is. Everything is read through the view.
+//! `query` takes the question apart, `candidates` finds passages by its words, `pool` has the ranker read the best of
+//! them, and `judge` weighs their `signals` to say how sure each is. Everything is read through the view.
 
 mod candidates;
 mod judge;
 mod model;
 mod passage;
 mod place;
+mod pool;
 mod query;
+mod signals;
 mod vocabulary;
 
 pub use candidates::{Search, is_written};

@@ -83,6 +83,39 @@ impl Passage {
         matches!(self.genre, Genre::Settings | Genre::Code)
     }
 
+    /// A table of contents, or the like. Badges are no links.
+    pub(crate) fn is_a_list_of_links(&self) -> bool {
+        let count = |mark: &str| self.text.matches(mark).count();
+        let links = count("](").saturating_sub(count("![") + count("[!["));
+        let outside = self.text.split('[').map(|piece| piece.split_once(')').map_or("", |(_, after)| after));
+        let words = outside.chain(self.text.split('[').take(1)).flat_map(str::split_whitespace);
+        links >= 4 && words.filter(|word| word.contains(char::is_alphabetic)).count() < 2 * links
+    }
+
+    /// Whether it comes before its page's first heading, or under one that opens a page.
+    pub(crate) fn is_an_introduction(&self) -> bool {
+        const OPENINGS: &[&str] =
+            &["overview", "introduction", "about", "summary", "purpose", "description", "what is"];
+        let heading = self.headings.to_lowercase();
+        crate::candidates::PROSE.contains(&self.genre)
+            && (heading.is_empty() || OPENINGS.iter().any(|opening| heading.starts_with(opening)))
+    }
+
+    /// Whether it is where a record says what was decided, or why.
+    pub(crate) fn gives_a_decision(&self) -> bool {
+        matches!(self.edge.detail(detail::ROLE), Some("decision" | "rationale"))
+    }
+
+    /// Whether it has an acronym of the query together with words of those initials.
+    pub(crate) fn spells_out(&self, query: &Query) -> bool {
+        let around = || [&self.title, &self.headings, &self.text].into_iter();
+        let words = around().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+        let words = words.filter(|word| word.len() > 1 && !matches!(*word, "and" | "of" | "for" | "the" | "to"));
+        let initials: String =
+            words.map(|word| word.chars().next().filter(|c| c.is_uppercase()).unwrap_or(' ')).collect();
+        query.acronyms().any(|acronym| initials.contains(acronym) && around().any(|text| text.contains(acronym)))
+    }
+
     /// What orders passages that score alike, whatever the store.
     pub(crate) fn identity(&self) -> impl Ord + use<> {
         (self.edge.id, self.commit.as_ref().map(|commit| commit.touch.commit.clone()))
@@ -118,7 +151,7 @@ impl Passage {
         let around = [self.title.as_str(), &self.headings].into_iter().filter(|part| !part.is_empty());
         let around = around.collect::<Vec<_>>().join(". ").replace(HEADING_MARK, ". ");
         match self.genre {
-            Genre::Settings | Genre::Code => in_words(&format!("{around}: {}", self.best_lines(query, 450))),
+            Genre::Settings | Genre::Code => in_words(&format!("{around}: {}", self.best_lines(query, 320))),
             Genre::Commit => format!("{}: {}", in_words(&self.source), prose::plain(text::clip(&self.text, 500))),
             _ if around.is_empty() => prose::plain(&self.text),
             _ => format!("{around}. {}", prose::plain(self.best_lines(query, 1_200))),

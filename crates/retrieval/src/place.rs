@@ -45,6 +45,14 @@ impl Place {
         Place { folders: vec![(source.into(), folder.trim_matches('/').into())], ..Place::default() }
     }
 
+    /// The ids that its READMEs would have.
+    pub(crate) fn readmes(&self) -> impl Iterator<Item = Id> {
+        let names = ["README.md", "readme.md", "Readme.md", "README.rst", "README.adoc", "README"];
+        self.folders.iter().flat_map(move |(source, folder)| {
+            names.map(|name| Id::file(Kind::Document, source, format!("{folder}/{name}").trim_start_matches('/')))
+        })
+    }
+
     /// Whether a passage is one of its own.
     pub fn holds(&self, passage: &Passage) -> bool {
         let is_under = |folder: &str, path: &str| {
@@ -66,7 +74,7 @@ impl Place {
         ))
     }
 
-    pub fn is_named_in(&self, text: &str) -> bool {
+    fn is_named_in(&self, text: &str) -> bool {
         let words = spaced(text);
         self.names.iter().any(|name| name.len() > 2 && words.contains(name))
     }

@@ -6,7 +6,7 @@ use wherefore_schema::{passage::Token, text};
 
 use crate::{
     Place,
-    vocabulary::{NEAR_WORDS, NICKNAMES, is_filler},
+    vocabulary::{NEAR_WORDS, NICKNAMES, SMALL_TALK, is_filler},
 };
 
 /// A pasted stack trace has more, and its first words say the most.
@@ -35,6 +35,7 @@ pub struct Query {
     /// If there are any, only passages in these count.
     pub within: Vec<Place>,
     pub terms: Vec<Term>,
+    pub asks_for_the_latest: bool,
 }
 
 /// A word of the question, in any of its forms.
@@ -49,6 +50,7 @@ pub struct Term {
 
 impl Query {
     pub fn new(question: &str) -> Query {
+        let question = &without_small_talk(question);
         let (mut terms, mut before) = (Vec::<Term>::new(), None::<(&str, usize)>);
         let is_shouted = !question.contains(char::is_lowercase);
         for word in question.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
@@ -76,7 +78,17 @@ impl Query {
             }
             before = (terms.len() == known + 1).then_some((word, known));
         }
-        Query { text: question.into(), need: Need::of(question), about: Vec::new(), within: Vec::new(), terms }
+        let need = Need::of(question);
+        let is_latest = |word: &String| matches!(&**word, "last" | "latest" | "recently" | "lately" | "newest");
+        let asks_for_the_latest = need == Need::History && text::words(question).iter().any(is_latest);
+        Query { text: question.into(), need, about: Vec::new(), within: Vec::new(), terms, asks_for_the_latest }
+    }
+
+    /// The words in capitals whose meaning it asks for.
+    pub(crate) fn acronyms(&self) -> impl Iterator<Item = &str> {
+        let is_acronym =
+            |word: &&str| (3..=6).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_uppercase());
+        self.text.split(|c: char| !c.is_alphanumeric()).filter(is_acronym).filter(|_| self.need == Need::Meaning)
     }
 
     /// Whether it has no word to look for.
@@ -89,13 +101,30 @@ impl Query {
         self.terms_in(text).count_ones() as usize
     }
 
-    /// A bit for each of its words that a text holds.
+    /// A bit for each of its words that a text holds, the first word's lowest.
     pub(crate) fn terms_in(&self, text: &str) -> u64 {
         let mut tokens = Vec::new();
         text::each_search_token(text, &mut |token| tokens.push(Token::of(token)));
         let is_held = |term: &Term| term.forms.iter().any(|(form, _)| tokens.contains(form));
-        self.terms.iter().fold(0, |bits, term| bits << 1 | u64::from(is_held(term)))
+        self.terms.iter().rev().fold(0, |bits, term| bits << 1 | u64::from(is_held(term)))
     }
+}
+
+/// The ranker was trained on bare questions, and takes every other word for part of one.
+fn without_small_talk(question: &str) -> String {
+    let mut rest = question.to_owned();
+    for phrase in SMALL_TALK {
+        let lower = rest.to_ascii_lowercase();
+        let is_edge = |c: Option<char>| c.is_none_or(|c| " ,.:;!?".contains(c));
+        let mut places = lower.match_indices(phrase).map(|(start, _)| start..start + phrase.len());
+        if let Some(place) = places
+            .find(|place| is_edge(rest[..place.start].chars().next_back()) && is_edge(rest[place.end..].chars().next()))
+        {
+            rest =
+                format!("{}{}", &rest[..place.start], rest[place.end..].trim_start_matches([' ', ',', ':', '.', '!']));
+        }
+    }
+    if rest.contains(char::is_alphanumeric) { rest } else { question.into() }
 }
 
 fn forms(stem: &str) -> Vec<(Token, f32)> {
@@ -125,7 +154,7 @@ impl Need {
         let is_of_a_change = has(&[
             "when did", "when was", "when were", "since when", "who added", "who removed", "who changed", "who turned",
             "who introduced", "who did", "who switched", "who enabled", "who disabled", "who upgraded", "who bumped",
-            "what happened to", "did someone", "did somebody", "did anyone", "what changed", "most recently",
+            "what happened to", "did someone", "did somebody", "did anyone", "what changed", "most recently", "who flipped", "who made",
         ]);
         match () {
             _ if has(&["why", "how come", "the point of", "reason", "reasoning", "rationale"]) => Need::Reason,
@@ -142,12 +171,27 @@ impl Need {
                 "what do i",
                 "what should",
                 "what now",
+                "where do i",
+                "what have i missed",
+                "the command",
+                "way to",
             ]) =>
             {
                 Need::Steps
             }
             _ if is_of_a_setting => Need::Value,
-            _ if has(&["what is", "what s", "what are", "what does", "what on earth", "stand for", "explain"]) => {
+            _ if has(&[
+                "what is",
+                "what s",
+                "what are",
+                "what does",
+                "stand for",
+                "stands for",
+                "explain",
+                "difference",
+                "vs",
+            ]) =>
+            {
                 Need::Meaning
             }
             _ => Need::Other,

@@ -14,6 +14,16 @@ pub fn is_filler(word: &str) -> bool {
         | "vs" | "rather" | "whats" | "ok" | "okay")
 }
 
+/// What people say around a question. The longer of two that overlap comes first.
+#[rustfmt::skip]
+pub const SMALL_TALK: &[&str] = &[
+    "i'm new here", "i am new here", "new here", "i'm new", "new starter here", "new joiner here", "quick question", "dumb question",
+    "stupid question", "silly question", "out of curiosity", "just curious", "sorry", "hi all", "hey all", "hi", "hey", "hello", "please",
+    "thanks", "people keep saying", "people keep mentioning", "i keep hearing about", "i keep hearing", "i keep seeing", "does anyone know",
+    "anyone know", "do you know", "can someone tell me", "can you tell me", "remind me", "in plain terms", "in plain english", "on earth",
+    "actually", "exactly",
+];
+
 /// Spellings of one thing.
 #[rustfmt::skip]
 pub const NICKNAMES: &[&[&str]] = &[
@@ -32,12 +42,14 @@ pub const NICKNAMES: &[&[&str]] = &[
 pub const NEAR_WORDS: &[&[&str]] = &[
     &["keep", "retention", "retain", "ttl", "expire"], &["kept", "retention", "retain", "ttl"], &["expire", "ttl", "expiry", "expiration"],
     &["cache", "ttl"], &["limit", "max", "maximum", "timeout"], &["cap", "limit", "max"], &["biggest", "max", "maximum"],
-    &["largest", "max", "maximum"], &["size", "class", "sku"], &["often", "schedule", "cron", "interval", "frequency"],
+    &["largest", "max", "maximum"], &["size", "class", "sku", "type"], &["fast", "rate", "limit"],
+    &["kubernetes", "eks", "aks", "gke", "cluster"], &["k8s", "eks", "aks", "gke"], &["database", "rds", "postgres", "sql"], &["postgres", "engine"],
+    &["cdn", "fastly", "cloudfront", "cloudflare", "akamai"], &["off", "disable", "stop", "shutdown"], &["often", "schedule", "cron", "interval", "frequency"],
     &["instances", "replicas"], &["pods", "replicas"], &["ship", "deploy", "release"], &["release", "deploy"],
     &["bounce", "restart"], &["cancel", "abort", "stop"], &["undo", "revert", "rollback"], &["previous", "rollback"],
     &["remove", "delete"], &["delete", "remove"], &["rid", "remove", "delete", "archive"], &["bump", "update", "upgrade"],
     &["upgrade", "update", "bump"], &["move", "migrate", "switch", "upgrade"], &["switch", "migrate", "enable"],
-    &["leave", "replace", "migrate"], &["pick", "choose", "decision"], &["chose", "choose", "decision"], &["throttle", "limit"],
+    &["leave", "replace", "migrate"], &["pick", "choose", "decision"], &["chose", "choose", "decision"], &["throttle", "limit", "rate"],
     &["login", "signin", "authenticate"], &["permission", "access"], &["fix", "resolve", "solution", "troubleshoot"],
     &["create", "add", "new"], &["add", "create"], &["refresh", "update"], &["locally", "local"], &["try", "test"],
     &["runbook", "alert", "troubleshoot", "playbook"], &["postmortem", "incident"], &["outage", "incident"],

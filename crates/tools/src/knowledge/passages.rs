@@ -102,7 +102,9 @@ pub(super) fn place(w: &Writer, item: &Item, origin: &Origin) -> String {
 /// A passage in full, set in from the margin so that nothing in it reads as part of the answer.
 pub(super) fn show(w: &Writer, item: &Item) {
     let whole = item.path.last().and_then(|fact| w.facts.get(fact)?.value.as_deref()).unwrap_or_default();
-    let lines: Vec<String> = whole.lines().map(|line| line.replace('\t', "    ").trim_end().into()).collect();
+    let is_a_badge = |line: &&str| line.starts_with("[![") && line.ends_with([')', ']']);
+    let lines = whole.lines().filter(|line| !is_a_badge(line)).skip_while(|line| line.trim().is_empty());
+    let lines: Vec<String> = lines.map(|line| line.replace('\t', "    ").trim_end().into()).collect();
     let indent = |line: &String| line.len() - line.trim_start_matches(' ').len();
     let margin = lines.iter().filter(|line| !line.is_empty()).map(indent).min().unwrap_or(0);
     w.newline();

@@ -124,7 +124,8 @@ fn word(w: &Writer, finding: &Finding) {
             finding.arguments::<Args>().section.map(|section| format!(" under {}", phrases::quoted(&section, 80)));
         return w.say(format!("{} has no text{}{}.", w.subject(finding), part.unwrap_or_default(), w.then()));
     };
-    w.say(format!("{}{}:", phrases::capitalised(&record(w, &first, &first.details.origin.record)), w.then()));
+    let name = record(w, &first, &first.details.origin.record);
+    w.say(format!("{}{}:", if first.entity.kind == Kind::File { name } else { phrases::capitalised(&name) }, w.then()));
     let (mut headings, mut length) = (Vec::new(), 0);
     for (shown, part) in finding.rows(PASSAGE).enumerate() {
         w.paragraph();

@@ -1,0 +1,122 @@
+//! What is known of a candidate, besides its text. A share is of the question's words, rare ones counting more.
+
+use std::collections::HashMap;
+
+use wherefore_schema::{Id, passage::Genre, text};
+use wherefore_store::Result;
+
+use crate::{Need, Passage, Search, candidates::PROSE, pool::Candidate};
+
+/// The ranker's scores run from about -11 to 11.
+pub(crate) const LOWEST_SCORE: f32 = -11.0;
+#[rustfmt::skip]
+const REASONS: &[&str] = &["because", "reason", "why", "so that", "in order to", "due to", "to avoid", "to prevent", "otherwise"];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Signals {
+    /// The ranker's score of all of it, under its headings.
+    pub whole: Option<f32>,
+    /// And of its few best sentences alone, if it was among the best.
+    pub core: Option<f32>,
+    /// Its score by words, against the best of its sort.
+    pub words: f32,
+    /// The share that it holds, that one sentence or line and its headings hold, and that its title holds.
+    pub coverage: f32,
+    pub in_one_line: f32,
+    pub in_title: f32,
+    /// The share of the question's names that it lacks.
+    pub lacks_names: f32,
+    pub page: Page,
+    /// The log of its length, against a usual one. A scrap seldom answers.
+    pub length: f32,
+    pub is_aside: bool,
+    pub is_prose: bool,
+    /// Code and commits share many words with a question, and explain little.
+    pub is_raw: bool,
+    /// It has the form that the question calls for: steps, a reason, a setting.
+    pub suits: bool,
+    /// It opens the README of what is asked about, or spells out its acronym.
+    pub defines: bool,
+    /// A reason is asked for, and it is where a record gives its decision.
+    pub decides: bool,
+    pub recency: f32,
+}
+
+/// The best that any candidate of the same page or file has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Page {
+    pub whole: f32,
+    pub words: f32,
+    pub coverage: f32,
+}
+
+pub(crate) fn of(search: &Search, candidates: &[Candidate]) -> Result<Vec<Signals>> {
+    let mut all = candidates.iter().map(|one| own(search, one)).collect::<Result<Vec<_>>>()?;
+    let mut pages: HashMap<&Id, Page> = HashMap::new();
+    let of_a_page = |one: &Candidate| one.passage.commit.is_none();
+    for (one, signals) in candidates.iter().zip(&all).filter(|(one, _)| of_a_page(one)) {
+        let (best, own) = (pages.entry(&one.passage.edge.from).or_insert(signals.page), signals.page);
+        *best = Page {
+            whole: best.whole.max(own.whole),
+            words: best.words.max(own.words),
+            coverage: best.coverage.max(own.coverage),
+        };
+    }
+    for (one, signals) in candidates.iter().zip(&mut all).filter(|(one, _)| of_a_page(one)) {
+        signals.page = pages[&one.passage.edge.from];
+    }
+    Ok(all)
+}
+
+fn own(search: &Search, one: &Candidate) -> Result<Signals> {
+    let (passage, query) = (&one.passage, search.query);
+    let rarities: Vec<f32> = search.rarities().map(|(rarity, _)| rarity).collect();
+    let sum = |counts: &dyn Fn(usize) -> bool| {
+        (0..rarities.len()).filter(|term| counts(*term)).map(|term| rarities[term]).sum::<f32>()
+    };
+    let share = |among: &dyn Fn(usize) -> bool, counts: &dyn Fn(usize) -> bool| {
+        sum(&|term| among(term) && counts(term)) / sum(among).max(f32::MIN_POSITIVE)
+    };
+    let share_of = |bits: u64| share(&|_| true, &|term| bits >> term & 1 == 1);
+    let around = query.terms_in(&format!("{} {} {}", passage.source, passage.title, passage.headings));
+    let lines: Vec<&str> = match passage.is_of_a_file() {
+        true => passage.text.lines().collect(),
+        false => passage.text.split("\n\n").flat_map(|paragraph| paragraph.split(". ")).collect(),
+    };
+    let coverage = share(&|_| true, &|term| passage.held[term] > 0.0);
+    Ok(Signals {
+        whole: one.whole,
+        core: one.core,
+        words: one.words,
+        coverage,
+        in_one_line: lines.iter().map(|line| share_of(around | query.terms_in(line))).fold(0.0, f32::max),
+        in_title: share_of(query.terms_in(&passage.title)),
+        lacks_names: share(&|term| query.terms[term].is_name, &|term| passage.held[term] == 0.0),
+        page: Page { whole: one.whole.unwrap_or(LOWEST_SCORE), words: one.words, coverage },
+        length: if passage.commit.is_some() { 0.0 } else { (passage.text.len().max(50) as f32 / 500.0).ln() },
+        is_aside: search.is_aside(passage)?,
+        is_prose: PROSE.contains(&passage.genre),
+        is_raw: matches!(passage.genre, Genre::Code | Genre::Commit),
+        suits: suits(passage, query.need),
+        defines: one.is_a_description || passage.spells_out(query),
+        decides: query.need == Need::Reason && passage.gives_a_decision(),
+        recency: search.recency(passage),
+    })
+}
+
+fn suits(passage: &Passage, need: Need) -> bool {
+    let is_a_step = |line: &str| matches!(line.trim_start().as_bytes(), [b'0'..=b'9', b'.', b' ', ..]);
+    match need {
+        Need::Value => passage.is_of_a_file(),
+        Need::History => passage.commit.is_some(),
+        Need::Meaning => passage.is_an_introduction(),
+        Need::Steps => {
+            PROSE.contains(&passage.genre) && (passage.text.contains('`') || passage.text.lines().any(is_a_step))
+        }
+        Need::Reason => {
+            let words = format!(" {} ", text::words(&format!("{} {}", passage.headings, passage.text)).join(" "));
+            REASONS.iter().any(|phrase| words.contains(&format!(" {phrase} ")))
+        }
+        Need::Other => false,
+    }
+}
