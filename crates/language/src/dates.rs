@@ -52,8 +52,26 @@ pub struct Unreadable(pub usize);
 
 type Read<T> = Result<Option<(usize, T)>, Unreadable>;
 
+/// After "no" or "not", "in 90 days" is the last 90.
+pub fn lately(words: &[&str], now: Time) -> Option<(usize, Period)> {
+    let ["in" | "for", count, unit @ ("days" | "weeks" | "months"), ..] = words else { return None };
+    read(&["in", "the", "last", count, unit], now).ok()?.map(|(_, period)| (3, period))
+}
+
 /// The period that `words` begin with, its preposition included, and how many words it takes.
 pub fn read(words: &[&str], now: Time) -> Read<Period> {
+    // In "between 14 and 21 August" the month is given once.
+    if let [opening @ ("between" | "from"), first, joint @ ("and" | "to" | "-"), last, name, rest @ ..] = words
+        && [first, last]
+            .iter()
+            .all(|day| day.len() <= 4 && day.trim_end_matches(char::is_alphabetic).parse::<u8>().is_ok())
+        && month(name).is_some()
+    {
+        let whole: Vec<&str> =
+            [*opening, first, name, joint, last, name].into_iter().chain(rest.iter().copied()).collect();
+        let found = read(&whole, now).map_err(|Unreadable(length)| Unreadable(length.max(2) - 1))?;
+        return Ok(found.map(|(length, period)| (length - 1, period)));
+    }
     let (skipped, bound) = match words {
         ["as", "of" | "at" | "on", ..] | ["up", "to" | "until", ..] => (2, Bound::AtEnd),
         ["at" | "by", "the", "end", "of", ..] => (4, Bound::AtEnd),

@@ -18,6 +18,7 @@ pub mod plan;
 mod pronouns;
 mod question;
 mod reader;
+mod rewording;
 mod search;
 mod spelling;
 mod strain;

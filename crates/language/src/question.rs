@@ -8,6 +8,7 @@ use wherefore_store::View;
 use super::{
     dates::{self, Period, Unreadable},
     names::{self, Sureness},
+    rewording,
     subject::{Form, Mention},
     terms::{self, Term},
     words::{self, Word},
@@ -38,7 +39,7 @@ pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
 
 impl<'q> Question<'q> {
     pub fn read(view: &View, text: &'q str) -> Result<Question<'q>> {
-        let words = words::split(text);
+        let words = rewording::plainly(view, words::split(text))?;
         let marked = names::marked(view, text, &words)?;
         let mut free: Vec<bool> =
             (0..words.len()).map(|at| !marked.iter().any(|mention| mention.words.contains(&at))).collect();
@@ -49,7 +50,9 @@ impl<'q> Question<'q> {
             .collect();
         let (mut periods, mut bad_date, mut at) = (Vec::new(), None, 0);
         while at < words.len() {
-            at += match dates::read(&plain[at..], view.moment()) {
+            let is_denied = plain[..at].iter().any(|word| matches!(*word, "no" | "not" | "nobody" | "without"));
+            let lately = is_denied.then(|| dates::lately(&plain[at..], view.moment())).flatten();
+            at += match lately.map_or_else(|| dates::read(&plain[at..], view.moment()), |found| Ok(Some(found))) {
                 Ok(Some((length, period))) => {
                     periods.push((at..at + length, period));
                     length

@@ -60,8 +60,10 @@ pub struct Understood<'q> {
 pub fn understand<'q>(view: &View, text: &'q str, context: Option<&str>) -> Result<Understood<'q>> {
     let mut understood = word_for_word(view, text, context)?;
     if !understood.question.is_an_order() {
+        let as_typed = Question::read(view, text)?;
+        understood.plan.take_if(|(plan, _)| gist::is_astray(&as_typed, plan));
         let exact = understood.plan.as_ref().filter(|(_, fit)| *fit == Fit::Exact && !understood.guesses_a_name);
-        match gist::weigh(view, &Question::read(view, text)?, exact.map(|(plan, _)| plan))? {
+        match gist::weigh(view, &as_typed, exact.map(|(plan, _)| plan))? {
             Verdict::Stands => {}
             Verdict::Misread => understood.plan = None,
             Verdict::Gist(plan) => {

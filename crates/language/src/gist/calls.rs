@@ -1,6 +1,6 @@
 //! The call that an intent and the names around it make. Without its subject, there is none.
 
-use wherefore_schema::{Kind, estate};
+use wherefore_schema::{Kind, Time, estate};
 use wherefore_store::Entity;
 
 use super::{
@@ -8,11 +8,17 @@ use super::{
     message::{Message, Span, is_among},
     names::{Names, PACKAGE_NOUNS, Package, THING_NOUNS, Thing},
 };
-use crate::{plan::Call, question::overlap};
+use crate::{
+    plan::{Call, Filter},
+    question::overlap,
+};
 
 /// The sorts of thing that a question may ask for, which are no part of its subject.
 const SOUGHT: &str = "service|services|app|apps|repo|repos|repositories|pipelines|teams|team|projects|components|systems|\
     parts|lambdas|bots|stacks|deployments|ci|builds|slack|channel|downstream|upstream|failing|exactly|history|overall|lately|recently";
+
+/// How many days back a last change is looked for.
+const LONGEST_QUIET: i64 = 365;
 
 pub struct Asked<'a> {
     pub message: &'a Message<'a>,
@@ -23,6 +29,7 @@ pub struct Asked<'a> {
     pub phrase: Span,
     pub version: Option<(Span, String)>,
     pub dates: &'a [Span],
+    pub now: Time,
 }
 
 fn about(tool: &str, role: &str, finds: &str, subject: &Entity) -> Call {
@@ -33,6 +40,13 @@ impl<'a> Asked<'a> {
     pub fn call(&self) -> Option<Call> {
         match self.intent {
             Intent::Deployed => self.deployed(),
+            Intent::Latest => {
+                let call = about("changes", "changed", "the latest changes in {}", self.code()?);
+                Some(Call {
+                    filters: vec![Filter::First(3)],
+                    ..call.with("from", self.now.plus_days(-LONGEST_QUIET).date())
+                })
+            }
             Intent::Approver => self.approver(),
             Intent::Author => self.experts("top_contributor", "who did most work on"),
             Intent::Expert => self.experts("recommended", "whom to ask about"),

@@ -5,6 +5,8 @@ use super::message::{Message, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
     Deployed,
+    /// The last change to land.
+    Latest,
     Approver,
     /// Who did most of it.
     Author,
@@ -32,6 +34,7 @@ const PHRASES: &[(Intent, &str)] = &[
         when .. go|went|get|got .. prod|production|live, what|which version|tag|build .. is|'s live|deployed,
 
         what|which version|tag|build|image .. is|runs|running|deployed|live .. prod|production|staging"),
+    (Intent::Latest, "what|which .. last|latest|newest thing|commit|merge|merged, what|which .. most recent commit|merge, what .. merged .. last"),
     (Intent::Approver, "who|whom|team .. approve|approves|review|reviews|approving|reviewing, who|team .. sign|signs off,
         whose approval|sign-off|signoff|review|ok, whose sign off, who .. approver|approvers|reviewer|reviewers|codeowner|codeowners,
         review|approval .. who .. ping|ask|chase|nudge|tag, who .. code owner|owners"),
@@ -73,7 +76,7 @@ const PHRASES: &[(Intent, &str)] = &[
         who|what|which|anything|anyone|any .. depend|depends|depending|rely|relies|built|based on, which|who|what .. pull|pulls .. in,
         which|who|what|whose .. break|breaks|affected|impacted|affect, which|who|what .. updated|update|updating|bumping,
         which|what .. deployed|built with, which|what .. take|takes|read|reads outputs, users|dependents|dependants of,
-        where .. used, who .. warn|notify, which|what .. have|has .. database|db, which|what|who .. load|loads"),
+        where .. used, who .. warn|notify, which|what .. have|has .. database|db, which|what repos|pipelines|services|apps|jobs load"),
 ];
 
 /// What no reading by gist answers: reasons, instructions, rotas, money, promises, and what is not so.

@@ -4,6 +4,7 @@
 //! The grammar must account for every word. Here a few phrases say what is asked, the graph's names say of what, and
 //! the other words are passed over. So its answer is only likely, and its finding nothing shows nothing.
 
+mod astray;
 mod calls;
 mod intent;
 mod message;
@@ -39,10 +40,6 @@ pub enum Verdict {
 pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<Verdict> {
     let message = Message::of(&question.words);
     let intents = intents(view, question, &message);
-    let is_of_owners = exact.is_some_and(|plan| plan.parts.iter().all(|part| part.call.tool == "owners"));
-    if is_of_owners && message.has("product|business|budget|risk owner", &message.whole()) {
-        return Ok(Verdict::Misread);
-    }
     if intents.is_empty() || message.has("i mean|meant", &message.whole()) {
         return Ok(Verdict::Stands);
     }
@@ -54,7 +51,12 @@ pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<V
     let is_finer = intents.first().is_some_and(|(_, intent, _)| {
         matches!(
             intent,
-            Intent::Leader | Intent::Needs(Some(_)) | Intent::Deployed | Intent::Version | Intent::Upgraded
+            Intent::Leader
+                | Intent::Needs(Some(_))
+                | Intent::Deployed
+                | Intent::Latest
+                | Intent::Version
+                | Intent::Upgraded
         ) || is_approval(&message, *intent)
             || message.has("where .. used", &message.whole())
     });
@@ -74,6 +76,7 @@ pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<V
             phrase,
             version: version.clone(),
             dates: &dates,
+            now: view.moment(),
         };
         Some((
             intent,
@@ -91,11 +94,9 @@ pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<V
         (Some((_, part)), _) => Verdict::Gist(Plan { parts: vec![part] }),
         (None, Some(Plan { parts })) => {
             let is_of_dependents = matches!(intents[0].1, Intent::Outage | Intent::Callers);
-            let is_of_needs = is_of_dependents || matches!(intents[0].1, Intent::Needs(_));
-            let is_a_search = !is_word_for_word && parts.iter().all(|part| part.call.tool == "search");
             let is_astray =
                 matches!(&parts[..], [only] if only.call.size() == 1 && matches!(&*only.call.tool, "list" | "experts"));
-            if (is_of_dependents && is_astray && message.sentences.len() > 1) || (is_a_search && is_of_needs) {
+            if is_of_dependents && is_astray && message.sentences.len() > 1 {
                 Verdict::Misread
             } else {
                 Verdict::Stands
@@ -103,6 +104,11 @@ pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<V
         }
         (None, None) => Verdict::Stands,
     })
+}
+
+/// Whether a plan that is not the gist's answers something that the message plainly doesn't ask.
+pub fn is_astray(question: &Question, plan: &Plan) -> bool {
+    astray::is_astray(&Message::of(&question.words), plan, question.terms().iter().any(|term| term.is_unknown()))
 }
 
 /// Each sentence that asks, with each thing that it may ask and the words that do, likeliest first.
@@ -190,6 +196,7 @@ fn says_more(message: &Message, intent: Intent, gist: &Call, plan: &Plan, is_wor
             tool == gist.tool && (gist.args.contains_key("about") || (is_simple && gist.args.contains_key("type")))
                 || gist.tool == "uses"
                 || gist.tool == "deployments"
+                || intent == Intent::Latest
         }
     }
 }

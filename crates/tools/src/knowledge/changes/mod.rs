@@ -127,7 +127,9 @@ fn scope(view: &View, subject: &Entity) -> Result<Scope> {
     while !frontier.is_empty() {
         for edge in view.outgoing(&std::mem::take(&mut frontier), &[Relation::DependsOn])? {
             let needed = edge.other(&edge.from).clone();
-            if !scope.contains_key(&needed) {
+            // A library's or a pipeline's commits reach a service only when it takes a new version.
+            let is_call = edge.parts.iter().any(|part| part.detail(wherefore_schema::detail::THROUGH).is_none());
+            if is_call && !scope.contains_key(&needed) {
                 scope.insert(needed.clone(), scope[&edge.from].iter().cloned().chain([edge]).collect());
                 frontier.push(needed);
             }
