@@ -63,7 +63,7 @@ fn ids(findings: &[Finding], role: &str) -> Vec<Id> {
 
 fn has_details(call: &Call, item: &Item) -> bool {
     call.filters.iter().all(|filter| match filter {
-        Filter::Detail { name, value, .. } => item.details.get(name) == Some(value),
+        Filter::Detail { name, value, .. } => item.details.get(name).unwrap_or(&serde_json::Value::Null) == value,
         _ => true,
     })
 }

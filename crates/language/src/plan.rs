@@ -53,7 +53,7 @@ pub struct Call {
 pub enum Filter {
     Among(Call),
     NotAmong(Call),
-    /// Results with this detail.
+    /// Results with this detail; if it is null, those without.
     Detail {
         name: String,
         value: Value,

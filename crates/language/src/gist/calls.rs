@@ -1,5 +1,6 @@
 //! The call that an intent and the names around it make. Without its subject, there is none.
 
+use serde_json::Value;
 use wherefore_schema::{Kind, Time, estate};
 use wherefore_store::Entity;
 
@@ -42,10 +43,17 @@ impl<'a> Asked<'a> {
             Intent::Deployed => self.deployed(),
             Intent::Latest => {
                 let call = about("changes", "changed", "the latest changes in {}", self.code()?);
-                Some(Call {
-                    filters: vec![Filter::First(3)],
-                    ..call.with("from", self.now.plus_days(-LONGEST_QUIET).date())
-                })
+                let only = |name: &str, value: Value, says: &str| Filter::Detail {
+                    name: name.into(),
+                    value,
+                    says: says.into(),
+                };
+                let filters = vec![
+                    only("what", "commit".into(), "its commits"),
+                    only("depth", Value::Null, "not its dependencies'"),
+                    Filter::First(3),
+                ];
+                Some(Call { filters, ..call.with("from", self.now.plus_days(-LONGEST_QUIET).date()) })
             }
             Intent::Approver => self.approver(),
             Intent::Author => self.experts("top_contributor", "who did most work on"),
@@ -237,7 +245,7 @@ impl<'a> Asked<'a> {
         let is_placed = |one: &&Package| {
             let before = one.span.start.saturating_sub(4)..one.span.start;
             let is_after = self.message.find(
-                "version|release|ref|tag|branch of, use|uses|using|bump|bumped|upgrade|upgraded|import|imports|require|requires|load|loads|consume|consumes|latest|newest|old, depend|depends|rely|relies on, pull|pulls in, outputs|state from|of",
+                "version|release|ref|tag|branch of, use|uses|using|bump|bumped|upgrade|upgraded|import|imports|require|requires|load|loads|consume|consumes|latest|newest|old|older|newer|same, backed by, depend|depends|rely|relies on, pull|pulls in, outputs|state from|of",
                 &before,
             );
             let is_next = is_after.is_some_and(|phrase| {
@@ -337,7 +345,7 @@ impl<'a> Asked<'a> {
 
     fn needs(&self, sort: Option<&str>) -> Option<Call> {
         // Its subject stands between "does" and the verb.
-        let after = self.message.find("does|do|is|are|of", &(self.phrase.start..self.sentence.end))?.end;
+        let after = self.message.find("does|do|is|are|of|'s", &(self.phrase.start..self.sentence.end))?.end;
         let is_subject = |thing: &Thing| {
             !self.sentence.contains(&thing.span.start) || (after..after + 3).contains(&thing.span.start)
         };
@@ -401,7 +409,7 @@ impl<'a> Asked<'a> {
         let package = self.package();
         let thing = self.thing(|thing| thing.code.is_some() && !self.is_asking_word(thing));
         let is_of_packages = self.message.has(
-            &format!("{PACKAGE_NOUNS}, breaking change, pull|pulls|import|imports|updated|pinned"),
+            &format!("{PACKAGE_NOUNS}, breaking change, workflows|actions|modules|charts|pull|pulls|import|imports|updated|pinned"),
             &self.message.whole(),
         );
         match (package, thing.and_then(|thing| thing.code.as_ref())) {

@@ -40,7 +40,7 @@ const PHRASES: &[(Intent, &str)] = &[
         review|approval .. who .. ping|ask|chase|nudge|tag, who .. code owner|owners"),
     (Intent::Author, "who .. wrote|written|built|did|done|made|contributed|committed|touched|changed .. most|bulk|majority,
         who .. most commits|work|contributions|changes|active, who .. main|top|biggest|primary|original contributor|author|committer|developer,
-        who wrote|built|implemented"),
+        who wrote|built|implemented, who set up"),
     (Intent::Expert, "who knows|understands, who .. know|knows .. best|most|about, who .. expert|experts|familiar|knowledgeable|expertise|go-to,
         who .. best|right|good person|people, who .. ask about, who .. been working|maintaining|keeping|updating|touching|editing,
         who .. worked|works|working on, who .. help with"),
@@ -57,10 +57,11 @@ const PHRASES: &[(Intent, &str)] = &[
         which|what team|squad is|has|does, who|teams|team .. push|merge to|into, who|teams .. write|push|commit access, who .. belong|belongs,
         is .. owned|maintained by"),
     (Intent::Upgraded, "when .. bump|bumped|upgrade|upgraded|updated, when .. move|moved|switch|switched to|off"),
-    (Intent::Version, "what|which .. version|versions, what|which release|ref|tag|branch|revision|major, same .. version|release|ref|tag,
+    (Intent::Version, "what|which .. version|versions, what|which release|ref|tag|branch|revision|major, same .. version|release|ref|tag, using|use|on the same .. as,
         still on, pinned, ever on|use|used|run|ran, who|anyone|anybody|anything|services|apps|repos .. is|are|'s|was|were on,
         older|newer than, behind on, is|are .. on the latest|newest, what|which .. base image"),
-    (Intent::Needs(Some("database")), "what|which database|databases|db|datastore|datastores .. does|do|is, what|which kind|sort|type of database|db"),
+    (Intent::Needs(Some("database")), "what|which database|databases|db|datastore|datastores .. does|do|is, what|which kind|sort|type of database|db,
+        what does .. use .. database|db, what is|'s .. 's database|db"),
     (Intent::Needs(Some("queue")), "what|which .. queue|queues|topic|topics|broker|exchange|exchanges does|do|is"),
     (Intent::Needs(Some("cache")), "what|which cache does|do|is"),
     (Intent::Needs(Some("provider")), "what|which .. third-party|vendor|vendors|provider|providers|saas|external .. does|do"),
@@ -76,7 +77,8 @@ const PHRASES: &[(Intent, &str)] = &[
         who|what|which|anything|anyone|any .. depend|depends|depending|rely|relies|built|based on, which|who|what .. pull|pulls .. in,
         which|who|what|whose .. break|breaks|affected|impacted|affect, which|who|what .. updated|update|updating|bumping,
         which|what .. deployed|built with, which|what .. take|takes|read|reads outputs, users|dependents|dependants of,
-        where .. used, who .. warn|notify, which|what .. have|has .. database|db, which|what repos|pipelines|services|apps|jobs load"),
+        where .. used, use|using|used .. anywhere, everything|all .. depend|depends|use|uses, which|what .. backed by, who|which|what .. reuse|reuses,
+        who .. warn|notify, which|what .. have|has .. database|db, which|what repos|pipelines|services|apps|jobs load"),
 ];
 
 /// What no reading by gist answers: reasons, instructions, rotas, money, promises, and what is not so.

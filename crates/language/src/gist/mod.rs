@@ -164,7 +164,7 @@ fn has_live_subjects(view: &View, plan: &Plan, asks_for_a_contact: bool) -> Resu
     }
     let entities = view.entities(&ids)?;
     // A page about Kafka is not what people mean by it.
-    if plan.parts[0].call.tool == "impact"
+    if matches!(&*plan.parts[0].call.tool, "impact" | "lineage")
         && entities.iter().any(|one| one.kind() == Kind::Document && text::words(&one.name).len() <= 2)
     {
         return Ok(false);

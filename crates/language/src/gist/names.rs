@@ -139,7 +139,9 @@ fn described(message: &Message, view: &View) -> Result<Vec<(Span, String)>> {
             false => {
                 words.len() > 2
                     && said.len() <= words.len() + 1
-                    && words[1..].iter().all(|word| said.contains(&word.as_str()))
+                    && words[1..]
+                        .iter()
+                        .all(|word| said.iter().any(|own| own == word || (own.len() > 4 && word.starts_with(own))))
             }
         });
         if let [(name, _)] = fitting.collect::<Vec<_>>()[..] {

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, slice::from_ref};
 
 use wherefore_schema::{
     Id, Kind, Relation,
-    estate::{Through, technology::Technology},
+    estate::{Ecosystem, Through, technology::Technology},
 };
 use wherefore_store::{Direction, Entity, View};
 
@@ -102,10 +102,23 @@ fn of_package(view: &View, name: &str, depth: u32, following: Following) -> Resu
         matches!(entity.kind(), Kind::Service | Kind::Repository | Kind::Project | Kind::Team | Kind::Decision)
     });
     let is_technology = subject::package::bare(name).iter().any(|(name, _)| Technology::named(name).is_some());
-    let packages = if named.is_empty() || is_technology { subject::package::packages(view, name)? } else { Vec::new() };
-    if packages.is_empty()
-        || (!is_technology && !name.contains(':') && !subject::informal(view, name, &[Kind::Service])?.is_empty())
-    {
+    let packages = match &named[..] {
+        _ if named.is_empty() || is_technology => subject::package::packages(view, name)?,
+        // A library that a list names, and whose own repository is not synced, publishes nothing that is known.
+        [listed]
+            if following == Following::Usual
+                && view.outgoing(from_ref(&listed.id), &[Relation::CodeIn])?.is_empty() =>
+        {
+            let is_it = |id: &Id| {
+                Ecosystem::of(id).is_some_and(|of| of.through() == Through::Build) && listed.name.contains(['-', '_'])
+            };
+            subject::package::packages(view, &listed.name)?.into_iter().filter(is_it).collect()
+        }
+        _ => Vec::new(),
+    };
+    let is_short_name =
+        || Ok::<_, Error>(!name.contains(':') && !subject::informal(view, name, &[Kind::Service])?.is_empty());
+    if packages.is_empty() || (named.is_empty() && !is_technology && is_short_name()?) {
         return Ok(None);
     }
     let mut found = Vec::new();

@@ -132,7 +132,10 @@ fn meant(view: &View, name: &str, own: &[Usage]) -> Result<Vec<Id>> {
     }
     let theirs = own.iter().map(|usage| &usage.package.id);
     if !own.is_empty() && !theirs.clone().any(|id| found.contains(id)) {
-        let loosely = package::loosely(name, theirs);
+        let present: Vec<&Id> =
+            own.iter().filter(|usage| !usage.present(view).is_empty()).map(|usage| &usage.package.id).collect();
+        let loosely = Some(package::loosely(name, present.iter().copied())).filter(|found| !found.is_empty());
+        let loosely = loosely.unwrap_or_else(|| package::loosely(name, theirs));
         if found.is_empty() || loosely.len() == 1 {
             return Ok(loosely);
         }

@@ -8,11 +8,11 @@ use super::commit;
 fn company() -> Company {
     let app = |kit: &str, calls: &str| {
         format!(
-            "--- main.py\npass\n--- .python-version\n3.12\n--- requirements.txt\nacme-money-kit=={kit}\npsycopg2==2.9\n\
+            "--- main.py\npass\n--- .python-version\n3.12\n--- requirements.txt\nacme-money-kit=={kit}\npsycopg2==2.9\nleft_out==1\n\
              --- config.yaml\nrates_url: http://{calls}:80\nevents_topic: fares-settled"
         )
     };
-    let lists = "--- repos.yml\n- {name: acme-tax-rates, team: heron, slack: '#heron-help'}\n- {name: acme-checkout, team: otter}\n\
+    let lists = "--- repos.yml\n- {name: acme-tax-rates, team: heron, slack: '#heron-help'}\n- {name: acme-checkout, team: otter}\n- {name: left_out, team: otter}\n\
         --- teams/heron.toml\nname = 'heron'\n[people]\nleads = ['bo']\nmembers = ['bo', 'cy']\n--- image-tags/production/acme-checkout\ntag: v7";
     let commits = [
         commit(
@@ -49,6 +49,7 @@ const CASES: &[(&str, &[&str])] = &[
     ("Which Python version does checkout run on?", &["3.12"]),
     ("What database does checkout keep its baskets in?", &["PostgreSQL"]),
     ("which topic does checkout publish to", &["fares-settled"]),
+    ("What depends on left_out?", &["acme-checkout"]),
     ("Which apps use Postgres?", &["acme-checkout"]),
     ("Who wrote most of the vouchers code in checkout?", &["Di Fox"]),
     ("When was checkout last deployed to prod?", &["2026-03-01", "v7"]),
@@ -80,4 +81,46 @@ fn a_chatty_message_is_answered_by_its_gist_or_not_at_all() {
         assert!(wrong.is_empty(), "{wrong:#?}");
         assert_eq!(ask(CASES[0].0).certainty, Some(Certainty::Likely));
     });
+}
+
+#[test]
+fn no_jumble_of_words_makes_reading_fail() {
+    let all = CASES.iter().flat_map(|(question, _)| question.split(' '));
+    let more = [
+        "not",
+        "by",
+        "'s",
+        "?",
+        ",",
+        "between",
+        "14",
+        "and",
+        "August",
+        "branch",
+        "KIPs",
+        "the",
+        "replacement",
+        "é",
+        "<",
+        "v2",
+    ];
+    let words: Vec<&str> = all.chain(more.into_iter().cycle().take(64)).collect();
+    let (company, place) = (company(), wherefore_testkit::Place::embedded());
+    company.sync(&*place);
+    let mut seed: u64 = 7;
+    let mut below = |limit: usize| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (seed >> 33) as usize % limit
+    };
+    for _ in 0..400 {
+        // Runs of a few words keep enough of the phrases for a reading to start.
+        let runs: Vec<String> = (0..1 + below(4))
+            .map(|_| words.iter().skip(below(words.len())).take(1 + below(4)).copied().collect::<Vec<_>>().join(" "))
+            .collect();
+        let question = runs.join(" ");
+        let asked = std::panic::AssertUnwindSafe(|| {
+            Session::new(&*place, NOW).ask(&question, None, &Options::default(), &mut |_| {})
+        });
+        assert!(std::panic::catch_unwind(asked).is_ok_and(|answer| answer.is_ok()), "{question}");
+    }
 }
