@@ -12,6 +12,7 @@ mod forms;
 mod gist;
 mod grammar;
 mod informal;
+mod message;
 mod names;
 mod paraphrase;
 pub mod plan;

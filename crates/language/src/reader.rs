@@ -8,8 +8,7 @@ use crate::{
     clauses::{self, Reading},
     context::Earlier,
     cue::Cue,
-    forms,
-    gist::{self, Verdict},
+    forms, gist,
     grammar::Topics,
     paraphrase::{self, Ruling, SecondOpinion},
     plan::Plan,
@@ -61,16 +60,13 @@ pub fn understand<'q>(view: &View, text: &'q str, context: Option<&str>) -> Resu
     let mut understood = word_for_word(view, text, context)?;
     if !understood.question.is_an_order() {
         let as_typed = Question::read(view, text)?;
-        understood.plan.take_if(|(plan, _)| gist::is_astray(&as_typed, plan));
         let exact = understood.plan.as_ref().filter(|(_, fit)| *fit == Fit::Exact && !understood.guesses_a_name);
-        match gist::weigh(view, &as_typed, exact.map(|(plan, _)| plan))? {
-            Verdict::Stands => {}
-            Verdict::Misread => understood.plan = None,
-            Verdict::Gist(plan) => {
-                tracing::debug!(?plan, "read the gist");
-                (understood.plan, understood.corrections, understood.guesses_a_name) =
-                    (Some((plan, Fit::Gist)), Vec::new(), false);
-            }
+        // The gist knows nothing of the answer before.
+        let goes_on = exact.is_some_and(|(plan, _)| understood.follows_an_answer() && plan.parts[0].call.size() > 1);
+        if !goes_on && let Some(plan) = gist::read(view, &as_typed, exact.map(|(plan, _)| plan))? {
+            tracing::debug!(?plan, "read the gist");
+            (understood.plan, understood.corrections, understood.guesses_a_name) =
+                (Some((plan, Fit::Gist)), Vec::new(), false);
         }
     }
     if let Some((plan, _)) = &mut understood.plan {

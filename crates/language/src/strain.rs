@@ -1,5 +1,5 @@
 //! Readings that the words allow and that nobody meant. A few tools fit almost any sentence, once its other words are
-//! taken for a topic or a story.
+//! taken for a topic or a story, and would answer with confidence what nobody asked.
 
 use wherefore_schema::Kind;
 
@@ -7,6 +7,7 @@ use crate::{
     clauses::Reading,
     cue::Cue::*,
     grammar::Parse,
+    message::Message,
     question::Question,
     subject::Form,
     terms::{Term, any},
@@ -17,29 +18,42 @@ const LONGEST_TOPIC: usize = 3;
 /// What "how do I..." may ask of the graph.
 const HOW_TO: &[&str] = &["onboarding", "owners", "experts", "on_call", "reviewers", "replace", "documents", "lookup"];
 
+const ASKS_HOW: &str = "how do|can|should|would i|we|you";
+const ASKS_FOR_TEXTS: &str = "find|search|grep|mention|mentions|mentioned|mentioning|discuss|discussed|discussing,
+    discussion|discussions|said|say|says|talk|talks|talked|talking|show|list|posted|wrote|written|anything|regarding,
+    filed|raised|open|opened, who|what|which .. about .. in|on,
+    which|what|any|all|latest|recent|many .. tickets|ticket|messages|threads|thread|documents|docs|pages|prs|issues,
+    which|what|any|all|latest|recent|many .. decisions|adrs|incidents|postmortems";
+const ASKS_FOR_STANDING: &str = "still|current|currently|force|valid|status|superseded|supersedes|replaced|deprecated,
+    accepted|rejected|proposed|active|live|apply|applies|obsolete|outdated|date, does|do .. stand ?, stands ?";
+const ASKS_FOR_A_PATH: &str =
+    "connect|connected|connects|connection|relate|related|relates|link|linked|between|path|reach|route|chain";
+const ASKS_FOR_CALLERS: &str = "who|what|which|anything|anyone .. call|calls|calling|hit|hits|break|breaks,
+    who|what|which|anything|anyone .. talk|talks|connect|connects .. to, if|when .. goes|is down|offline";
+
 /// Whether the texts should answer in its place.
 pub fn is_strained(reading: &Reading, question: &Question) -> bool {
-    let terms = question.terms();
-    let has_strange_words = terms.iter().any(Term::is_unknown);
-    let asks_how = question.words.windows(3).any(|words| {
-        words[0].plain == "how"
-            && matches!(&*words[1].plain, "do" | "can" | "should")
-            && matches!(&*words[2].plain, "i" | "we")
-    });
+    let (terms, message) = (question.terms(), Message::of(&question.words));
+    let has = |phrases: &str| message.has(phrases, &message.whole());
+    let (has_strange_words, is_story) = (terms.iter().any(Term::is_unknown), message.sentences.len() > 1);
     let is_strained = |parse: &Parse, is_dated: bool| {
-        let tool = parse.call.tool.as_str();
-        let is_of_a_page = parse.subject.as_ref().is_some_and(|subject| {
-            let is_page = matches!(subject.form, Form::Title) && subject.fits(&[Kind::Document]);
-            is_page && subject.text.split(' ').count() <= 2
-        });
+        let (tool, is_one_step) = (parse.call.tool.as_str(), parse.call.input.is_none());
         match tool {
-            _ if asks_how && has_strange_words && !HOW_TO.contains(&tool) => true,
-            "search" => has_a_long_topic(parse) && !any(&terms, &[Search]),
+            _ if has_strange_words && has(ASKS_HOW) && !HOW_TO.contains(&tool) => true,
+            "owners" => has("product|business|budget|risk owner"),
+            "list" if has("what is|'s a|an") && !has("of") => true,
+            "list" | "experts" => is_story && is_one_step && parse.subject.is_none() && has(ASKS_FOR_CALLERS),
+            "search" if has_a_long_topic(parse) && !any(&terms, &[Search]) => true,
+            "search" => has_strange_words && !has(ASKS_FOR_TEXTS),
             "changes" => !is_dated && (has_strange_words || !any(&terms, &[Change, Commit, Recent, Happen])),
             "why" if parse.call.role == "date" => {
                 has_strange_words && !any(&terms, &[Decision, Decide, Choose]) && parse.is_topic
             }
-            "lineage" => has_strange_words && is_of_a_page,
+            "lineage" if has_strange_words && is_one_step => {
+                let has_a_number = question.words.iter().any(|word| word.plain.contains(char::is_numeric));
+                is_of_a_short_title(parse) || !(is_of_a_record(parse) || has_a_number || has(ASKS_FOR_STANDING))
+            }
+            "path" => has_strange_words && !has(ASKS_FOR_A_PATH),
             _ => false,
         }
     };
@@ -49,4 +63,16 @@ pub fn is_strained(reading: &Reading, question: &Question) -> bool {
 pub fn has_a_long_topic(parse: &Parse) -> bool {
     let mut topics = ["topic", "text"].iter().filter_map(|name| parse.call.args.get(*name)?.as_str());
     parse.call.tool != "lookup" && topics.any(|topic| topic.split(' ').count() > LONGEST_TOPIC)
+}
+
+/// Some page is called after almost any word or two.
+fn is_of_a_short_title(parse: &Parse) -> bool {
+    parse.subject.as_ref().is_some_and(|subject| {
+        matches!(subject.form, Form::Title) && subject.fits(&[Kind::Document]) && subject.text.split(' ').count() <= 2
+    })
+}
+
+fn is_of_a_record(parse: &Parse) -> bool {
+    let mut named = parse.subject.iter().flat_map(|subject| &subject.entities);
+    named.any(|entity| matches!(entity.kind(), Kind::Decision | Kind::Document))
 }

@@ -1,6 +1,6 @@
 //! What a sentence asks for, by the phrases in which people ask it. See [`Message::find`] for their notation.
 
-use super::message::{Message, Span};
+use crate::message::{Message, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {

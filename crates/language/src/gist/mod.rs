@@ -4,23 +4,17 @@
 //! The grammar must account for every word. Here a few phrases say what is asked, the graph's names say of what, and
 //! the other words are passed over. So its answer is only likely, and its finding nothing shows nothing.
 
-mod astray;
 mod calls;
 mod intent;
-mod message;
 mod names;
 
 use wherefore_schema::{Id, Kind, Relation, text};
 use wherefore_store::{Presence, View};
 
-use self::{
-    calls::Asked,
-    intent::Intent,
-    message::{Message, Span},
-    names::Names,
-};
+use self::{calls::Asked, intent::Intent, names::Names};
 use crate::{
     Result,
+    message::{Message, Span},
     plan::{Call, Ending, Part, Plan},
     question::Question,
 };
@@ -28,20 +22,13 @@ use crate::{
 /// A sentence this short that has no phrase of its own asks what the story left open: "Who is that?"
 const LONGEST_ECHO: usize = 5;
 
-/// What becomes of the grammar's reading, or of its having none.
-pub enum Verdict {
-    Stands,
-    /// It answers another question than the one that the phrases ask, and the gist has no subject.
-    Misread,
-    Gist(Plan),
-}
-
-/// `exact` is the grammar's plan, if it takes that to account for the message.
-pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<Verdict> {
+/// A plan to put in place of the grammar's, or of its having none. `exact` is the grammar's plan, if it takes that to
+/// account for the message.
+pub fn read(view: &View, question: &Question, exact: Option<&Plan>) -> Result<Option<Plan>> {
     let message = Message::of(&question.words);
     let intents = intents(view, question, &message);
     if intents.is_empty() || message.has("i mean|meant", &message.whole()) {
-        return Ok(Verdict::Stands);
+        return Ok(None);
     }
     let is_sound = exact
         .map_or(Ok(false), |plan| has_live_subjects(view, plan, intents.iter().any(|one| one.1 == Intent::Owner)))?;
@@ -61,7 +48,7 @@ pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<V
             || message.has("where .. used", &message.whole())
     });
     if is_word_for_word && !is_finer {
-        return Ok(Verdict::Stands);
+        return Ok(None);
     }
     let names = Names::of(view, question, &message)?;
     let dates: Vec<_> = question.periods.iter().map(|(words, _)| words.clone()).collect();
@@ -87,28 +74,10 @@ pub fn weigh(view: &View, question: &Question, exact: Option<&Plan>) -> Result<V
             },
         ))
     });
-    Ok(match (found, exact.filter(|_| is_sound)) {
-        (Some((intent, part)), Some(plan)) if !says_more(&message, intent, &part.call, plan, is_word_for_word) => {
-            Verdict::Stands
-        }
-        (Some((_, part)), _) => Verdict::Gist(Plan { parts: vec![part] }),
-        (None, Some(Plan { parts })) => {
-            let is_of_dependents = matches!(intents[0].1, Intent::Outage | Intent::Callers);
-            let is_astray =
-                matches!(&parts[..], [only] if only.call.size() == 1 && matches!(&*only.call.tool, "list" | "experts"));
-            if is_of_dependents && is_astray && message.sentences.len() > 1 {
-                Verdict::Misread
-            } else {
-                Verdict::Stands
-            }
-        }
-        (None, None) => Verdict::Stands,
-    })
-}
-
-/// Whether a plan that is not the gist's answers something that the message plainly doesn't ask.
-pub fn is_astray(question: &Question, plan: &Plan) -> bool {
-    astray::is_astray(&Message::of(&question.words), plan, question.terms().iter().any(|term| term.is_unknown()))
+    let is_better = |(intent, part): &(Intent, Part)| {
+        exact.filter(|_| is_sound).is_none_or(|plan| says_more(&message, *intent, &part.call, plan, is_word_for_word))
+    };
+    Ok(found.filter(is_better).map(|(_, part)| Plan { parts: vec![part] }))
 }
 
 /// Each sentence that asks, with each thing that it may ask and the words that do, likeliest first.

@@ -10,9 +10,9 @@ use wherefore_schema::{
 use wherefore_store::{Entity, Presence, View};
 use wherefore_tools::subject;
 
-use super::message::{Message, Span, is_among};
 use crate::{
     Result, informal,
+    message::{Message, Span, is_among},
     names::Sureness,
     question::{Question, overlap},
     subject::Form,

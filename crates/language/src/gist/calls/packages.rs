@@ -1,0 +1,160 @@
+//! Calls for packages and their versions.
+
+use wherefore_store::Entity;
+
+use super::{Asked, SOUGHT, about};
+use crate::{
+    gist::{
+        intent::{self, Intent},
+        names::{PACKAGE_NOUNS, Package, Thing},
+    },
+    message::{Span, is_among},
+    plan::Call,
+    question::overlap,
+};
+
+impl<'a> Asked<'a> {
+    /// The package that is meant: the one whose version is asked for, else the plainest.
+    pub(super) fn package(&self) -> Option<&'a Package> {
+        let is_free = |one: &&Package| {
+            one.span.len() > 1
+                || !(intent::asks(self.intent, self.message.word(one.span.start))
+                    || is_among(self.message.word(one.span.start), SOUGHT))
+        };
+        let is_placed = |one: &&Package| {
+            let before = one.span.start.saturating_sub(4)..one.span.start;
+            let is_after = self.message.find(
+                "version|release|ref|tag|branch of, use|uses|using|bump|bumped|upgrade|upgraded|import|imports|require|requires|load|loads|consume|consumes|latest|newest|old|older|newer|same, backed by, depend|depends|rely|relies on, pull|pulls in, outputs|state from|of",
+                &before,
+            );
+            let is_next = is_after.is_some_and(|phrase| {
+                (phrase.end..one.span.start).all(|at| is_among(self.message.word(at), "the|our|shared|a"))
+            });
+            is_next
+                || is_among(self.message.word(one.span.end), "version|versions|release|last")
+                || self
+                    .version
+                    .as_ref()
+                    .is_some_and(|(span, _)| span.start == one.span.end || span.end == one.span.start)
+        };
+        // A part of a service's name is no package.
+        let is_whole = |one: &&Package| {
+            !self.names.things.iter().any(|thing| {
+                overlap(&thing.span, &one.span) && (thing.span.start < one.span.start || thing.span.end > one.span.end)
+            })
+        };
+        let is_service = |one: &&Package| self.names.things.iter().any(|thing| overlap(&thing.span, &one.span));
+        let all = || self.names.packages.iter().filter(is_free).filter(is_whole);
+        let plain = || all().filter(|one| one.is_plain);
+        all().find(is_placed).or_else(|| plain().find(|one| !is_service(one))).or_else(|| plain().next())
+    }
+
+    /// The words after "version of", or else before "version".
+    fn versioned_words(&self) -> Option<Span> {
+        let chunks =
+            self.message.chunks(&self.sentence, |at| is_among(self.message.word(at), "release|ref|tag|branch"));
+        match self.message.find("version|release|ref|tag|branch of", &self.sentence) {
+            Some(phrase) => chunks.into_iter().find(|chunk| chunk.start >= phrase.end),
+            None => chunks.into_iter().find(|chunk| is_among(self.message.word(chunk.end), "version|release")),
+        }
+    }
+
+    pub(super) fn versions(&self) -> Option<Call> {
+        if self.has("base image") && self.package().is_none_or(|package| !package.typed.ends_with("image")) {
+            let user = self.code()?;
+            return Some(
+                self.uses("image", "user", &format!("each {{}} that {} builds on", user.name))
+                    .with("by", user.id.as_str()),
+            );
+        }
+        let versioned = self.versioned_words();
+        let package = self.package().filter(|one| versioned.as_ref().is_none_or(|words| overlap(words, &one.span)));
+        let maker = || {
+            self.names
+                .things
+                .iter()
+                .filter(|thing| thing.code.is_some())
+                .find(|thing| versioned.as_ref().is_none_or(|words| overlap(words, &thing.span)))
+        };
+        let (span, name) = match (package, maker(), &versioned) {
+            (Some(package), ..) => (package.span.clone(), package.typed.clone()),
+            (None, Some(maker), _) => (maker.span.clone(), maker.code.as_ref()?.name.clone()),
+            (None, None, words) => (words.clone()?, self.message.typed(words.as_ref()?)),
+        };
+        let mut users: Vec<&Thing> = self.names.within(&self.sentence);
+        users.retain(|thing| !overlap(&thing.span, &span) && !self.is_asking_word(thing) && thing.code.is_some());
+        users.sort_by_key(|thing| thing.span.start);
+        let users: Vec<&Entity> = users.iter().filter_map(|thing| thing.code.as_ref()).collect();
+        let technology = package.and_then(|package| package.technology);
+        // What runs in an environment is a setting, and no manifest says it.
+        let is_of_a_setting =
+            self.has("prod|production|staging|cluster|running") || technology.is_some_and(|one| !one.is_language());
+        let is_vague = users.is_empty()
+            && self.version.is_none()
+            && !maker().is_some_and(|maker| maker.is_read)
+            && !package.is_some_and(|package| package.is_plain || self.has("we|our"));
+        if (is_of_a_setting && self.version.is_none() && !technology.is_some_and(|one| one.is_language())) || is_vague {
+            return None;
+        }
+        if let (Some(language), [user], Intent::Version, None) = (technology, &users[..], self.intent, &self.version) {
+            let name = format!("{} version", language.word());
+            return Some(about("attribute", "value", &format!("the {name} of {{}}"), user).with("name", name));
+        }
+        let names = users.iter().map(|user| user.name.as_str()).collect::<Vec<_>>().join(" and ");
+        let (role, finds) = match self.intent {
+            Intent::Upgraded if !users.is_empty() => ("date", format!("when {names} last changed its version of {{}}")),
+            _ if !users.is_empty() => ("user", format!("the version of {{}} in {names}")),
+            _ => ("user", "who uses {}, in which version".into()),
+        };
+        let mut call = self.uses(&name, role, &finds);
+        if !users.is_empty() {
+            call = call.with("by", users.iter().map(|user| user.id.as_str()).collect::<Vec<_>>());
+        }
+        Some(call)
+    }
+
+    fn uses(&self, name: &str, role: &str, finds: &str) -> Call {
+        let call = Call::new("uses", role, finds).with("subject", name);
+        let call = if role == "user" { call } else { call.with("focus", role) };
+        match self.version.as_ref().filter(|_| role == "user") {
+            Some((_, version)) => Call { about: format!("{name} {version}"), ..call.with("version", version.as_str()) },
+            None => Call { about: name.into(), ..call },
+        }
+    }
+
+    pub(super) fn users(&self) -> Option<Call> {
+        // "What does A use?" is the other way round.
+        if self.message.has("what|which|who .. does|did|should", &self.phrase)
+            || self.has("do|can|should i|we")
+                && !self.has("which|what|who .. use|uses|using|break|breaks, there .. using")
+        {
+            return None;
+        }
+        let package = self.package();
+        let thing = self.thing(|thing| thing.code.is_some() && !self.is_asking_word(thing));
+        let is_of_packages = self.message.has(
+            &format!("{PACKAGE_NOUNS}, breaking change, workflows|actions|modules|charts|pull|pulls|import|imports|updated|pinned"),
+            &self.message.whole(),
+        );
+        match (package, thing.and_then(|thing| thing.code.as_ref())) {
+            (Some(package), Some(subject))
+                if !is_of_packages
+                    && thing.is_some_and(|thing| overlap(&thing.span, &package.span))
+                    && self.version.is_none() =>
+            {
+                Some(about("impact", "dependent", "what depends on {}", subject))
+            }
+            (Some(package), _) if self.has("outputs|state") => {
+                Some(self.uses(&format!("{} stack", self.message.word(package.span.start)), "user", "who reads {}"))
+            }
+            (Some(package), _) if package.technology.is_none() || thing.is_none() => {
+                Some(self.uses(&package.typed, "user", "who uses {}"))
+            }
+            (_, Some(subject)) if is_of_packages => {
+                Some(self.uses(&subject.name, "user", "who uses what {} publishes"))
+            }
+            (_, Some(subject)) => Some(about("impact", "dependent", "what depends on {}", subject)),
+            _ => None,
+        }
+    }
+}
