@@ -29,7 +29,8 @@ const ASKS_FOR_STANDING: &str = "still|current|currently|force|valid|status|supe
 const ASKS_FOR_A_PATH: &str =
     "connect|connected|connects|connection|relate|related|relates|link|linked|between|path|reach|route|chain";
 const ASKS_FOR_CALLERS: &str = "who|what|which|anything|anyone .. call|calls|calling|hit|hits|break|breaks,
-    who|what|which|anything|anyone .. talk|talks|connect|connects .. to, if|when .. goes|is down|offline";
+    who|what|which|anything|anyone .. talk|talks|connect|connects .. to, if|when .. goes|is down|offline, go|goes down with,
+    who|what|which|anything|anyone .. write|writes|publish|publishes|subscribe|subscribes to";
 
 /// Whether the texts should answer in its place.
 pub fn is_strained(reading: &Reading, question: &Question) -> bool {
@@ -42,7 +43,7 @@ pub fn is_strained(reading: &Reading, question: &Question) -> bool {
             _ if has_strange_words && has(ASKS_HOW) && !HOW_TO.contains(&tool) => true,
             "owners" => has("product|business|budget|risk owner"),
             "list" if has("what is|'s a|an") && !has("of") => true,
-            "list" | "experts" => is_story && is_one_step && parse.subject.is_none() && has(ASKS_FOR_CALLERS),
+            "list" | "experts" => is_story && has(ASKS_FOR_CALLERS),
             "search" if has_a_long_topic(parse) && !any(&terms, &[Search]) => true,
             "search" => has_strange_words && !has(ASKS_FOR_TEXTS),
             "changes" => !is_dated && (has_strange_words || !any(&terms, &[Change, Commit, Recent, Happen])),
