@@ -131,6 +131,20 @@ impl Facts {
         }
     }
 
+    /// Whether its refusal would mislead, beside these leads: it calls a name unknown that they have, or says that no
+    /// reason is recorded for what was only some of the question's words.
+    fn is_belied_by(&self, leads: &Finding) -> bool {
+        let topic = self.call.args.get("topic").and_then(Value::as_str).unwrap_or_default();
+        match self.draft.findings.iter().find_map(|finding| finding.get(UNRESOLVED)) {
+            Some(name) => {
+                self.guesses_a_name
+                    && lookup::names(leads, &name)
+                    && ["describe", "lineage"].contains(&self.call.tool.as_str())
+            }
+            None => self.call.finds.starts_with("why") && topic.contains(' ') && !leads.results.is_empty(),
+        }
+    }
+
     /// Whether a passage answers what the facts don't.
     fn yields_to(&self, passage: &Finding) -> bool {
         let unknown = self.draft.findings.iter().find_map(|finding| finding.get(UNRESOLVED));
@@ -229,6 +243,7 @@ fn weighed(facts: Option<Facts>, mut text: Draft) -> Draft {
     let Some(facts) = facts else { return if passage.holds(PASSAGE) { text } else { not_understood(text) } };
     let status = facts.draft.status();
     let (is_answered, yields) = (status.is_answer(), facts.yields_to(passage));
+    let shows_nothing = facts.is_belied_by(passage);
     let Facts { mut draft, fit, call, .. } = facts;
     text.steps.splice(0..0, draft.steps.iter().cloned());
     text.plan.splice(0..0, draft.plan.iter().cloned());
@@ -241,7 +256,7 @@ fn weighed(facts: Option<Facts>, mut text: Draft) -> Draft {
         _ if is_answered && yields => draft.findings.append(&mut text.findings),
         _ if is_answered => {}
         _ if yields => return text,
-        _ if fit == Fit::DoubtfulTopic => return not_understood(text),
+        _ if fit == Fit::DoubtfulTopic || shows_nothing => return not_understood(text),
         _ if fit == Fit::Gist => return not_understood(text),
         _ => {
             let mut leads = text.findings.remove(0);

@@ -93,8 +93,13 @@ fn prior(search: &Search) -> f32 {
     let terms = &search.query.terms;
     let has_a_strange_name =
         terms.iter().zip(search.rarities()).any(|(term, (_, is_written))| term.is_name && !is_written);
-    1.6 * (terms.len().clamp(3, 12) as f32 / 5.0).ln() + when(search.query.need == Need::Reason, 0.9)
-        - when(has_a_strange_name, 1.0)
+    let of_need = match search.query.need {
+        Need::Reason => 0.9,
+        // The ranker was not trained on commit messages, and scores them low.
+        Need::History => 0.6,
+        _ => 0.0,
+    };
+    1.6 * (terms.len().clamp(3, 12) as f32 / 5.0).ln() + of_need - when(has_a_strange_name, 1.0)
 }
 
 /// Above 0 with the prior, the first of some passages is given as the answer. That is set at about three chances in
@@ -103,12 +108,16 @@ fn odds(shown: &[Signals]) -> f32 {
     let first = &shown[0];
     let best = |score: fn(&Signals) -> Option<f32>| shown.iter().filter_map(score).fold(LOWEST_SCORE, f32::max);
     let lacks_names = shown.iter().map(|one| one.lacks_names).fold(1.0, f32::min);
-    match first.whole {
-        Some(_) => {
-            let ranker = 0.1 * best(|one| one.whole) + 0.175 * best(|one| one.core);
-            ranker + 1.4 * first.page.coverage + 2.1 * first.in_title - 1.4 * lacks_names + when(first.is_prose, 0.6)
-                - 2.55
+    when(first.defines, 1.2)
+        + match first.whole {
+            Some(_) => {
+                let ranker = 0.1 * best(|one| one.whole) + 0.175 * best(|one| one.core);
+                ranker + 1.4 * first.page.coverage + 2.1 * first.in_title - 1.4 * lacks_names
+                    + when(first.is_prose || first.suits, 0.6)
+                    - 2.55
+            }
+            None => {
+                2.0 * first.in_one_line + 1.9 * first.page.coverage + 1.7 * first.in_title - 0.3 * lacks_names - 3.05
+            }
         }
-        None => 2.0 * first.in_one_line + 1.9 * first.page.coverage + 1.7 * first.in_title - 0.3 * lacks_names - 3.05,
-    }
 }

@@ -159,7 +159,7 @@ impl Passage {
     }
 }
 
-fn in_words(code: &str) -> String {
+pub(crate) fn in_words(code: &str) -> String {
     let mut words = String::with_capacity(code.len());
     for (before, c) in " ".chars().chain(code.chars()).zip(code.chars()) {
         if before.is_lowercase() && c.is_uppercase() {

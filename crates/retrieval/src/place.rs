@@ -74,7 +74,7 @@ impl Place {
         ))
     }
 
-    fn is_named_in(&self, text: &str) -> bool {
+    pub fn is_named_in(&self, text: &str) -> bool {
         let words = spaced(text);
         self.names.iter().any(|name| name.len() > 2 && words.contains(name))
     }

@@ -159,7 +159,7 @@ impl Pool {
             return;
         }
         let texts: Vec<String> = unread.iter().map(|one| one.passage.for_ranker(search.query)).collect();
-        match view.rank(&search.query.text, &texts) {
+        match view.rank(&search.query.for_ranker(), &texts) {
             Some(Ok(scores)) => unread.into_iter().zip(scores).for_each(|(one, score)| one.whole = Some(score)),
             Some(Err(fault)) => self.fault = Some(fault),
             None => {}
@@ -176,7 +176,7 @@ impl Pool {
         best.retain(|one| !one.passage.is_of_a_file() && one.passage.commit.is_none());
         let cores: Vec<String> =
             best.iter().map(|one| prose::plain(one.passage.best_lines(search.query, CORE))).collect();
-        if let Some(Ok(scores)) = (!cores.is_empty()).then(|| view.rank(&search.query.text, &cores)).flatten() {
+        if let Some(Ok(scores)) = (!cores.is_empty()).then(|| view.rank(&search.query.for_ranker(), &cores)).flatten() {
             best.into_iter().zip(scores).for_each(|(one, score)| one.core = Some(score));
         }
     }

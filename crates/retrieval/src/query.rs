@@ -84,6 +84,18 @@ impl Query {
         Query { text: question.into(), need, about: Vec::new(), within: Vec::new(), terms, asks_for_the_latest }
     }
 
+    /// As the ranker reads it, which knows "error ratio" and not `ErrorRatio`. A name such as GitHub stays whole.
+    pub(crate) fn for_ranker(&self) -> String {
+        let humps = |word: &str| {
+            word.chars()
+                .zip(word.chars().skip(1))
+                .filter(|(one, next)| one.is_lowercase() && next.is_uppercase())
+                .count()
+        };
+        let apart = |word: &str| if humps(word) > 1 { crate::passage::in_words(word) } else { word.into() };
+        self.text.split(' ').map(apart).collect::<Vec<String>>().join(" ")
+    }
+
     /// The words in capitals whose meaning it asks for.
     pub(crate) fn acronyms(&self) -> impl Iterator<Item = &str> {
         let is_acronym =

@@ -242,7 +242,8 @@ impl Taker<'_> {
         let whole = last.and_then(|fact| fact.value.as_deref()).filter(|_| role == "passage");
         if let Some(whole) = whole {
             let passage = End::Passage(phrases::excerpt(whole, passage::LONGEST));
-            note.links.push(self.link(End::Entity(id.clone()), SAYS, passage, item.path.clone()));
+            let says = self.link(End::Entity(id.clone()), SAYS, passage, item.path.clone());
+            note.links = vec![Link { answers: Some(role.into()), ..says }];
         }
         let is_shown = |name: &str| match name {
             "since" | "until" | "from" => false,

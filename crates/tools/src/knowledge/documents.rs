@@ -2,13 +2,14 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use wherefore_schema::{Id, Kind, Relation, Status, detail, text};
+use wherefore_retrieval::{Passage, Place, Query, Search};
+use wherefore_schema::{Id, Kind, Relation, Status, detail, passage::Genre, text};
 use wherefore_store::{Edge, Entity, Presence, View};
 
 use super::{
     about::{leading_to, parts},
     graph::{Grouped, distinct},
-    hits,
+    hits, passages,
     report::{self, LEAD, Record, Staleness, add_record, has_ended, has_standing},
     staleness::stale_among,
     upkeep::{Age, FRESH_DAYS, last_upkeep},
@@ -53,6 +54,7 @@ details! {
     }
 }
 
+const MOST_PASSAGES: usize = 40;
 /// What somebody in a hurry wants first.
 const TYPES: &[&str] = &["runbook", "readme", "policy", "guide", "design"];
 
@@ -65,7 +67,11 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
             let fits = |wanted: &Vec<String>| *wanted == of_type || wanted.iter().all(|word| title.contains(word));
             document.id == entity.id || wanted.as_ref().is_none_or(fits)
         };
-        let (found, others): (Vec<_>, Vec<_>) = of_subject(view, entity)?.into_iter().partition(|(d, _)| is_wanted(d));
+        let (mut found, others): (Vec<_>, Vec<_>) =
+            of_subject(view, entity)?.into_iter().partition(|(d, _)| is_wanted(d));
+        if found.is_empty() && wanted == Some(text::tokens("runbook")) && !has_standing(entity.kind()) {
+            found = acting_as_runbooks(view, entity)?;
+        }
         let mut finding = Finding::default();
         add_documents(&mut finding, view, DOCUMENT, found)?;
         if !finding.holds(DOCUMENT) {
@@ -75,6 +81,22 @@ fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
         }
         Ok(finding.concluded(DOCUMENT))
     })
+}
+
+/// Pages on alerts or on troubleshooting that are the subject's own, or whose title or path names it.
+fn acting_as_runbooks(view: &View, subject: &Entity) -> Result<Vec<(Entity, Vec<Edge>)>> {
+    let (place, mut found) = (Place::of(view, subject)?, Vec::<(Entity, Vec<Edge>)>::new());
+    let (name, signs) = (Query::new(&subject.name), Query::new("runbook playbook alerts troubleshooting"));
+    let acts_as_one = |passage: &Passage| {
+        let called = format!("{} {}", passage.title, passage.paths().next().unwrap_or_default());
+        signs.found_in(&called) > 0 && (place.holds(passage) || place.is_named_in(&called))
+    };
+    for passage in Search::new(view, &name)?.keeping(&acts_as_one).best(&[Genre::Document], MOST_PASSAGES)? {
+        if found.iter().all(|(known, _)| known.id != passage.edge.from) {
+            found.push((view.entity(&passage.edge.from)?, vec![passages::cited(&passage)]));
+        }
+    }
+    Ok(found)
 }
 
 fn of_subject(view: &View, subject: &Entity) -> Result<Vec<(Entity, Vec<Edge>)>> {

@@ -17,6 +17,10 @@ const FILES: &str = "
 ## Rolling back
 
 To roll back a deploy, ask the release manager by fax.
+--- alerts/kiln-too-hot.md
+# Kiln: too hot
+
+Open the vent. The HWM (High Water Mark) is on the dial.
 --- docs/lunch.md
 # Lunch
 
@@ -58,6 +62,18 @@ Status: Accepted
 
 We will use Postgres, because it has transactional DDL.
 === kiln 2025-03-01 Bo Lind <bo@example.com>
+--- README.md
+# kiln
+
+[![build](b.svg)](ci)
+
+It fires the pots that the studio has thrown.
+
+## Running kiln
+
+Start kiln with `kiln up`.
+--- CODEOWNERS
+* @acme/potters
 --- main.py
 def fire(): pass
 --- deploy/production.tfvars
@@ -110,6 +126,20 @@ fn what_nothing_answers_is_refused_with_no_certainty() {
         let answer = put(w, "how do I book a canteen table for the Christmas party?");
         answer.is(Outcome::NotUnderstood).gives("passage", &[]);
         assert_eq!(answer.0.certainty, None);
+    });
+}
+
+#[test]
+fn a_thing_is_explained_by_its_readme_and_an_alert_s_page_is_its_runbook() {
+    Company::new(FILES).on_each_store(|w| {
+        let answer = put(w, "Sorry, I'm new here. What is kiln?");
+        assert!(
+            answer.0.text.lines().nth(1).is_some_and(|line| line.contains("It fires the pots")),
+            "{}",
+            answer.0.text
+        );
+        put(w, "what does HWM stand for?").is(Outcome::Answered).says("High Water Mark");
+        put(w, "where is the runbook for kiln?").gives("document", &["Kiln: too hot"]);
     });
 }
 

@@ -60,7 +60,7 @@ pub const IS_PLAIN: Value<bool> = Value::new("plain");
 const SHOWN: usize = 3;
 /// What the passages of one answer may take together, and what a lead of a refusal may.
 const ROOM: usize = 2_450;
-const LEAD_ROOM: usize = 320;
+const LEAD_ROOM: usize = 480;
 const MOST_OUTDATED: usize = 5;
 
 fn run(view: &View, args: &Args) -> Result<Vec<Finding>> {
@@ -151,13 +151,16 @@ fn answer(view: &View, query: &Query, within: Option<&Entity>) -> Result<Finding
     Ok(finding)
 }
 
-/// Whether the best passage has a name in it.
+/// Whether the best passage or lead has a name in it.
 pub fn names(finding: &Finding, name: &str) -> bool {
-    let Some(best) = finding.items(PASSAGE).next() else { return false };
+    let Some(best) = finding.rows(PASSAGE).chain(finding.rows(LEAD)).next() else { return false };
     let fact = best.path.last().and_then(|fact| finding.facts.get(fact));
     let texts = [Some(&best.entity.name), best.entity.path.as_ref(), fact.and_then(|fact| fact.value.as_ref())];
-    let section = finding.rows(PASSAGE).next().and_then(|row| row.details.origin.section);
-    texts.into_iter().flatten().chain(&section).any(|text| text::key(text).contains(&text::key(name)))
+    texts
+        .into_iter()
+        .flatten()
+        .chain(&best.details.origin.section)
+        .any(|text| text::key(text).contains(&text::key(name)))
 }
 
 /// Makes leads of its passages, beside an answer that they don't replace.
