@@ -23,10 +23,15 @@ pageTest("a name is completed, and a citation opens its quote, all by keyboard",
   assert.ok(await citation.evaluate((element) => element === document.activeElement));
 });
 
-pageTest("a quoted sentence is marked within its passage", async (page) => {
+pageTest("a passage is quoted whole, said to be likely, and marked in its file", async (page) => {
   await page.goto(asking("What is the mobile API rate limit?"));
+  await shows(
+    page.locator(".prose blockquote"),
+    "The mobile API rate limit is 60 requests per minute for each device.",
+  );
+  await shows(page.locator(".badge"), /^Likely/);
   await page.locator(".prose .cite").first().click();
-  await shows(page.locator(".lines mark"), /^The mobile API rate limit is 60 requests per minute for each device\.$/);
+  await shows(page.locator(".lines mark"), /^The mobile API rate limit is 60 requests per minute for each device\./);
   await shows(page.locator(".lines"), "# Mobile API rate limit policy, version 2");
 });
 

@@ -30,6 +30,7 @@ export function AnswerBody({ answer, rephrased, showsResults }: Props) {
   return (
     <>
       {answer.status === "partial" && <p class="badge warn">Answered in part</p>}
+      {answer.certainty === "likely" && <p class="badge warn">Likely: check it against its source</p>}
       <Prose answer={answer} />
       {answer.findings.map((finding) => (
         <Figure key={JSON.stringify([finding.tool, finding.args])} finding={finding} answer={answer} />

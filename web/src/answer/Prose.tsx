@@ -14,8 +14,12 @@ export function Prose({ answer, omitsSuggestions }: Props) {
     switch (block.type) {
       case "paragraph":
         return <p>{inline(block.spans)}</p>;
-      case "code":
-        return <pre>{block.text}</pre>;
+      case "passage":
+        return (
+          <blockquote>
+            {block.parts.map(({ text, is_code }) => (is_code ? <pre>{text}</pre> : <p>{text}</p>))}
+          </blockquote>
+        );
       case "list": {
         const entries = block.entries.filter((entry) => !(omitsSuggestions && entry.is_suggestion));
         return entries.length > 0 && <List entries={entries.map((entry) => inline(entry.spans))} />;

@@ -162,6 +162,7 @@ export interface components {
         };
         Answer: {
             status: components["schemas"]["Outcome"];
+            certainty?: components["schemas"]["Certainty"] | null;
             question?: string | null;
             reading?: string | null;
             text: string;
@@ -204,6 +205,7 @@ export interface components {
             asked_at: string;
             revision: number;
             sources: components["schemas"]["BasisSource"][];
+            ranker: string | null;
         };
         BasisSource: {
             name: string;
@@ -224,9 +226,10 @@ export interface components {
             type: "list";
             entries: components["schemas"]["ListEntry"][];
         } | {
-            type: "code";
-            text: string;
+            type: "passage";
+            parts: components["schemas"]["Stretch"][];
         };
+        Certainty: "recorded" | "likely";
         Changes: {
             facts_added: number;
             facts_retracted: number;
@@ -283,6 +286,9 @@ export interface components {
             cause?: string;
             caused?: boolean;
             caused_by?: unknown[];
+            change?: string;
+            changed_by?: string;
+            changed_on?: string;
             channel?: string;
             check?: string;
             cited_by?: number;
@@ -303,6 +309,7 @@ export interface components {
             direction?: string;
             effective_at?: string;
             environment?: string;
+            excerpt?: string;
             files?: number;
             first?: string;
             first_quote?: string;
@@ -310,6 +317,9 @@ export interface components {
             folders?: unknown[];
             for?: string;
             from?: string;
+            genre?: string;
+            handle?: string;
+            headings?: unknown[];
             hops?: number;
             incident?: string;
             into?: string;
@@ -319,12 +329,14 @@ export interface components {
             last_active?: string;
             last_touched?: string;
             left?: string;
+            line?: number;
             locked?: string;
             members?: number;
             merged_at?: string;
             needed_for?: string;
             note?: string;
             on_call?: string;
+            outdated?: boolean;
             owner?: string;
             package?: string;
             partly?: boolean;
@@ -340,6 +352,7 @@ export interface components {
             remaining?: string;
             remediation?: string;
             removed?: boolean;
+            repeats?: boolean;
             reports?: number;
             resolved_by?: unknown[];
             reverted?: boolean;
@@ -349,11 +362,13 @@ export interface components {
             rule?: string;
             second?: string;
             second_quote?: string;
+            section?: string;
             service?: string;
             services?: number;
             severity?: string;
             share?: number;
             since?: string;
+            snippet?: string;
             sole_expert_services?: string;
             sole_experts?: number;
             sort?: string;
@@ -675,6 +690,10 @@ export interface components {
             text: string;
             rows: number;
             milliseconds: number;
+        };
+        Stretch: {
+            text: string;
+            is_code: boolean;
         };
         Suggestion: {
             text: string;

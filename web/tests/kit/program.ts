@@ -25,7 +25,13 @@ export class Program {
   private readonly home = mkdtempSync(join(scratch, "home-"));
   private readonly options = {
     cwd: this.home,
-    env: { PATH: process.env.PATH, HOME: this.home, TMPDIR: this.home, WHEREFORE_NOW: "2026-10-17T12:00:00Z", WHEREFORE_OFFLINE: "1" },
+    env: {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      TMPDIR: this.home,
+      WHEREFORE_NOW: "2026-10-17T12:00:00Z",
+      WHEREFORE_OFFLINE: "1",
+    },
   };
 
   write(path: string, text: string) {

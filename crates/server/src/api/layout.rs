@@ -1,7 +1,7 @@
 //! An answer's text as blocks and spans, so that a page can draw it without parsing it. It is never read as markup:
-//! only the lists, notes, citations and code that the answer's writer makes, and the names that it cites, are marked.
+//! only the lists, notes, citations and passages that the answer's writer makes, and the names that it cites, are marked.
 
-use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap};
+use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap, iter};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,9 @@ use crate::{
     Result,
     route::{Call, from_query},
 };
+
+/// What sets a passage in from the margin.
+const INDENT: &str = "  ";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Wanted {
@@ -59,10 +62,17 @@ enum Block {
     List {
         entries: Vec<ListEntry>,
     },
-    /// Lines of a quoted passage that were between fences.
-    Code {
-        text: String,
+    /// A passage that is quoted whole.
+    Passage {
+        parts: Vec<Stretch>,
     },
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Stretch {
+    text: String,
+    /// It is from a file of settings or code, or was between fences.
+    is_code: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -95,15 +105,15 @@ enum Span {
 }
 
 fn blocks(answer: &Answer) -> Vec<Block> {
-    let (names, mut blocks, mut lines) = (names(answer), Vec::new(), answer.text.lines());
+    let (names, mut blocks, mut lines) = (names(answer), Vec::new(), answer.text.lines().peekable());
     let spans = |line: &str| spans(line, answer, &names);
-    let is_fence = |line: &&str| line.trim_start().strip_prefix("```").is_some_and(|rest| !rest.contains('`'));
+    let first = answer.findings.iter().flat_map(|finding| finding.role("passage")).next();
+    let is_of_a_file = first.is_some_and(|item| item.entity.kind == Kind::File);
     while let Some(line) = lines.next() {
-        // A fence that is never closed must not swallow the rest of the answer.
-        if let Some(length) = is_fence(&line).then(|| lines.clone().position(|line| is_fence(&line))).flatten() {
-            blocks.push(Block::Code { text: lines.by_ref().take(length).collect::<Vec<_>>().join("\n") });
-            let after = lines.next().unwrap_or_default().trim().trim_start_matches('`');
-            blocks.extend((!after.is_empty()).then(|| Block::Paragraph { spans: spans(after) }));
+        if line.starts_with(INDENT) {
+            let more = iter::from_fn(|| lines.next_if(|line| line.is_empty() || line.starts_with(INDENT)));
+            let quoted = iter::once(line).chain(more).map(|line| line.strip_prefix(INDENT).unwrap_or(line));
+            blocks.push(Block::Passage { parts: stretches(&quoted.collect::<Vec<_>>(), is_of_a_file) });
         } else if let Some(entry) = line.strip_prefix("- ") {
             let is_suggestion = answer.suggestions.iter().any(|suggestion| entry.starts_with(&suggestion.text));
             let entry = ListEntry { spans: spans(entry), is_suggestion };
@@ -118,6 +128,16 @@ fn blocks(answer: &Answer) -> Vec<Block> {
         }
     }
     blocks
+}
+
+fn stretches(lines: &[&str], is_of_a_file: bool) -> Vec<Stretch> {
+    let is_fence =
+        |line: &&str| !is_of_a_file && line.trim_start().strip_prefix("```").is_some_and(|rest| !rest.contains('`'));
+    let stretch = |(place, lines): (usize, &[&str])| Stretch {
+        text: lines.join("\n").trim_matches('\n').into(),
+        is_code: is_of_a_file || place % 2 == 1,
+    };
+    lines.split(is_fence).enumerate().map(stretch).filter(|stretch| !stretch.text.is_empty()).collect()
 }
 
 /// The names that stand for one entity only, longest first.

@@ -173,6 +173,18 @@ fn a_layout_is_the_text_with_its_names_dates_and_citations_marked() {
 }
 
 #[test]
+fn a_passage_is_laid_out_with_its_code_apart() {
+    let site = Site::empty();
+    let page = "# Reheating\n\nTo reheat the kiln:\n\n```sh\nkiln up\n- [1] <b>\n```\n\nThen wait.";
+    site.company.apply(&format!("=== platform 2026-09-01 Ada Obi <ada@example.com>\n--- docs/reheating.md\n{page}\n"));
+    let site = site.synced(&["platform"]);
+    let answer = site.serve().post("/tools/read?layout=true", json!({"subject": "Reheating"}));
+    let parts = &answer["layout"][2]["parts"];
+    assert_eq!(each(parts, "text"), ["To reheat the kiln:", "kiln up\n- ⟦1⟧ <b>", "Then wait."], "{answer}");
+    assert_eq!([&parts[0]["is_code"], &parts[1]["is_code"]], [false, true]);
+}
+
+#[test]
 fn the_page_is_compressed_and_not_sent_twice() {
     let client = Site::empty().serve();
     let page = client.send("GET", "/", "");

@@ -212,7 +212,8 @@ pub fn tool_calls(subjects: &[&str]) -> Vec<(&'static str, Value)> {
     for tool in wherefore_tools::CATALOGUE.iter() {
         let schema = tool.input_schema();
         let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
-        if required.is_empty() && ["topic", "text"].iter().all(|name| schema["properties"].get(name).is_none()) {
+        if required.is_empty() && ["topic", "text", "about"].iter().all(|name| schema["properties"].get(name).is_none())
+        {
             calls.push((tool.name, json!({})));
         }
         for subject in subjects {
