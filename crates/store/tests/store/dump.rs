@@ -92,16 +92,19 @@ fn an_export_that_cannot_be_written_says_so() {
 
 /// The files in `tests/formats` never change: a new format gets new ones beside them.
 #[test]
-fn a_dump_and_a_store_of_format_1_are_still_read() {
+fn a_dump_and_a_store_of_each_format_are_still_read() {
     let expected = with_history(Place::sqlite());
-    on_each_store(|place| {
-        import(&*place.workspace, &include_bytes!("../formats/1.jsonl")[..]).unwrap();
-        assert_alike(&*expected.workspace, &*place.workspace);
-    });
+    let kept = |name: String| std::fs::read(format!("{}/tests/formats/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    for format in 1..=2 {
+        on_each_store(|place| {
+            import(&*place.workspace, &kept(format!("{format}.jsonl"))[..]).unwrap();
+            assert_alike(&*expected.workspace, &*place.workspace);
+        });
 
-    let place = Place::sqlite();
-    std::fs::write(place.file(), include_bytes!("../formats/1.sqlite")).unwrap();
-    assert_alike(&*expected.workspace, &*place.workspace);
-    place.commit(&dependents(5..6), &dependents(1..2));
-    place.assert_sound();
+        let place = Place::sqlite();
+        std::fs::write(place.file(), kept(format!("{format}.sqlite"))).unwrap();
+        assert_alike(&*expected.workspace, &*place.workspace);
+        place.commit(&dependents(5..6), &dependents(1..2));
+        place.assert_sound();
+    }
 }
