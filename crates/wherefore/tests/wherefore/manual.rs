@@ -14,8 +14,9 @@ fn root() -> &'static Path {
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths =
-        docs.filter(|path| path.is_file()).chain(["README.md", "ARCHITECTURE.md"].map(|name| root().join(name)));
+    let paths = docs
+        .filter(|path| path.is_file())
+        .chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(|name| root().join(name)));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 

@@ -5,7 +5,7 @@ mod outdated;
 mod wording;
 
 use wherefore_retrieval::{Judged, Need, Place, Query, Sureness, rank};
-use wherefore_schema::{Id, Kind, Status, detail, text};
+use wherefore_schema::{Id, Kind, Status, detail, passage::Genre, text};
 use wherefore_store::{Entity, View};
 
 use self::outdated::{Standings, Why};
@@ -115,8 +115,11 @@ fn answer(view: &View, query: &Query, within: Option<&Entity>) -> Result<Finding
         Ok(())
     };
 
+    // Beside an answer in prose, code that only shares a word with the question is noise.
+    let is_in_prose = is_answered && !current[0].passage.is_of_a_file();
+    let is_noise = |one: &Judged| is_in_prose && one.passage.genre == Genre::Code && one.sureness < Sureness::Likely;
     let mut room = LEAD_ROOM;
-    for (place, one) in current.iter().take(SHOWN).enumerate() {
+    for (place, one) in current.iter().filter(|one| !is_noise(one)).take(SHOWN).enumerate() {
         if place == 0 && is_answered {
             add(&mut finding, PASSAGE, one, 0)?;
             finding.put(IS_PLAIN, (one.sureness == Sureness::Plain).then_some(true));
