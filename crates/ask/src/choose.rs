@@ -111,6 +111,7 @@ impl Facts {
                 "describe" => !is_of_a_party && !subjects().any(|subject| subject.label.is_some()),
                 "decisions" => self.call.finds.starts_with("why"),
                 "search" => false,
+                "why" if self.call.role == "date" => false,
                 _ => self.fit != Fit::Exact,
             }
     }

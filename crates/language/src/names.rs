@@ -173,10 +173,10 @@ pub fn spelled(view: &View, question: &str, words: &[Word], free: &[bool]) -> Re
         });
         let is_broken =
             !is_title && words[run.clone()].iter().any(|word| matches!(&*word.plain, "," | ":" | "?" | ";"));
-        // "What was decided about pattern matching?" is of a topic, even where one record has that title.
+        // "Documents about caching" are of a topic, even where one has that title.
         let is_a_topic = is_title
             && matches!(&words[..run.start], [.., noun, about] if about.plain == "about"
-                && lexicon::cues(&noun.plain).iter().any(|cue| matches!(cue, Cue::Document | Cue::Decision | Cue::Decide)));
+                && lexicon::cues(&noun.plain).contains(&Cue::Document));
         if !entities.is_empty() && !is_broken && !is_a_topic {
             let sureness = sureness(&words[run.clone()], run.start == 0, &entities, is_title);
             let subject = Subject::new(text, entities, if is_title { Form::Title } else { Form::Name });

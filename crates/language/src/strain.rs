@@ -1,7 +1,7 @@
 //! Readings that the words allow and that nobody meant. A few tools fit almost any sentence, once its other words are
 //! taken for a topic or a story, and would answer with confidence what nobody asked.
 
-use wherefore_schema::Kind;
+use wherefore_schema::{Kind, text};
 
 use crate::{
     clauses::Reading,
@@ -41,6 +41,7 @@ pub fn is_strained(reading: &Reading, question: &Question) -> bool {
         let (tool, is_one_step) = (parse.call.tool.as_str(), parse.call.input.is_none());
         match tool {
             _ if has_strange_words && has(ASKS_HOW) && !HOW_TO.contains(&tool) => true,
+            _ if has_strange_words && is_of_a_nobody(parse) => true,
             "owners" => has("product|business|budget|risk owner"),
             "list" if has("what is|'s a|an") && !has("of") => true,
             "list" | "experts" => is_story && has(ASKS_FOR_CALLERS),
@@ -48,8 +49,13 @@ pub fn is_strained(reading: &Reading, question: &Question) -> bool {
             "search" => has_strange_words && !has(ASKS_FOR_TEXTS),
             "changes" => !is_dated && (has_strange_words || !any(&terms, &[Change, Commit, Recent, Happen])),
             "why" if parse.call.role == "date" => {
-                has_strange_words && !any(&terms, &[Decision, Decide, Choose]) && parse.is_topic
+                // "When was the checkout bug?" dates a record, and "when was the key rotated?" doesn't.
+                let has_a_verb = question.words.iter().any(|word| word.plain.ends_with("ed"));
+                let is_of_an_event = has("when was the") && !has_a_verb && !is_story;
+                has_strange_words && parse.is_topic && !is_of_an_event && !any(&terms, &[Decision, Decide, Choose])
             }
+            // The record that brought a thing in seldom says that it went out again.
+            "lineage" if is_of_a_title(parse) && has("do|are we still use|using") => true,
             "lineage" if has_strange_words && is_one_step => {
                 let has_a_number = question.words.iter().any(|word| word.plain.contains(char::is_numeric));
                 is_of_a_short_title(parse) || !(is_of_a_record(parse) || has_a_number || has(ASKS_FOR_STANDING))
@@ -66,11 +72,20 @@ pub fn has_a_long_topic(parse: &Parse) -> bool {
     parse.call.tool != "lookup" && topics.any(|topic| topic.split(' ').count() > LONGEST_TOPIC)
 }
 
+fn is_of_a_title(parse: &Parse) -> bool {
+    parse.subject.as_ref().is_some_and(|subject| matches!(subject.form, Form::Title))
+}
+
 /// Some page is called after almost any word or two.
 fn is_of_a_short_title(parse: &Parse) -> bool {
-    parse.subject.as_ref().is_some_and(|subject| {
-        matches!(subject.form, Form::Title) && subject.fits(&[Kind::Document]) && subject.text.split(' ').count() <= 2
-    })
+    is_of_a_title(parse)
+        && parse.subject.iter().any(|subject| subject.fits(&[Kind::Document]) && subject.text.split(' ').count() <= 2)
+}
+
+/// Some people sign their commits "me" or "who".
+fn is_of_a_nobody(parse: &Parse) -> bool {
+    let mut named = parse.subject.iter().flat_map(|subject| &subject.entities);
+    named.any(|one| one.kind() == Kind::Person && text::words(&one.name).iter().all(|word| text::is_stop_word(word)))
 }
 
 fn is_of_a_record(parse: &Parse) -> bool {

@@ -50,6 +50,9 @@ pub fn resolve(view: &View, name: &str, kinds: &[Kind]) -> Result<Resolved> {
         exactly.iter().all(|entity| entity.kind() == Kind::Service && !entity.is_current()) && !name.contains(':');
     let mut informally = if is_weak { informal(view, name, kinds)? } else { Vec::new() };
     informally.retain(|entity| exactly.is_empty() || (entity.is_current() && !view.is_past()));
+    if exactly.is_empty() && informally.is_empty() && allows(kinds, Kind::Document) {
+        informally = informal::page(view, name)?;
+    }
     let (found, corrected) = match exactly {
         _ if !informally.is_empty() => (informally, true),
         found if !found.is_empty() => (found, false),

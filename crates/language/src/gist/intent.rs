@@ -5,6 +5,7 @@ use crate::message::{Message, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
     Deployed,
+    Replicas,
     /// The last change to land.
     Latest,
     Approver,
@@ -34,6 +35,7 @@ const PHRASES: &[(Intent, &str)] = &[
         when .. go|went|get|got .. prod|production|live, what|which version|tag|build .. is|'s live|deployed,
 
         what|which version|tag|build|image .. is|runs|running|deployed|live .. prod|production|staging"),
+    (Intent::Replicas, "how many replicas|pods|instances|copies, replica|pod count"),
     (Intent::Latest, "what|which .. last|latest|newest thing|commit|merge|merged, what|which .. most recent commit|merge, what .. merged .. last"),
     (Intent::Approver, "who|whom|team .. approve|approves|review|reviews|approving|reviewing, who|team .. sign|signs off,
         whose approval|sign-off|signoff|review|ok, whose sign off, who .. approver|approvers|reviewer|reviewers|codeowner|codeowners,

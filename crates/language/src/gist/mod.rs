@@ -47,7 +47,9 @@ pub fn read(view: &View, question: &Question, exact: Option<&Plan>) -> Result<Op
         ) || is_approval(&message, *intent)
             || message.has("where .. used", &message.whole())
     });
-    if is_word_for_word && !is_finer {
+    // A record's versions are no package's.
+    let is_of_a_record = exact.is_some_and(|plan| plan.parts[0].call.tool == "lineage");
+    if is_word_for_word && (!is_finer || is_of_a_record) {
         return Ok(None);
     }
     let names = Names::of(view, question, &message)?;

@@ -107,11 +107,10 @@ impl<'a> Chain<'a> {
                 rule.argument == "subject" && subject.fits(rule.input)
             }
             // A title is also words, and it is as words that it is searched for, or decided about.
-            (None, Some(Subject { form: Form::Title, .. }))
-                if matches!(rule.tool, "describe" | "search" | "decisions") =>
-            {
-                false
+            (None, Some(Subject { form: Form::Title, .. })) if rule.tool == "decisions" => {
+                rule.topic.is_some() && self.terms.iter().any(|term| term.has(About))
             }
+            (None, Some(Subject { form: Form::Title, .. })) if matches!(rule.tool, "describe" | "search") => false,
             (None, Some(subject)) => subject.fits(rule.input),
             (None, None) => rule.input.is_empty(),
         }
@@ -167,6 +166,9 @@ impl<'a> Chain<'a> {
         let mut call = arguments::call(rule, terms);
         match (next.call.take(), self.subject) {
             (Some(input), _) => call = call.after(input),
+            (None, Some(Subject { form: Form::Title, text, .. })) if rule.tool == "decisions" => {
+                call = Call { about: format!("\"{text}\""), ..call }.with(rule.topic?, text.as_str());
+            }
             (None, Some(subject)) => {
                 let argument = if matches!(subject.form, Form::Topic) { rule.topic? } else { rule.argument };
                 call = Call { about: subject.shown(rule.input), ..call }.with(argument, subject.argument(rule.input));

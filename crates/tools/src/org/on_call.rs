@@ -5,7 +5,7 @@ use std::{
     slice::from_ref,
 };
 
-use wherefore_schema::{Id, Interval, Kind, Relation, Time, When, detail};
+use wherefore_schema::{Id, Interval, Kind, Relation, Time, When, detail, text};
 use wherefore_store::{Edge, Entity, View};
 
 use super::{
@@ -93,6 +93,9 @@ fn run(view: &View, args: &About) -> Result<Vec<Finding>> {
         let mut schedules = vec![Reached::start(subject)];
         schedules.extend(owners_of(view, from_ref(&subject.id))?.into_values().flatten());
         add_rotation(view, &mut finding, &schedules)?;
+        if finding.results.is_empty() && add_pager_team(view, &mut finding, &schedules)? {
+            return Ok(finding.concluded(ON_ROTATION));
+        }
         if !finding.holds(ON_CALL) {
             finding.gap(&subject.id, "on_call");
             explain_absence(view, &mut finding, &schedules)?;
@@ -133,6 +136,26 @@ fn add_rotation(view: &View, finding: &mut Finding, schedules: &[Reached]) -> Re
         }
     }
     Ok(())
+}
+
+/// Where no schedule was read, a team called `ledger-on-call` is ledger's rotation. Returns whether there is one.
+fn add_pager_team(view: &View, finding: &mut Finding, schedules: &[Reached]) -> Result<bool> {
+    let names = schedules.iter().flat_map(|one| ["on-call", "pager"].map(|end| format!("{}-{end}", one.entity.name)));
+    let named = view.named(&names.map(|name| text::key(&name)).collect::<Vec<_>>())?;
+    let Some(team) = named.into_iter().map(|naming| naming.entity).find(|one| one.kind() == Kind::Team) else {
+        return Ok(false);
+    };
+    for edge in view.incoming(from_ref(&team.id), &[Relation::MemberOf])? {
+        let person = view.entity(&edge.from)?;
+        if person.kind() == Kind::Person && is_here(view, &person) {
+            finding.add(view, ON_ROTATION, &person, from_ref(&edge));
+        }
+    }
+    let is_found = finding.holds(ON_ROTATION);
+    if is_found {
+        finding.caveat(format!("these are the members of {}; no schedule says whose turn it is", team.name));
+    }
+    Ok(is_found)
 }
 
 fn explain_absence(view: &View, finding: &mut Finding, schedules: &[Reached]) -> Result<()> {
@@ -197,6 +220,9 @@ fn word(w: &Writer, finding: &Finding) {
         return;
     }
     match w.total(finding, ON_CALL) {
+        0 if finding.status == Outcome::Answered && !finding.asks_for(ON_ROTATION) => {
+            w.say(format!("No shift is recorded for {subject}{then}."))
+        }
         0 => w.say(format!("Nobody is recorded as on call for {subject}{then}.")),
         _ => w.say(format!("On call for {subject}{then}: {}.", w.some(finding, ON_CALL, IN_A_LIST, shift))),
     }

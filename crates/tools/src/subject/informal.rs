@@ -31,6 +31,21 @@ fn without_sort(mut words: &[String], kind: Kind) -> &[String] {
     words
 }
 
+/// "The caching page": the documents with the shortest title that has those words.
+pub fn page(view: &View, name: &str) -> Result<Vec<Entity>> {
+    let Some(typed) = name.strip_suffix(" page").map(text::words).filter(|typed| !typed.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let titles = view.names(&[Kind::Document])?.into_iter().map(|(title, id)| (text::words(&title), id));
+    let found: Vec<_> = titles.filter(|(title, _)| title.windows(typed.len()).any(|part| part == typed)).collect();
+    let mut entities = view.entities(&found.iter().map(|(_, id)| id.clone()).collect::<Vec<_>>())?;
+    entities.retain(Entity::is_current);
+    let length = |entity: &Entity| text::words(&entity.name).len();
+    let shortest = entities.iter().map(length).min();
+    entities.retain(|entity| Some(length(entity)) == shortest);
+    Ok(super::preferred(entities))
+}
+
 /// The services, repositories and teams whose name is this one but for a common prefix and words such as "API", or
 /// has these initials. It scans their names.
 pub fn informal(view: &View, name: &str, kinds: &[Kind]) -> Result<Vec<Entity>> {

@@ -44,6 +44,7 @@ impl<'a> Asked<'a> {
     pub fn call(&self) -> Option<Call> {
         match self.intent {
             Intent::Deployed => self.deployed(),
+            Intent::Replicas => self.replicas(),
             Intent::Latest => {
                 let call = about("changes", "changed", "the latest changes in {}", self.code()?);
                 let only = |name: &str, value: Value, says: &str| Filter::Detail {

@@ -17,10 +17,12 @@ impl<'a> Asked<'a> {
                 .pop()
                 .filter(|title| title.end == noun.start)?;
             let title = self.message.typed(&title);
-            let is_a_thing = self.names.things.iter().any(|thing| self.message.typed(&thing.span) == title);
+            let is_a_page = self.message.word(noun.end - 1) == "page";
+            let is_a_thing =
+                !is_a_page && self.names.things.iter().any(|thing| self.message.typed(&thing.span) == title);
             return (!is_a_thing).then(|| Call {
                 about: title.clone(),
-                ..Call::new("owners", "owner", "the owners of the page {}").with("subject", title)
+                ..Call::new("owners", "owner", "the owners of the page {}").with("subject", format!("{title} page"))
             });
         }
         let thing = self.thing(|thing| thing.code.is_some() && !self.is_asking_word(thing))?;

@@ -12,10 +12,20 @@ impl Asked<'_> {
     pub(super) fn deployed(&self) -> Option<Call> {
         let subject = self.code().filter(|_| self.package().is_none_or(|package| package.technology.is_none()))?;
         let call = about("deployments", "deployment", "the last deployment of {}", subject);
-        Some(match self.sentence.clone().find_map(|at| estate::environment(self.message.word(at))) {
+        Some(match self.environment() {
             Some(environment) => call.with("environment", environment),
             None => call,
         })
+    }
+
+    pub(super) fn replicas(&self) -> Option<Call> {
+        let name = format!("{} replicas", self.environment().unwrap_or_default());
+        let name = name.trim();
+        Some(about("attribute", "value", &format!("the {name} of {{}}"), self.code()?).with("name", name))
+    }
+
+    fn environment(&self) -> Option<&'static str> {
+        self.sentence.clone().find_map(|at| estate::environment(self.message.word(at)))
     }
 
     pub(super) fn needs(&self, sort: Option<&str>) -> Option<Call> {
