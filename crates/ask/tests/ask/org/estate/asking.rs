@@ -30,6 +30,12 @@ fn company() -> Company {
         ),
         commit("acme-checkout", "2026-09-01", "--- vouchers/redeem.py\npass").replace("Ada Obi <ada@", "Di Fox <di@"),
         commit("acme-lists", "2026-03-01", lists),
+        commit(
+            "acme-lists",
+            "2026-03-02",
+            "--- teams/otter-on-call.toml\nname = 'otter-on-call'\n[people]\nmembers = ['gil', 'hal']\n\
+            --- docs/mq.md\n---\nowner: heron\n---\n# Manage the broker\nRestart it.",
+        ),
     ];
     Company::new(&commits.concat())
 }
@@ -56,6 +62,8 @@ const CASES: &[(&str, &[&str])] = &[
     ("What was the last thing merged to checkout?", &["Di Fox"]),
     ("What changed in acme-checkout between 1 and 3 September 2026?", &["Di Fox"]),
     ("Which services have had no contributor in 90 days?", &["acme-tax-rates"]),
+    ("Who is on call for acme-checkout?", &["@gil", "@hal", "otter-on-call"]),
+    ("Who owns the broker docs page?", &["heron", "Manage the broker"]),
     ("How do I run a seeding task in production?", &[]),
     ("Who owns the trademark on the name of acme-checkout?", &[]),
     ("Who is the product owner for checkout these days, roughly?", &[]),
