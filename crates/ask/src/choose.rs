@@ -110,7 +110,7 @@ impl Facts {
             && match self.call.tool.as_str() {
                 "describe" => !is_of_a_party && !subjects().any(|subject| subject.label.is_some()),
                 "decisions" => self.call.finds.starts_with("why"),
-                "search" => false,
+                "search" | "deployments" => false,
                 "why" if self.call.role == "date" => false,
                 _ => self.fit != Fit::Exact,
             }
