@@ -36,7 +36,13 @@ pub fn run(_: &[String]) -> Result {
     for part in ["man", "completions"] {
         fs::create_dir_all(folder.join(part))?;
     }
-    for file in [program.clone(), root().join("README.md"), root().join("ARCHITECTURE.md"), root().join("LICENSE")] {
+    for file in [
+        program.clone(),
+        root().join("README.md"),
+        root().join("ARCHITECTURE.md"),
+        root().join("CHANGELOG.md"),
+        root().join("LICENSE"),
+    ] {
         fs::copy(&file, folder.join(file.file_name().unwrap_or_default()))?;
     }
     fs::write(folder.join(notices::NAME), notices)?;
