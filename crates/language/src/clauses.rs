@@ -41,6 +41,8 @@ pub struct Reading {
     skips_a_name: bool,
     /// A question took its subject from a story with unknown words, which may be a misspelt name.
     pub is_shaky: bool,
+    /// It is of the plain question that the classifier took the message for.
+    pub is_paraphrase: bool,
     cost: i32,
 }
 

@@ -183,6 +183,13 @@ pub fn spelled(view: &View, question: &str, words: &[Word], free: &[bool]) -> Re
             found.push((sureness, Mention { words: run, subject }));
         }
     }
+    // In "the Ship It API", the noun is no name, though some service is called `api`.
+    let ends: Vec<usize> =
+        found.iter().filter(|(sureness, _)| *sureness <= Sureness::Likely).map(|(_, name)| name.words.end).collect();
+    found.retain(|(_, name)| {
+        let is_a_noun = name.words.len() == 1 && lexicon::cues(&words[name.words.start].plain).contains(&Cue::Service);
+        !(is_a_noun && ends.contains(&name.words.start))
+    });
     found.sort_by_key(|(_, mention)| (Reverse(mention.words.len()), mention.words.start));
     Ok(found)
 }

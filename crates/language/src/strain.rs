@@ -26,6 +26,9 @@ const ASKS_FOR_TEXTS: &str = "find|search|grep|mention|mentions|mentioned|mentio
     which|what|any|all|latest|recent|many .. decisions|adrs|incidents|postmortems";
 const ASKS_FOR_STANDING: &str = "still|current|currently|force|valid|status|superseded|supersedes|replaced|deprecated,
     accepted|rejected|proposed|active|live|apply|applies|obsolete|outdated|date, does|do .. stand ?, stands ?";
+const ASKS_FOR_CHANGES: &str =
+    "change|changes|changed|changing|changelog|commit|commits|merged|landed|shipped|happened|happening,
+    recent|recently|lately|latest|updates|updated|activity|news|history|modified, is|'s new, going on";
 const ASKS_FOR_A_PATH: &str =
     "connect|connected|connects|connection|relate|related|relates|link|linked|between|path|reach|route|chain";
 const ASKS_FOR_CALLERS: &str = "who|what|which|anything|anyone .. call|calls|calling|hit|hits|break|breaks,
@@ -36,31 +39,38 @@ const ASKS_FOR_CALLERS: &str = "who|what|which|anything|anyone .. call|calls|cal
 pub fn is_strained(reading: &Reading, question: &Question) -> bool {
     let (terms, message) = (question.terms(), Message::of(&question.words));
     let has = |phrases: &str| message.has(phrases, &message.whole());
-    let (has_strange_words, is_story) = (terms.iter().any(Term::is_unknown), message.sentences.len() > 1);
+    let (has_unknown_words, is_story) = (terms.iter().any(Term::is_unknown), message.sentences.len() > 1);
+    // A word may be known, as a name or in another sense, and still have been passed over.
+    let has_strange_words =
+        has_unknown_words || reading.is_paraphrase || reading.has_topic() || !reading.aside.is_empty();
     let is_strained = |parse: &Parse, is_dated: bool| {
         let (tool, is_one_step) = (parse.call.tool.as_str(), parse.call.input.is_none());
         match tool {
-            _ if has_strange_words && has(ASKS_HOW) && !HOW_TO.contains(&tool) => true,
+            _ if has(ASKS_HOW) && (!HOW_TO.contains(&tool) || parse.call.role == "top_contributor") => true,
             _ if has_strange_words && is_of_a_nobody(parse) => true,
-            "owners" => has("product|business|budget|risk owner"),
+            "owners" => has("product|business|budget|risk owner, escalate, owner that|who"),
             "list" if has("what is|'s a|an") && !has("of") => true,
             "list" | "experts" => is_story && has(ASKS_FOR_CALLERS),
             "search" if has_a_long_topic(parse) && !any(&terms, &[Search]) => true,
             "search" => has_strange_words && !has(ASKS_FOR_TEXTS),
-            "changes" => !is_dated && (has_strange_words || !any(&terms, &[Change, Commit, Recent, Happen])),
+            "changes" => !is_dated && (has_unknown_words || !has(ASKS_FOR_CHANGES)),
+            "why" if has("how long do|does") => true,
             "why" if parse.call.role == "date" => {
                 // "When was the checkout bug?" dates a record, and "when was the key rotated?" doesn't.
                 let has_a_verb = question.words.iter().any(|word| word.plain.ends_with("ed"));
                 let is_of_an_event = has("when was the") && !has_a_verb && !is_story;
-                has_strange_words && parse.is_topic && !is_of_an_event && !any(&terms, &[Decision, Decide, Choose])
+                has_unknown_words && parse.is_topic && !is_of_an_event && !any(&terms, &[Decision, Decide, Choose])
             }
             // The record that brought a thing in seldom says that it went out again.
             "lineage" if is_of_a_title(parse) && has("do|are we still use|using") => true,
             "lineage" if has_strange_words && is_one_step => {
                 let has_a_number = question.words.iter().any(|word| word.plain.contains(char::is_numeric));
-                is_of_a_short_title(parse) || !(is_of_a_record(parse) || has_a_number || has(ASKS_FOR_STANDING))
+                (has_unknown_words && is_of_a_short_title(parse))
+                    || !((is_of_a_record(parse) && !is_of_a_short_title(parse))
+                        || has_a_number
+                        || has(ASKS_FOR_STANDING))
             }
-            "path" => has_strange_words && !has(ASKS_FOR_A_PATH),
+            "path" => has_unknown_words && !has(ASKS_FOR_A_PATH),
             _ => false,
         }
     };
@@ -85,7 +95,9 @@ fn is_of_a_short_title(parse: &Parse) -> bool {
 /// Some people sign their commits "me" or "who".
 fn is_of_a_nobody(parse: &Parse) -> bool {
     let mut named = parse.subject.iter().flat_map(|subject| &subject.entities);
-    named.any(|one| one.kind() == Kind::Person && text::words(&one.name).iter().all(|word| text::is_stop_word(word)))
+    named.any(|one| {
+        one.kind() == Kind::Person && text::words(&one.name).iter().all(|word| text::is_stop_word(word) || word == "me")
+    })
 }
 
 fn is_of_a_record(parse: &Parse) -> bool {

@@ -112,14 +112,16 @@ impl<'s> Search<'s> {
         self.best_by(genres, wanted, &self.rarities_among(genres), self.is_kept)
     }
 
-    /// Passages of prose that spell out an acronym of the query.
+    /// Passages of prose that spell out an acronym of the query, or are the notes of its release.
     pub(crate) fn defining(&self, wanted: usize) -> Result<Vec<Passage>> {
-        if self.query.acronyms().next().is_none() {
+        if self.query.acronyms().chain(self.query.releases()).next().is_none() {
             return Ok(Vec::new());
         }
         let rarities = self.rarities_among(PROSE).into_iter().zip(&self.query.terms);
-        let of_names: Vec<f32> = rarities.map(|(rarity, term)| if term.is_name { rarity } else { 0.0 }).collect();
-        self.best_by(PROSE, wanted, &of_names, &|passage| passage.spells_out(self.query))
+        let of_names: Vec<f32> = rarities
+            .map(|(rarity, term)| if term.is_name || self.query.need == crate::Need::History { rarity } else { 0.0 })
+            .collect();
+        self.best_by(PROSE, wanted, &of_names, &|passage| passage.defines(self.query))
     }
 
     /// Every passage of some texts, whatever its words, in the order of their lines.

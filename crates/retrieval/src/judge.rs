@@ -72,8 +72,9 @@ fn when(holds: bool, weight: f32) -> f32 {
 
 /// What orders the candidates.
 fn fit(one: &Signals) -> f32 {
-    let form =
-        0.7 * one.length + when(one.defines, 1.7) + when(one.decides, 1.8) + one.recency - when(one.is_aside, 1.0);
+    let form = 0.7 * one.length + when(one.defines, 1.7) + when(one.decides, 1.8) + one.recency
+        - when(one.lacks_a_figure, 1.0)
+        - when(one.is_aside, 1.0);
     form + match one.whole {
         Some(whole) => {
             let ranker = 0.15 * whole + 0.175 * one.core.unwrap_or(whole.min(-4.0)) + 0.075 * one.page.whole;
@@ -99,7 +100,9 @@ fn prior(search: &Search) -> f32 {
         Need::History => 0.6,
         _ => 0.0,
     };
-    1.6 * (terms.len().clamp(3, 12) as f32 / 5.0).ln() + of_need - when(has_a_strange_name, 1.0)
+    1.6 * (terms.len().clamp(3, 12) as f32 / 5.0).ln() + of_need
+        - when(search.query.asks_for_a_list(), 1.5)
+        - when(has_a_strange_name, 1.0)
 }
 
 /// Above 0 with the prior, the first of some passages is given as the answer. That is set at about three chances in
@@ -108,7 +111,7 @@ fn odds(shown: &[Signals]) -> f32 {
     let first = &shown[0];
     let best = |score: fn(&Signals) -> Option<f32>| shown.iter().filter_map(score).fold(LOWEST_SCORE, f32::max);
     let lacks_names = shown.iter().map(|one| one.lacks_names).fold(1.0, f32::min);
-    when(first.defines, 1.2)
+    when(first.defines, 1.2) - when(shown.iter().all(|one| one.lacks_a_figure), 2.0) - when(first.lacks_a_figure, 0.7)
         + match first.whole {
             Some(_) => {
                 let ranker = 0.1 * best(|one| one.whole) + 0.175 * best(|one| one.core);

@@ -106,8 +106,24 @@ impl Passage {
         matches!(self.edge.detail(detail::ROLE), Some("decision" | "rationale"))
     }
 
-    /// Whether it has an acronym of the query together with words of those initials.
-    pub(crate) fn spells_out(&self, query: &Query) -> bool {
+    /// Whether it spells out an acronym of the query, or is the notes of a release that the query names.
+    pub(crate) fn defines(&self, query: &Query) -> bool {
+        let is_headed = |release: &str| {
+            let first = |heading: &str| {
+                heading
+                    .split(|c: char| c != '.' && !c.is_ascii_digit())
+                    .find(|word| !word.is_empty())
+                    .map(str::to_owned)
+            };
+            self.headings
+                .split(HEADING_MARK)
+                .chain([&*self.title])
+                .any(|heading| first(heading).as_deref() == Some(release))
+        };
+        query.releases().any(is_headed) || (query.acronyms().next().is_some() && self.spells_out(query))
+    }
+
+    fn spells_out(&self, query: &Query) -> bool {
         let around = || [&self.title, &self.headings, &self.text].into_iter();
         let words = around().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
         let words = words.filter(|word| word.len() > 1 && !matches!(*word, "and" | "of" | "for" | "the" | "to"));

@@ -103,10 +103,10 @@ impl Pool {
 
     /// What says what a thing is names it once, so by its words it is lost among all that speaks of it.
     fn add_meanings(&mut self, search: &Search) -> Result<()> {
+        search.defining(3)?.into_iter().for_each(|passage| _ = self.add(passage, self.best_of_prose));
         if search.query.need != Need::Meaning {
             return Ok(());
         }
-        search.defining(3)?.into_iter().for_each(|passage| _ = self.add(passage, self.best_of_prose));
         for place in &search.query.about {
             let is_telling = |passage: &Passage| {
                 let unadorned: Vec<&str> = passage.text.lines().filter(|line| !line.contains("![")).collect();

@@ -61,6 +61,11 @@ impl Query {
                 .next_back()
                 .is_none_or(|c| ".?!:\n".contains(c));
             let is_name = !is_shouted && word.chars().skip(usize::from(opens)).any(char::is_uppercase);
+            // In "how long" and "what date", the second word asks too.
+            let earlier = question[..start].trim_end().to_lowercase();
+            if (earlier.ends_with("how") && lower == "long") || (earlier.ends_with("what") && lower == "date") {
+                continue;
+            }
             let known = terms.len();
             text::each_search_token(word, &mut |stem| {
                 if !is_filler(&lower) && terms.len() < MOST_TERMS && terms.iter().all(|term| term.stem != stem) {
@@ -82,6 +87,41 @@ impl Query {
         let is_latest = |word: &String| matches!(&**word, "last" | "latest" | "recently" | "lately" | "newest");
         let asks_for_the_latest = need == Need::History && text::words(question).iter().any(is_latest);
         Query { text: question.into(), need, about: Vec::new(), within: Vec::new(), terms, asks_for_the_latest }
+    }
+
+    /// Whether it asks for all the things of some sort, which one passage seldom names.
+    pub(crate) fn asks_for_a_list(&self) -> bool {
+        const SORTS: &[&str] =
+            &["services", "apps", "applications", "repos", "repositories", "lambdas", "projects", "pipelines", "teams"];
+        let words = text::words(&self.text);
+        words.windows(2).enumerate().any(|(at, pair)| match (&*pair[0], &*pair[1]) {
+            ("any", "service" | "app" | "repo")
+            | ("what", "else")
+            | ("who", "calls" | "uses" | "consumes" | "depends") => true,
+            ("which" | "what", _) => words[at + 1..]
+                .iter()
+                .find(|word| !matches!(&***word, "of" | "our" | "the" | "other"))
+                .is_some_and(|word| SORTS.contains(&&**word)),
+            _ => false,
+        })
+    }
+
+    /// Whether only a number or a date can answer it.
+    pub(crate) fn asks_for_a_figure(&self) -> bool {
+        let is_asking = |pair: &[String]| {
+            matches!(
+                (&*pair[0], &*pair[1]),
+                ("how", "many" | "much" | "long") | ("what" | "which", "date" | "time" | "version" | "port")
+            )
+        };
+        self.need != Need::History && text::words(&self.text).windows(2).any(is_asking)
+    }
+
+    /// The versions whose changes it asks for.
+    pub(crate) fn releases(&self) -> impl Iterator<Item = &str> {
+        let is_a_version = |word: &&str| word.contains('.') && word.split('.').all(|part| part.parse::<u32>().is_ok());
+        let words = self.text.split([' ', '?', ',']).map(|word| word.trim_start_matches('v').trim_end_matches('.'));
+        words.filter(is_a_version).filter(|_| self.need == Need::History)
     }
 
     /// As the ranker reads it, which knows "error ratio" and not `ErrorRatio`. A name such as GitHub stays whole.
@@ -166,7 +206,7 @@ impl Need {
         let is_of_a_change = has(&[
             "when did", "when was", "when were", "since when", "who added", "who removed", "who changed", "who turned",
             "who introduced", "who did", "who switched", "who enabled", "who disabled", "who upgraded", "who bumped",
-            "what happened to", "did someone", "did somebody", "did anyone", "what changed", "most recently", "who flipped", "who made",
+            "what happened to", "did someone", "did somebody", "did anyone", "what changed", "most recently", "who flipped", "who made", "s new in", "is new in",
         ]);
         match () {
             _ if has(&["why", "how come", "the point of", "reason", "reasoning", "rationale"]) => Need::Reason,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wherefore_schema::{Id, passage::Genre, text};
+use wherefore_schema::{Id, passage::Genre, prose, text};
 use wherefore_store::Result;
 
 use crate::{Need, Passage, Search, candidates::PROSE, pool::Candidate};
@@ -35,10 +35,12 @@ pub(crate) struct Signals {
     pub is_raw: bool,
     /// It has the form that the question calls for: steps, a reason, a setting.
     pub suits: bool,
-    /// It opens the README of what is asked about, or spells out its acronym.
+    /// It opens the README of what is asked about, spells out its acronym, or is the notes of its release.
     pub defines: bool,
     /// A reason is asked for, and it is where a record gives its decision.
     pub decides: bool,
+    /// A figure is asked for, and no sentence or line with a word of the question has one.
+    pub lacks_a_figure: bool,
     pub recency: f32,
 }
 
@@ -98,10 +100,20 @@ fn own(search: &Search, one: &Candidate) -> Result<Signals> {
         is_prose: PROSE.contains(&passage.genre),
         is_raw: matches!(passage.genre, Genre::Code | Genre::Commit),
         suits: suits(passage, query.need),
-        defines: one.is_a_description || passage.spells_out(query),
+        defines: one.is_a_description || passage.defines(query),
         decides: query.need == Need::Reason && passage.gives_a_decision(),
+        lacks_a_figure: query.asks_for_a_figure()
+            && !lines.iter().any(|line| query.terms_in(line) != 0 && has_a_figure(line)),
         recency: search.recency(passage),
     })
+}
+
+/// A link's address and the number of a step are none.
+fn has_a_figure(line: &str) -> bool {
+    const NUMBERS: &[&str] =
+        &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twice", "noon", "midnight"];
+    let is_a_figure = |word: &String| word.starts_with(|c: char| c.is_ascii_digit()) || NUMBERS.contains(&&**word);
+    text::words(&prose::plain(line)).iter().any(is_a_figure)
 }
 
 fn suits(passage: &Passage, need: Need) -> bool {

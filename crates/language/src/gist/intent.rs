@@ -36,7 +36,7 @@ const PHRASES: &[(Intent, &str)] = &[
 
         what|which version|tag|build|image .. is|runs|running|deployed|live .. prod|production|staging"),
     (Intent::Replicas, "how many replicas|pods|instances|copies, replica|pod count"),
-    (Intent::Latest, "what|which .. last|latest|newest thing|commit|merge|merged, what|which .. most recent commit|merge, what .. merged .. last"),
+    (Intent::Latest, "what|which .. last|latest|newest thing|commit|merge|merged, what|which .. most recent thing|change|commit|merge, what .. merged .. last"),
     (Intent::Approver, "who|whom|team .. approve|approves|review|reviews|approving|reviewing, who|team .. sign|signs off,
         whose approval|sign-off|signoff|review|ok, whose sign off, who .. approver|approvers|reviewer|reviewers|codeowner|codeowners,
         review|approval .. who .. ping|ask|chase|nudge|tag, who .. code owner|owners"),
@@ -55,7 +55,7 @@ const PHRASES: &[(Intent, &str)] = &[
     (Intent::Members, "who is|are|'s|sits on|in .. team|squad|group, who .. members|member of, team members"),
     (Intent::Owner, "who|team|squad|group owns|own|maintains|maintain|supports|runs|manages, owner|owners|maintainer|maintainers|ownership,
         who|team|squad|teams .. look|looks|looking after, who|team .. responsible|accountable, who|team .. in charge, whose is|are,
-        whose service|repo|app|code|team|problem, is .. ours|theirs, who .. talk|speak|go|report|escalate to, who .. contact|ping|tell,
+        whose service|repo|app|code|team|problem, is .. ours|theirs, who .. talk|speak|go|report to, who .. contact|ping|tell,
         which|what team|squad is|has|does, who|teams|team .. push|merge to|into, who|teams .. write|push|commit access, who .. belong|belongs,
         is .. owned|maintained by"),
     (Intent::Upgraded, "when .. bump|bumped|upgrade|upgraded|updated, when .. move|moved|switch|switched to|off"),
@@ -88,7 +88,7 @@ const NOT_OURS: &str = "why, how do|does|can|should|to|would|is|are|long|much|of
     product|business|budget|data|risk owner|manager, account|line|project|delivery|programme manager,
     cost|costs|pay|paid|paying|budget|contract|licence|licences|license|invoice|spend|sla|slo|rto|rpo,
     who|which|what .. not|never|no|without, used to, previous|previously|former|formerly, decided|decide|decision|adr|rfc|incident|postmortem|post-mortem,
-    should we, what happens|happened";
+    escalate, decisions, should we, what happens|happened";
 
 pub fn is_ruled_out(message: &Message, sentence: &Span) -> bool {
     message.has(NOT_OURS, sentence)

@@ -85,6 +85,7 @@ fn paraphrase(headings: &[&str], opinion: &Opinion, shown: &Shown, earlier: &Ear
         Some("{topic}") => look_up(&topic),
         _ => plain_reading(&worded, &shown.names, earlier, topic_slot.is_some())?,
     };
+    reading.is_paraphrase = true;
     reading.questions.iter_mut().for_each(|(_, own)| *own = period.flatten());
     let text = heading.replace(topic_slot.unwrap_or("{topic}"), &shown.typed(span));
     let text = shown.names.iter().fold(text, |text, (slot, name)| text.replace(slot, &name.text));

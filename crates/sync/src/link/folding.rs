@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use wherefore_schema::{Claim, Fact, Grade, Id, Kind, Relation, detail, estate, text};
 use wherefore_store::Result;
 
-use super::{homes::Homes, said, same};
+use super::{homes::Homes, hosts::FAMILY, said, same};
 use crate::{ledger::Ledger, read::state::is_catalogued};
 
 pub fn services(ledger: &mut Ledger) -> Result<Vec<Claim>> {
@@ -26,11 +26,13 @@ pub fn services(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     {
         loose.entry(&fact.from).or_default().push(fact);
     }
-    let mut claims = Vec::new();
+    let (unprefixed, mut claims) = (without_prefix(&checkouts, &roots), Vec::new());
     for (id, mut facts) in loose {
         facts.sort_by_key(|fact| (std::cmp::Reverse(fact.valid.to), fact.id));
         let name = id.slug().rsplit('/').next().unwrap_or_default();
         let by_repository = || Some((facts[0], *roots.get(&text::key(name))?, "the name of its repository"));
+        let by_short_name =
+            || Some((facts[0], *unprefixed.get(&text::key(name))?, "its repository's name without the prefix"));
         let by_process = || {
             let (stem, _) = name.rsplit_once('-').filter(|(_, last)| estate::is_process(last))?;
             Some((
@@ -49,9 +51,9 @@ pub fn services(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         };
         let is_scoped = id.slug().contains('/');
         let found = if is_scoped {
-            by_place().or_else(|| by_repository().filter(|_| name.len() > 4))
+            by_place().or_else(|| by_repository().filter(|_| name.len() > 4)).or_else(by_short_name)
         } else {
-            by_repository().or_else(by_process).or_else(by_place)
+            by_repository().or_else(by_process).or_else(by_place).or_else(by_short_name)
         };
         claims.extend(found.map(|(fact, root, reason)| same(fact, root, Grade::Observed, reason)));
     }
@@ -65,6 +67,17 @@ pub fn services(ledger: &mut Ledger) -> Result<Vec<Claim>> {
         claims.push(alias);
     }
     Ok(claims)
+}
+
+/// The services of repositories such as `acme-stock-api`, by `stock-api`, where that fits just one.
+fn without_prefix<'a>(checkouts: &[Fact], roots: &BTreeMap<String, &'a Fact>) -> BTreeMap<String, &'a Fact> {
+    let names: BTreeSet<Vec<String>> = checkouts.iter().map(|one| text::words(one.from.slug())).collect();
+    let is_clear = |name: &&Vec<String>| {
+        name.len() > 2
+            && names.iter().filter(|other| other.first() == name.first()).count() >= FAMILY
+            && names.iter().filter(|other| other.get(1..) == name.get(1..)).count() == 1
+    };
+    names.iter().filter(is_clear).filter_map(|name| Some((name[1..].concat(), *roots.get(&name.concat())?))).collect()
 }
 
 fn is_deployment(fact: &Fact) -> bool {

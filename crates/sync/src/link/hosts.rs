@@ -13,6 +13,9 @@ use super::{
 };
 use crate::ledger::Ledger;
 
+/// So many names must start with a word for it to be the organisation's prefix.
+pub(super) const FAMILY: usize = 3;
+
 pub fn dependencies(ledger: &mut Ledger) -> Result<Vec<Claim>> {
     let hosts = said(ledger, &[Relation::NamesHost], &[])?;
     if hosts.is_empty() {
@@ -75,7 +78,10 @@ fn uses<'a>(hosts: &'a [Fact], homes: &Homes<'a>) -> Vec<(&'a Id, &'a Fact, Inte
 /// The id of what production settings name for sure, though nothing defines it.
 fn undefined(host: &Fact, name: &str) -> Option<Id> {
     let is_store = matches!(host.detail(detail::ROLE), Some(named::DATABASE | named::QUEUE));
+    let is_a_blank = |word: &String| matches!(&**word, "database" | "db" | "queue" | "topic" | "name");
     match host.detail(detail::TYPE).filter(|_| host.detail(detail::THROUGH).is_none())? {
+        // The key of a secret that holds the name.
+        _ if text::words(host.text()).iter().all(is_a_blank) && host.text().ends_with("name") => None,
         named::INTERNAL if is_store && host.text().contains('-') => {
             Some(Id::service_of_type(host.detail(detail::ROLE)?, host.text()))
         }
@@ -91,6 +97,8 @@ struct Known<'a> {
     /// By a name or a repository's name, and by what is left of it when people shorten it.
     whole: HashMap<String, BTreeMap<&'a Id, &'a Fact>>,
     short: HashMap<String, BTreeMap<&'a Id, &'a Fact>>,
+    /// Without only the prefix that it shares with others, as hosts are often named.
+    unprefixed: HashMap<String, BTreeMap<&'a Id, &'a Fact>>,
 }
 
 /// A name's words without those at its end that any service may have.
@@ -117,7 +125,8 @@ impl<'a> Known<'a> {
         for (name, fact) in &all {
             families.entry(text::words(name).into_iter().next().unwrap_or_default()).or_default().insert(&fact.from);
         }
-        let mut known = Known { vocabulary: Vocabulary::of(names), whole: HashMap::new(), short: HashMap::new() };
+        let (whole, short, unprefixed) = Default::default();
+        let mut known = Known { vocabulary: Vocabulary::of(names), whole, short, unprefixed };
         for (name, fact) in all {
             let bearers = known.whole.entry(text::key(name)).or_default();
             // A list's name for a repository gives way to the service whose code that is.
@@ -125,6 +134,12 @@ impl<'a> Known<'a> {
                 bearers.retain(|_, other| other.grade > Grade::Observed);
             }
             bearers.insert(&fact.from, fact);
+            if let [prefix, rest @ ..] = &text::words(name)[..]
+                && rest.len() > 1
+                && families[prefix].len() >= FAMILY
+            {
+                known.unprefixed.entry(rest.concat()).or_default().insert(&fact.from, fact);
+            }
             let words = core(name);
             let in_family = words.len() > 1 && families[&words[0]].len() > 1;
             for words in [&words[..]].into_iter().chain(in_family.then(|| &words[1..])) {
@@ -152,7 +167,9 @@ impl<'a> Known<'a> {
             let is_in_reach = |fact: &&Fact| {
                 !fact.from.slug().starts_with(&format!("{}/", fact.source)) || fact.source == host.source
             };
-            self.vocabulary.at_host(label).filter(is_in_reach).or_else(|| only(self.whole.get(&text::key(label))))
+            let by_name =
+                || [&self.whole, &self.unprefixed].into_iter().find_map(|names| only(names.get(&text::key(label))));
+            self.vocabulary.at_host(label).filter(is_in_reach).or_else(by_name)
         };
         match host.detail(detail::TYPE) {
             Some(named::DATABASE | named::QUEUE) => None,

@@ -121,18 +121,22 @@ fn approvers(view: &View, subject: &Entity, words: &str) -> Result<Finding> {
 }
 
 /// The login by which a rule names somebody, which is how to ask them for a review.
-fn handle(owner: &Entity, rule: &Edge) -> Option<String> {
+pub(super) fn handle(owner: &Entity, rule: &Edge) -> Option<String> {
     let of_team = |word: &&str| {
         word.starts_with('@')
             && word
                 .rsplit_once('/')
                 .is_some_and(|(_, team)| rule.parts.iter().any(|part| part.from.slug() == text::slug(team)))
     };
+    let is_only_a_rule = rule
+        .parts
+        .iter()
+        .all(|part| part.evidence.iter().any(|one| one.path.as_ref().is_some_and(|path| path.ends_with("CODEOWNERS"))));
     let team = rule
         .evidence()
         .flat_map(|evidence| evidence.quote.split_whitespace())
         .find(of_team)
-        .filter(|_| rule.to().is_some_and(|to| to.kind() == Kind::Area));
+        .filter(|_| rule.to().is_some_and(|to| to.kind() == Kind::Area) || is_only_a_rule);
     let written = team.or(rule.parts.iter().map(|part| part.from.slug()).find(|slug| slug.starts_with('@')))?;
     (text::key(written) != text::key(&owner.name)).then(|| written.into())
 }

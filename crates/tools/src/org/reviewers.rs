@@ -7,6 +7,7 @@ use wherefore_store::{Edge, Entity, View};
 
 use super::{
     activity::{RECENT_DAYS, best_to_ask, crew_of},
+    owners::handle,
     ownership::{Ownership, owners_of},
     reach::dependents_of,
     reasons::{Reasoned, because, reasoned},
@@ -60,7 +61,10 @@ impl Reviewer {
 
     fn reason(&self) -> String {
         let reason = |(ground, about): &(Ground, Vec<Entity>)| match (ground, listed(about).unwrap_or_default()) {
-            (Ground::Owner, _) => "owns it".into(),
+            (Ground::Owner, _) => match self.paths[0].last().and_then(|edge| handle(&self.entity, edge)) {
+                Some(handle) => format!("owns it, as {handle} in reviews"),
+                None => "owns it".into(),
+            },
             (Ground::Named, _) => "is named as its reviewer".into(),
             (Ground::Expert, _) => self.activity.clone().unwrap_or_default(),
             (Ground::DependentOwner, services) if about.len() == 1 => format!("owns {services}, which depends on it"),

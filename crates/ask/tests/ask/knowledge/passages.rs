@@ -21,10 +21,20 @@ To roll back a deploy, ask the release manager by fax.
 # Kiln: too hot
 
 Open the vent. The HWM (High Water Mark) is on the dial.
+--- CHANGELOG.md
+# Changelog
+
+## 2.4.1
+
+- Glazes dry faster.
+
+## 2.4.0
+
+- Follows the 2.4.1 rule on shelves.
 --- docs/lunch.md
 # Lunch
 
-The canteen opens at noon.
+The canteen opens at noon. Lunch lasts 45 minutes.
 --- docs/adr/0001-use-mysql.md
 # 1. Use MySQL
 
@@ -140,6 +150,16 @@ fn a_thing_is_explained_by_its_readme_and_an_alert_s_page_is_its_runbook() {
         );
         put(w, "what does HWM stand for?").is(Outcome::Answered).says("High Water Mark");
         put(w, "where is the runbook for kiln?").gives("document", &["Kiln: too hot"]);
+    });
+}
+
+#[test]
+fn a_release_has_its_own_notes_and_a_figure_needs_a_figure() {
+    Company::new(FILES).on_each_store(|w| {
+        let answer = put(w, "what changed in 2.4.1?");
+        assert_eq!(answer.0.text.lines().nth(1), Some("  - Glazes dry faster."), "{}", answer.0.text);
+        put(w, "how long does lunch last?").is(Outcome::Answered).says("45 minutes");
+        put(w, "how long does deploying a roll back take?").is(Outcome::NotUnderstood);
     });
 }
 

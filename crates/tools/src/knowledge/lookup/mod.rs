@@ -105,6 +105,7 @@ fn answer(view: &View, query: &Query, within: Option<&Entity>) -> Result<Finding
             quote: Some(Quote(passages::best_sentence(passage, query))),
             excerpt: (room > 0).then(|| passages::excerpt(passage, query, room)),
             since: standing
+                .filter(|standing| standing.status != Status::Unknown || id.kind() != Kind::Decision)
                 .and_then(|standing| standing.in_force_from)
                 .filter(|_| is_a_rule && role == PASSAGE)
                 .map(Day),
