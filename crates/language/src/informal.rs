@@ -114,7 +114,9 @@ impl Name {
         match telling {
             _ if telling == self.core.len() && (said.len() > 1 || has_noun || self.is_read) => Some(Fit::Core),
             2.. if self.is_read || has_noun => Some(Fit::SeveralWords),
-            1 if has_noun && said[0].len() > 3 => Some(Fit::OneWord),
+            1 if has_noun && said[0].len() > 3 && (self.id.kind() == Kind::Project) == (noun == "project") => {
+                Some(Fit::OneWord)
+            }
             _ => None,
         }
     }

@@ -11,6 +11,7 @@ use crate::{
     question::Question,
     subject::Form,
     terms::{Term, any},
+    words::Word,
 };
 
 /// More words than this are a sentence, and no topic.
@@ -29,6 +30,8 @@ const ASKS_FOR_STANDING: &str = "still|current|currently|force|valid|status|supe
 const ASKS_FOR_CHANGES: &str =
     "change|changes|changed|changing|changelog|commit|commits|merged|landed|shipped|happened|happening,
     recent|recently|lately|latest|updates|updated|activity|news|history|modified, is|'s new, going on";
+const ASKS_FOR_THE_LAST_CHANGE: &str = "what was|is|'s the last|latest|newest thing|change|commit|merge,
+    what was|is|'s the most recent thing|change|commit|merge";
 const ASKS_FOR_A_PATH: &str =
     "connect|connected|connects|connection|relate|related|relates|link|linked|between|path|reach|route|chain";
 const ASKS_FOR_CALLERS: &str = "who|what|which|anything|anyone .. call|calls|calling|hit|hits|break|breaks,
@@ -48,6 +51,14 @@ pub fn is_strained(reading: &Reading, question: &Question) -> bool {
         match tool {
             _ if has(ASKS_HOW) && (!HOW_TO.contains(&tool) || parse.call.role == "top_contributor") => true,
             _ if has_strange_words && is_of_a_nobody(parse) => true,
+            _ if !is_dated && has(ASKS_FOR_THE_LAST_CHANGE) => true,
+            _ if has("changed|new in") && question.words.iter().any(is_a_release) => true,
+            "attribute" => parse
+                .call
+                .args
+                .get("name")
+                .and_then(|name| name.as_str())
+                .is_some_and(|name| name.split('_').count() > LONGEST_TOPIC),
             "owners" => has("product|business|budget|risk owner, escalate, owner that|who"),
             "list" if has("what is|'s a|an") && !has("of") => true,
             "list" | "experts" => is_story && has(ASKS_FOR_CALLERS),
@@ -80,6 +91,11 @@ pub fn is_strained(reading: &Reading, question: &Question) -> bool {
 pub fn has_a_long_topic(parse: &Parse) -> bool {
     let mut topics = ["topic", "text"].iter().filter_map(|name| parse.call.args.get(*name)?.as_str());
     parse.call.tool != "lookup" && topics.any(|topic| topic.split(' ').count() > LONGEST_TOPIC)
+}
+
+/// `2.4.1`, `v2.4`.
+fn is_a_release(word: &Word) -> bool {
+    word.plain.contains('.') && word.plain.trim_start_matches('v').split('.').all(|part| part.parse::<u32>().is_ok())
 }
 
 fn is_of_a_title(parse: &Parse) -> bool {

@@ -108,19 +108,13 @@ impl Passage {
 
     /// Whether it spells out an acronym of the query, or is the notes of a release that the query names.
     pub(crate) fn defines(&self, query: &Query) -> bool {
-        let is_headed = |release: &str| {
-            let first = |heading: &str| {
-                heading
-                    .split(|c: char| c != '.' && !c.is_ascii_digit())
-                    .find(|word| !word.is_empty())
-                    .map(str::to_owned)
-            };
-            self.headings
-                .split(HEADING_MARK)
-                .chain([&*self.title])
-                .any(|heading| first(heading).as_deref() == Some(release))
+        let version = |heading: &str| {
+            let mut words = heading.split(|c: char| c != '.' && !c.is_ascii_digit());
+            words.find(|word| word.trim_matches('.').contains('.')).map(str::to_owned)
         };
-        query.releases().any(is_headed) || (query.acronyms().next().is_some() && self.spells_out(query))
+        let nearest = || self.headings.rsplit(HEADING_MARK).chain([&*self.title]).find_map(version);
+        query.releases().any(|release| nearest().as_deref() == Some(release))
+            || (query.acronyms().next().is_some() && self.spells_out(query))
     }
 
     fn spells_out(&self, query: &Query) -> bool {

@@ -39,6 +39,8 @@ pub(crate) struct Pool {
     /// A commit that went to many repositories is read once, and so is a copied page.
     texts: HashSet<String>,
     best_of_prose: f32,
+    /// Nothing more is worth reading.
+    is_settled: bool,
 }
 
 /// How many candidates of each sort are read first.
@@ -61,8 +63,10 @@ impl Pool {
         pool.add_by_words(search)?;
         pool.add_meanings(search)?;
         pool.have_ranked(view, search);
-        pool.read_further(search)?;
-        pool.have_ranked(view, search);
+        if !pool.is_settled {
+            pool.read_further(search)?;
+            pool.have_ranked(view, search);
+        }
         pool.have_cores_ranked(view, search);
         Ok(pool)
     }
@@ -103,7 +107,12 @@ impl Pool {
 
     /// What says what a thing is names it once, so by its words it is lost among all that speaks of it.
     fn add_meanings(&mut self, search: &Search) -> Result<()> {
-        search.defining(3)?.into_iter().for_each(|passage| _ = self.add(passage, self.best_of_prose));
+        let defining = search.defining(4)?;
+        // Beside a release's own notes, all else that has its number is noise.
+        if !defining.is_empty() && search.query.releases().next().is_some() {
+            (self.candidates, self.texts, self.is_settled) = (Vec::new(), HashSet::new(), true);
+        }
+        defining.into_iter().for_each(|passage| _ = self.add(passage, self.best_of_prose));
         if search.query.need != Need::Meaning {
             return Ok(());
         }

@@ -91,8 +91,18 @@ impl Query {
 
     /// Whether it asks for all the things of some sort, which one passage seldom names.
     pub(crate) fn asks_for_a_list(&self) -> bool {
-        const SORTS: &[&str] =
-            &["services", "apps", "applications", "repos", "repositories", "lambdas", "projects", "pipelines", "teams"];
+        const SORTS: &[&str] = &[
+            "services",
+            "apps",
+            "applications",
+            "repos",
+            "repositories",
+            "lambdas",
+            "projects",
+            "pipelines",
+            "teams",
+            "tools",
+        ];
         let words = text::words(&self.text);
         words.windows(2).enumerate().any(|(at, pair)| match (&*pair[0], &*pair[1]) {
             ("any", "service" | "app" | "repo")

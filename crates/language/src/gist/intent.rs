@@ -36,7 +36,7 @@ const PHRASES: &[(Intent, &str)] = &[
 
         what|which version|tag|build|image .. is|runs|running|deployed|live .. prod|production|staging"),
     (Intent::Replicas, "how many replicas|pods|instances|copies, replica|pod count"),
-    (Intent::Latest, "what|which .. last|latest|newest thing|commit|merge|merged, what|which .. most recent thing|change|commit|merge, what .. merged .. last"),
+    (Intent::Latest, "what|which .. last|latest|newest thing|change|commit|merge|merged, what|which .. most recent thing|change|commit|merge, what .. merged .. last"),
     (Intent::Approver, "who|whom|team .. approve|approves|review|reviews|approving|reviewing, who|team .. sign|signs off,
         whose approval|sign-off|signoff|review|ok, whose sign off, who .. approver|approvers|reviewer|reviewers|codeowner|codeowners,
         review|approval .. who .. ping|ask|chase|nudge|tag, who .. code owner|owners"),

@@ -164,6 +164,13 @@ fn a_release_has_its_own_notes_and_a_figure_needs_a_figure() {
 }
 
 #[test]
+fn the_last_change_is_found_however_long_ago_it_was() {
+    Company::new(FILES).on_each_store(|w| {
+        put(w, "what was the last change to kiln?").is(Outcome::Answered).says("2025-03-01");
+    });
+}
+
+#[test]
 fn a_replaced_choice_still_gives_its_reason() {
     Company::new(FILES).on_each_store(|w| {
         put(w, "why did we choose MySQL?").is(Outcome::Answered).says("because the team knows it").says("by ADR 2");

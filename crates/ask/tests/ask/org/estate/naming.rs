@@ -62,7 +62,11 @@ fn only_what_a_readable_file_dropped_and_nothing_names_is_removed() {
 #[test]
 fn a_host_or_a_mock_without_the_organisation_s_prefix_is_its_service() {
     let service = |name: &str, more: &str| {
-        commit(name, "2025-01-01", &format!("--- main.go\npackage main\n--- go.mod\nmodule {name}\n--- CODEOWNERS\n* @acme/shop\n{more}"))
+        commit(
+            name,
+            "2025-01-01",
+            &format!("--- main.go\npackage main\n--- go.mod\nmodule {name}\n--- CODEOWNERS\n* @acme/shop\n{more}"),
+        )
     };
     let calls = "--- config.yaml\nSTOCK_URL: https://stock-search.prod.acme.io\nPRICES_URL: https://price-api.prod.acme.io\n\
         --- docker-compose.yml\nservices:\n  stock-search:\n    image: stubs/prism:5";
