@@ -24,6 +24,9 @@ const ALLOWED: &[&str] = &[
     "CDLA-Permissive-2.0", "ISC", "MIT", "MIT-0", "Unicode-3.0", "Unlicense", "Zlib",
 ];
 
+/// Crates that name no licence, and what their licence files are.
+const IN_A_FILE: &[(&str, &str)] = &[("ical", "Apache-2.0"), ("libyaml-safer", "MIT")];
+
 const MIT: &str = include_str!("notices/MIT.txt");
 
 const OPENING: &str = "\
@@ -44,7 +47,8 @@ pub fn text() -> Result<String> {
     // By their words, as copies of a licence differ in their white space.
     let mut texts: BTreeMap<String, (BTreeSet<String>, String)> = BTreeMap::new();
     for (name, package) in crates()? {
-        let licence = package["license"].as_str().unwrap_or("no declared licence");
+        let read = IN_A_FILE.iter().find(|(known, _)| package["name"] == *known).map(|(_, licence)| *licence);
+        let licence = package["license"].as_str().or(read).unwrap_or("no declared licence");
         if !is_allowed(licence) {
             return Err(format!("{name} is under {licence}, which xtask/src/notices.rs doesn't allow").into());
         }

@@ -22,7 +22,7 @@ const SOUGHT: &str = "service|services|app|apps|repo|repos|repositories|pipeline
     parts|lambdas|bots|stacks|deployments|ci|builds|slack|channel|downstream|upstream|failing|exactly|history|overall|lately|recently";
 
 /// How many days back a last change is looked for.
-const LONGEST_QUIET: i64 = 365;
+const LONGEST_QUIET: i64 = 3_650;
 
 pub struct Asked<'a> {
     pub message: &'a Message<'a>,

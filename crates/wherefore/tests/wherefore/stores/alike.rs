@@ -86,7 +86,7 @@ fn every_tool_finds_the_same_on_both_stores_and_after_a_round_trip() {
                 all.get(choice % all.len().max(1)).map(|entity| entity.id.to_string())
             };
             let subjects: Vec<String> =
-                Kind::ALL.iter().filter_map(one_of).chain(["atlas", "legder"].map(String::from)).collect();
+                Kind::ALL.iter().filter_map(one_of).chain(["atlas", "legder", "left-pad"].map(String::from)).collect();
             for tool in CATALOGUE.iter() {
                 let mut calls = calls(tool, &subjects, choice);
                 let first = choice % calls.len();

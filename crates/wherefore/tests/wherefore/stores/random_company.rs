@@ -35,7 +35,12 @@ fn address(person: usize) -> String {
 pub fn founding() -> String {
     let services = (0..SERVICES.len()).map(|n| Edit([0, n, n, n + 1]));
     let others = [[3, 0, 1, 2], [4, 0, 0, 0], [5, 0, 1, 2], [6, 0, 0, 0], [7, 0, 1, 2], [8, 0, 1, 2], [9, 0, 1, 2]];
-    services.chain(others.map(Edit)).map(|edit| edit.fixture(0)).collect()
+    let estate = format!(
+        "=== platform {} Ada Obi <ada@example.com>\n--- services/ledger/package.json\n\
+         {{\"dependencies\": {{\"left-pad\": \"1.3.0\"}}}}\n--- image-tags/production/ledger\nimage_tag: v7\n",
+        date(0)
+    );
+    services.chain(others.map(Edit)).map(|edit| edit.fixture(0)).chain([estate]).collect()
 }
 
 impl Edit {
