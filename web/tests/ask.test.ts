@@ -91,8 +91,8 @@ pageTest("each refusal says which it is, with a way on", async (page) => {
   await page.goto(asking("Who owns promo-service?"));
   await shows(refusal, /Not recorded.*No owner of promo-service.*Add a source/);
 
-  await page.goto(asking("zzz qqq xxx"));
-  await shows(refusal, "Question not understood");
-  await refusal.getByRole("link").first().click();
+  await page.goto(asking("zzz qqq xxx, and billing-api yyy?"));
+  await shows(refusal, "No sure answer");
+  await refusal.getByRole("navigation").getByRole("link").first().click();
   await shows(page.locator(".citations"), /\w/);
 });

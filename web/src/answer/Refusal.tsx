@@ -10,7 +10,7 @@ const REFUSALS: Partial<Record<Outcome, { title: string; icon: IconName; offer: 
   not_recorded: { title: "Not recorded", icon: "document", offer: "You could ask" },
   unknown_entity: { title: "Name not found", icon: "search", offer: "The nearest names" },
   ambiguous: { title: "More than one match", icon: "candidate", offer: "Choose one" },
-  not_understood: { title: "Question not understood", icon: "message", offer: "These would work" },
+  not_understood: { title: "No sure answer", icon: "message", offer: "These would work" },
 };
 
 /** `rephrased` gives the address at which another question takes this one's place. */
