@@ -1,4 +1,4 @@
-//! What a workspace owes from earlier: it is done around each sync, so that nobody has to remember it.
+//! Work that was put off or cut off, such as an erasure or a key's revocation. It is finished around each sync.
 
 use std::sync::Arc;
 

@@ -67,6 +67,7 @@ impl Context {
             json: global.json || config.json,
             config,
         };
+        // `model()` tells of that one, in the commands that would use it.
         let ignored = context.config.ignored.iter().filter(|name| *name != "model");
         ignored.for_each(|name| context.note_ignored(&format!("`{name}`")));
         Ok(context)
@@ -78,6 +79,7 @@ impl Context {
     }
 
     pub fn store(&self) -> Result<Arc<dyn Store>> {
+        // A settings file that was found, and not named, may be somebody else's.
         let is_theirs = self.config.nearby.contains("store") && !self.is_store_named;
         if is_theirs && self.store_spec.as_deref().is_some_and(is_on_the_network) {
             return refuse_nearby("store");

@@ -32,7 +32,12 @@ pub struct Args {
 pub fn run(mut context: Context, args: Args) -> Result<Exit> {
     if let Some(folder) = &args.write {
         example::write(folder)?;
-        terminal::note(format_args!("Its today is {}; give that as --now.", example::NOW));
+        let clock =
+            context.fixed_now.map_or(format!(" with --now {}, which is its today", example::NOW), |_| String::new());
+        terminal::note(format_args!(
+            "Wrote the fictional company to {}. Next, sync that folder{clock}.",
+            folder.display()
+        ));
         return Ok(Exit::Done);
     }
     let scratch = tempfile::Builder::new().prefix("wherefore-demo-").tempdir()?;
