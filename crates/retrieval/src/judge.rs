@@ -1,7 +1,8 @@
 //! Which candidate answers, and how surely.
 //!
-//! The weights are rounded from two regressions, one for the order and one for whether to answer, each with the ranker
-//! and without. docs/accuracy.md says on which questions.
+//! The weights started from two regressions, one for the order and one for whether to answer, each with the ranker and
+//! without. They were then adjusted on the same questions, and those of rare signals were set by judgement.
+//! docs/accuracy.md names the questions.
 
 use wherefore_store::{Result, View};
 
